@@ -1,0 +1,27 @@
+"""Webst: a classifier from a handful of labelled texts, by self-training on search snippets."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from webst_core.errors import InputError, SourceError, WebstError
+    from webst_core.estimator import WebSelfTrainingClassifier
+    from webst_core.learning.model_file import load_model
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "SourceError", "WebSelfTrainingClassifier", "WebstError", "load_model"]
+
+_MODULES = {
+    "InputError": "errors",
+    "SourceError": "errors",
+    "WebstError": "errors",
+    "WebSelfTrainingClassifier": "estimator",
+    "load_model": "learning.model_file",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `webst --help` does not wait for scikit-learn.
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from webst_core.cli import main
+
+main()

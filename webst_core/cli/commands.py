@@ -1,0 +1,237 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from webst_core import __version__
+from webst_core.cli import options
+from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
+from webst_core.cli.serving import start_dashboard
+from webst_core.errors import InputError, SourceError
+from webst_core.records import write_atomically
+from webst_core.settings import ARM_NAMES, Settings
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Turn a few labelled texts into a classifier. With no command, start the dashboard."""
+    if version:
+        print_lines(f"webst {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        start_dashboard(None)
+
+
+@app.command()
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="8501 by default.")] = None,
+) -> None:
+    """Start the dashboard, on this machine only."""
+    start_dashboard(port)
+
+
+@app.command()
+def inspect(
+    file: options.Examples,
+    rows: Annotated[bool, typer.Option("--rows", help="List every document.")] = False,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    language: options.Language = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say how a file or folder is read."""
+    from webst_core.corpus.corpus import Columns, corpus_from_table
+    from webst_core.corpus.reading import read_table
+    from webst_core.corpus.statistics import class_statistics
+
+    table, columns = read_table(file), Columns(text=text_column, label=label_column)
+    corpus = corpus_from_table(table, columns, language)
+    text_column, label_column = columns.resolve(table)
+    if as_json:
+        summary = {
+            "documents": len(corpus.documents),
+            "classes": corpus.class_sizes,
+            "language": corpus.language,
+            "text_column": text_column,
+            "label_column": label_column,
+            "notes": corpus.notes,
+        }
+        listed = {"rows": [document._asdict() for document in corpus.documents]} if rows else {}
+        print_json(summary | listed)
+        return
+    print_lines(
+        f"{len(corpus.documents):,} documents in {len(corpus.classes)} classes; "
+        f"language {corpus.language}; texts from “{text_column}”, labels from “{label_column}”.",
+        *corpus.notes,
+    )
+    print_table(
+        ["Class", "Documents", "Words", "Distinct words"],
+        [(k, s.documents, s.words, s.distinct_words) for k, s in class_statistics(corpus).items()],
+    )
+    if rows:
+        print_table(["Text", "Label"], corpus.documents)
+
+
+@app.command()
+def queries(
+    file: options.Examples,
+    source: options.Source = "wikipedia",
+    recipe: options.Recipe = "paper",
+    snippets_per_class: options.SnippetsPerClass = None,
+    queries_per_class: options.QueriesPerClass = None,
+    undersample: options.Undersample = False,
+    seed: options.Seed = 0,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    language: options.Language = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the queries that `train` would send. Nothing is fetched."""
+    from webst_core.corpus.corpus import Columns, read_corpus
+    from webst_core.corpus.splits import make_split
+    from webst_core.pipeline import plan_queries
+    from webst_core.sources.registry import open_source
+
+    settings = _settings(locals())
+    corpus = read_corpus(file, Columns(text=text_column, label=label_column), language)
+    examples = make_split(corpus, settings).examples
+    plan = plan_queries(examples, settings, open_source(source, corpus.language))
+    if as_json:
+        print_json(plan.model_dump())
+        return
+    print_table(
+        ["Class", "Query", "Weight", "Share"],
+        [
+            (label, query.text, f"{query.weight:.3f}", query.share)
+            for label, ranked in plan.queries.items()
+            for query in ranked
+        ],
+    )
+
+
+@app.command()
+def train(
+    file: options.Examples,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
+    test: Annotated[Path | None, typer.Option(help="Labelled texts to measure on.")] = None,
+    hold_out: Annotated[
+        bool, typer.Option("--hold-out", help="Measure on 30% of the examples instead.")
+    ] = False,
+    source: options.Source = "wikipedia",
+    recipe: options.Recipe = "paper",
+    learner: options.Learner = None,
+    per_iteration: options.PerIteration = None,
+    iterations: options.Iterations = None,
+    snippets_per_class: options.SnippetsPerClass = None,
+    queries_per_class: options.QueriesPerClass = None,
+    undersample: options.Undersample = False,
+    seed: options.Seed = 0,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    language: options.Language = None,
+    as_json: options.Json = False,
+) -> None:
+    """Fetch snippets, train the three arms, and save the filter arm's model."""
+    from webst_core.corpus.corpus import Columns, corpus_from_table, read_corpus
+    from webst_core.corpus.reading import read_table
+    from webst_core.corpus.splits import make_split
+    from webst_core.evaluation.verdict import judge_outcome
+    from webst_core.learning.model_file import model_bytes
+    from webst_core.pipeline import run_all
+    from webst_core.sources.registry import open_source
+
+    settings = _settings(locals())
+    if test and hold_out:
+        raise InputError("Give --test or --hold-out, not both.")
+    _check_destination(out, file, test)
+    columns = Columns(text=text_column, label=label_column)
+    corpus = read_corpus(file, columns, language)
+    notes, test_documents = list(corpus.notes), ()
+    if test:
+        table = read_table(test)
+        held = corpus_from_table(table, columns.present_in(table), corpus.language)
+        notes += [f"Test file: {note}" for note in held.notes]
+        test_documents = held.documents
+    split = make_split(corpus, settings, test_documents, hold_out)
+    try:
+        with progress_bars() as emit:
+            run = run_all(split, settings, open_source(source, corpus.language), emit)
+    except SourceError as error:
+        raise SourceError(
+            f"{error} What was fetched is kept. Run the command again to resume, search local "
+            "texts with --source PATH, or train the baseline alone with --source none."
+        ) from error
+    write_atomically(out, model_bytes(run.models["filter"]))
+
+    outcome, verdict = run.outcome, judge_outcome(run.outcome)
+    notes += outcome.notes
+    if as_json:
+        print_json(
+            {
+                "arms": {k: v.model_dump(exclude={"predictions"}) for k, v in outcome.arms.items()},
+                "accuracy": outcome.arms["filter"].accuracy,
+                "fetched": outcome.fetched,
+                "requests": outcome.requests,
+                "test_documents": len(outcome.test),
+                "verdict": verdict.model_dump(),
+                "notes": notes,
+            }
+        )
+        return
+    print_table(
+        ["Arm", "Accuracy", "Snippets taken"],
+        [
+            (ARM_NAMES[k], "unknown" if v.accuracy is None else f"{v.accuracy:.1%}", v.snippets)
+            for k, v in outcome.arms.items()
+        ],
+    )
+    print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(help="A model saved by `train` or the dashboard.")],
+    file: Annotated[Path, typer.Argument(help="Texts: CSV, JSON Lines or a folder.")],
+    out: Annotated[Path, typer.Option(help="A .csv, .tsv or .jsonl file to write.")],
+    text_column: options.TextColumn = None,
+    as_json: options.Json = False,
+) -> None:
+    """Classify a file, adding `predicted` and `confidence` to every row."""
+    from webst_core.corpus.reading import read_table
+    from webst_core.corpus.writing import serialise_table
+    from webst_core.learning.classifying import classify_table
+    from webst_core.learning.model_file import load_model
+
+    _check_destination(out, model, file)
+    with progress_bars() as emit:
+        table = classify_table(load_model(model), read_table(file), text_column, emit)
+    write_atomically(out, serialise_table(table, out.name))
+    if as_json:
+        print_json({"rows": len(table.rows), "out": str(out), "notes": table.notes})
+    else:
+        print_lines(*table.notes, f"Wrote {len(table.rows):,} rows to {out}.")
+
+
+def _settings(arguments: dict[str, object]) -> Settings:
+    return Settings.checked(**{k: v for k, v in arguments.items() if k in Settings.model_fields})
+
+
+def _check_destination(out: Path, *inputs: Path | None) -> None:
+    """Refuse before the work, not after it."""
+    if any(path and path.resolve() == out.resolve() for path in inputs):
+        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
+    nearest = next(folder for folder in out.resolve().parents if folder.exists())
+    if (
+        (out.exists() and not out.is_file())
+        or not nearest.is_dir()
+        or not os.access(nearest, os.W_OK)
+    ):
+        raise InputError(f"Cannot write a file at {out}. Choose another --out.")

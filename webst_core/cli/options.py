@@ -1,0 +1,53 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from webst_core.settings import LearnerName, RecipeName
+
+_READING, _METHOD = "Reading", "Method"
+
+Examples = Annotated[
+    Path,
+    Argument(
+        metavar="FILE", help="Labelled texts: CSV, JSON Lines, or a folder with one for each class."
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+TextColumn = Annotated[
+    str | None, Option(help="The column of texts. Guessed by default.", rich_help_panel=_READING)
+]
+LabelColumn = Annotated[
+    str | None, Option(help="The column of labels. Guessed by default.", rich_help_panel=_READING)
+]
+Language = Annotated[
+    str | None, Option(help="A code such as es. Detected by default.", rich_help_panel=_READING)
+]
+Source = Annotated[
+    str, Option(help="wikipedia, none, a file or folder of texts, or mediawiki:URL.")
+]
+Recipe = Annotated[RecipeName, Option(help="paper: the published method.", rich_help_panel=_METHOD)]
+Learner = Annotated[
+    LearnerName | None,
+    Option(help="Naive Bayes (the default) or a linear SVM.", rich_help_panel=_METHOD),
+]
+PerIteration = Annotated[
+    int | None,
+    Option(
+        "--per-iteration", "-m", help="m: snippets a class an iteration.", rich_help_panel=_METHOD
+    ),
+]
+Iterations = Annotated[int | None, Option(help="σ: the most iterations.", rich_help_panel=_METHOD)]
+SnippetsPerClass = Annotated[
+    int | None, Option(help="N: snippets to fetch for a class.", rich_help_panel=_METHOD)
+]
+QueriesPerClass = Annotated[
+    int | None, Option(help="K: queries to send for a class.", rich_help_panel=_METHOD)
+]
+Undersample = Annotated[
+    bool,
+    Option("--undersample", help="Cut every class to the smallest one.", rich_help_panel=_METHOD),
+]
+Seed = Annotated[int, Option(help="Fixes every random choice.", rich_help_panel=_METHOD)]

@@ -1,0 +1,1 @@
+"""Files in, a Corpus out; statistics and splits."""

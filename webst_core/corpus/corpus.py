@@ -1,0 +1,145 @@
+"""Labelled documents, and how a table becomes them."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from webst_core.corpus.limits import MAX_CLASSES
+from webst_core.corpus.reading import read_table
+from webst_core.corpus.table import Table
+from webst_core.errors import InputError
+from webst_core.records import Record
+from webst_core.text.language import check_language, detect_language
+from webst_core.text.tokens import text_key
+
+
+class Document(NamedTuple):
+    text: str
+    label: str
+
+
+class Corpus(Record):
+    documents: tuple[Document, ...]
+    language: str
+    notes: tuple[str, ...] = ()
+
+    @property
+    def class_sizes(self) -> dict[str, int]:
+        return dict(sorted(Counter(document.label for document in self.documents).items()))
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.class_sizes)
+
+    @property
+    def texts(self) -> list[str]:
+        return [document.text for document in self.documents]
+
+    @property
+    def labels(self) -> list[str]:
+        return [document.label for document in self.documents]
+
+    def by_class(self) -> dict[str, list[Document]]:
+        """Classes and documents in sorted order, so that the order of rows decides nothing."""
+        groups: dict[str, list[Document]] = {label: [] for label in self.classes}
+        for document in sorted(self.documents):
+            groups[document.label].append(document)
+        return groups
+
+    def with_documents(self, documents: Iterable[Document]) -> "Corpus":
+        return Corpus(documents=tuple(documents), language=self.language)
+
+
+class Columns(Record):
+    """`None` asks for a guess."""
+
+    text: str | None = None
+    label: str | None = None
+
+    def resolve(self, table: Table) -> tuple[str, str]:
+        label = table.find(self.label) if self.label else None
+        text = table.find(self.text) if self.text else table.guess_text_column(besides=label)
+        label = label or table.guess_label_column(besides=text)
+        if label is None:
+            raise InputError(
+                f"{table.name} has one column, but examples need two: a text and its label. "
+                "Separate them with a comma or a tab, and quote any text that holds one."
+            )
+        if label == text:
+            raise InputError("The text and the label must come from different columns.")
+        return text, label
+
+    def present_in(self, table: Table) -> "Columns":
+        """The same choice for another file, which may name its columns differently."""
+        return Columns(**{role: name for role, name in self if name in table.columns})
+
+
+def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
+    return corpus_from_table(read_table(path), columns, language)
+
+
+def corpus_from_table(table: Table, columns: Columns, language: str | None = None) -> Corpus:
+    text_column, label_column = columns.resolve(table)
+    position = table.columns.index(label_column)
+    if any(isinstance(row[position], list | dict) for row in table.rows):
+        raise InputError(
+            f"Column “{label_column}” holds lists or objects. Give each text one label."
+        )
+    rows = [
+        Document(_tidy(text), " ".join(_tidy(label).split()))
+        for text, label in zip(table.column(text_column), table.column(label_column), strict=True)
+    ]
+    documents = [row for row in rows if row.text and row.label]
+    if not documents:
+        raise InputError(
+            f"No row of {table.name} has both a text (“{text_column}”) "
+            f"and a label (“{label_column}”)."
+        )
+    spellings = _common_spellings(document.label for document in documents)
+    if len(set(spellings.values())) > MAX_CLASSES:
+        raise InputError(
+            f"Column “{label_column}” has more than {MAX_CLASSES} different labels. "
+            "Is it the right column?"
+        )
+    documents = [Document(text, spellings[label]) for text, label in documents]
+    return Corpus(
+        documents=tuple(documents),
+        language=check_language(language)
+        if language
+        else detect_language(d.text for d in documents),
+        notes=(*table.notes, *_notes(rows, documents, spellings)),
+    )
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def _common_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """Labels that differ only in case are one class, under its most frequent spelling."""
+    counts = Counter(labels)
+    chosen: dict[str, str] = {}
+    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
+        chosen.setdefault(label.casefold(), label)
+    return {label: chosen[label.casefold()] for label in sorted(counts)}
+
+
+def _notes(
+    rows: Sequence[Document], documents: Sequence[Document], spellings: dict[str, str]
+) -> list[str]:
+    labels_of: dict[str, set[str]] = defaultdict(set)
+    for text, label in documents:
+        labels_of[text_key(text)].add(label)
+    counts = {
+        "row(s) without a text were left out.": sum(not row.text for row in rows),
+        "row(s) without a label were left out.": sum(bool(t) and not label for t, label in rows),
+        "row(s) repeat an earlier text and label, and were kept.": len(documents)
+        - sum(map(len, labels_of.values())),
+        "text(s) appear under more than one label, and were kept under each.": sum(
+            len(labels) > 1 for labels in labels_of.values()
+        ),
+    }
+    merged = [f"“{old}” was read as “{new}”." for old, new in spellings.items() if old != new]
+    return [f"{count:,} {note}" for note, count in counts.items() if count] + merged

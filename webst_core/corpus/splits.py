@@ -1,0 +1,81 @@
+"""Which documents train and which test."""
+
+import random
+from collections.abc import Sequence
+
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.errors import InputError
+from webst_core.records import Record
+from webst_core.settings import Settings
+from webst_core.text.tokens import text_key
+
+HOLD_OUT_SHARE = 0.3
+MIN_EXAMPLES_TO_HOLD_OUT = 8
+
+
+class Split(Record):
+    """The examples are sorted, and share no text with the test documents."""
+
+    examples: Corpus
+    test: tuple[Document, ...]
+    notes: tuple[str, ...]
+
+
+def can_hold_out(corpus: Corpus) -> bool:
+    return min(corpus.class_sizes.values()) >= MIN_EXAMPLES_TO_HOLD_OUT
+
+
+def make_split(
+    corpus: Corpus, settings: Settings, test: Sequence[Document] = (), hold_out: bool = False
+) -> Split:
+    groups = corpus.by_class()
+    if len(groups) < 2:
+        raise InputError(
+            f"All the examples are labelled “{corpus.classes[0]}”. Add at least one more class."
+        )
+    chance = random.Random(settings.seed)
+    notes = []
+    if hold_out and can_hold_out(corpus):
+        held: list[Document] = []
+        for label, documents in groups.items():
+            chance.shuffle(documents)
+            count = round(len(documents) * HOLD_OUT_SHARE)
+            held += documents[:count]
+            groups[label] = documents[count:]
+        test = sorted(held)
+    elif hold_out:
+        notes.append(
+            f"Holding out a test set takes {MIN_EXAMPLES_TO_HOLD_OUT} examples in every class, "
+            "so all the examples train and accuracy is unknown."
+        )
+    if settings.undersample:
+        size = min(map(len, groups.values()))
+        groups = {label: chance.sample(documents, size) for label, documents in groups.items()}
+    examples = corpus.with_documents(sorted(d for group in groups.values() for d in group))
+    scorable, test_notes = _scorable(test, examples)
+    return Split(examples=examples, test=tuple(scorable), notes=(*notes, *test_notes))
+
+
+def _scorable(test: Sequence[Document], examples: Corpus) -> tuple[list[Document], list[str]]:
+    spelling = {label.casefold(): label for label in examples.classes}
+    known = [Document(t, spelling[c.casefold()]) for t, c in test if c.casefold() in spelling]
+    unknown = sorted({label for _, label in test if label.casefold() not in spelling})
+    if test and not known:
+        raise InputError(
+            f"The test file's labels (such as “{unknown[0]}”) match none of the examples' "
+            f"(such as “{examples.classes[0]}”). Check its label column."
+        )
+    trained_on = set(map(text_key, examples.texts))
+    unseen = [document for document in known if text_key(document.text) not in trained_on]
+    notes = []
+    if unknown:
+        notes.append(
+            f"{len(test) - len(known):,} test document(s) are not scored, because no example has "
+            f"their label: {', '.join(unknown[:5])}{', …' if unknown[5:] else '.'}"
+        )
+    if len(unseen) < len(known):
+        notes.append(
+            f"{len(known) - len(unseen):,} test document(s) are not scored, "
+            "because they are also among the examples."
+        )
+    return unseen, notes

@@ -1,0 +1,32 @@
+"""What the operator sets, through `WEBST_*` environment variables."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+class Environment(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WEBST_", env_ignore_empty=True)
+
+    home: Path | None = None
+    contact: str = ""
+    wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
+
+    def data_folder(self) -> Path:
+        return _private(self.home or platformdirs.user_data_path("webst"), "workspace")
+
+    def cache_folder(self, purpose: str) -> Path:
+        if self.home:
+            return _private(self.home / "cache", purpose)
+        in_checkout = (PACKAGE.parent / "cache" / ".gitkeep").exists()
+        root = PACKAGE.parent / "cache" if in_checkout else platformdirs.user_cache_path("webst")
+        return _private(root, purpose)
+
+
+def _private(root: Path, name: str) -> Path:
+    folder = root.expanduser().resolve() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

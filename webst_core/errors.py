@@ -1,0 +1,13 @@
+"""Errors whose messages are written for the user: what failed, and what to do next."""
+
+
+class WebstError(Exception):
+    """The base of every error that Webst raises on purpose."""
+
+
+class InputError(WebstError, ValueError):
+    """A file, an option or an edit cannot be used."""
+
+
+class SourceError(WebstError):
+    """A search source did not answer properly. Trying again later may work."""

@@ -1,0 +1,79 @@
+"""Webst as a scikit-learn classifier over raw strings."""
+
+from collections.abc import Iterable
+from os import PathLike, fspath
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import unique_labels
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.splits import make_split
+from webst_core.learning.model import Floats, as_batch
+from webst_core.pipeline import run_all
+from webst_core.settings import Settings
+from webst_core.sources.registry import WIKIPEDIA, open_source
+from webst_core.text.language import check_language, detect_language
+
+
+class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The filter arm of `webst train`. The parameters are that command's options.
+
+    `fit` sends queries made of the examples' words to `source`.
+    """
+
+    def __init__(
+        self,
+        *,
+        recipe: str = "paper",
+        learner: str | None = None,
+        source: str | PathLike[str] = WIKIPEDIA,
+        language: str | None = None,
+        per_iteration: int | None = None,
+        iterations: int | None = None,
+        snippets_per_class: int | None = None,
+        queries_per_class: int | None = None,
+        undersample: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.recipe = recipe
+        self.learner = learner
+        self.source = source
+        self.language = language
+        self.per_iteration = per_iteration
+        self.iterations = iterations
+        self.snippets_per_class = snippets_per_class
+        self.queries_per_class = queries_per_class
+        self.undersample = undersample
+        self.seed = seed
+
+    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:  # noqa: N803
+        settings = Settings.checked(**{name: getattr(self, name) for name in Settings.model_fields})
+        texts, labels = as_batch(X).texts, column_or_1d(y)
+        check_consistent_length(texts, labels)
+        classes = unique_labels(labels)
+        language = check_language(self.language) if self.language else detect_language(texts)
+        corpus = Corpus(documents=tuple(map(Document, texts, map(str, labels))), language=language)
+        source = open_source(fspath(self.source), language)
+        self.model_ = run_all(make_split(corpus, settings), settings, source).models["filter"]
+        self.classes_: NDArray[Any] = classes
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> Floats:  # noqa: N803
+        check_is_fitted(self)
+        # The model sorts its classes as text, where 10 comes before 2.
+        order = [self.model_.description.classes.index(str(label)) for label in self.classes_]
+        return self.model_.predict_proba(X)[:, order]
+
+    def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags

@@ -1,0 +1,1 @@
+"""Metrics, paired comparisons and the verdict."""

@@ -1,0 +1,27 @@
+"""The results of a run, as they are stored."""
+
+from webst_core.corpus.corpus import Document
+from webst_core.records import Record
+from webst_core.settings import Arm
+
+
+class ArmOutcome(Record):
+    accuracy: float | None  # None without test documents
+    snippets: int
+    iterations: int
+    stop_reason: str
+    predictions: tuple[str, ...]
+
+
+class Outcome(Record):
+    classes: tuple[str, ...]
+    examples: int
+    test: tuple[Document, ...]
+    arms: dict[Arm, ArmOutcome]
+    fetched: int
+    requests: int
+    notes: tuple[str, ...]
+
+    @property
+    def truth(self) -> list[str]:
+        return [document.label for document in self.test]

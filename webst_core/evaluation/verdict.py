@@ -1,0 +1,67 @@
+"""Whether the web helped, in plain language."""
+
+from typing import Literal
+
+from webst_core.evaluation.comparison import Difference, compare
+from webst_core.evaluation.outcome import Outcome
+from webst_core.records import Record
+
+
+class Verdict(Record):
+    kind: Literal["helped", "hurt", "unclear", "unknown", "no_snippets"]
+    headline: str
+    explanation: str
+
+
+def judge_outcome(outcome: Outcome) -> Verdict:
+    baseline, enriched = outcome.arms["baseline"], outcome.arms["filter"]
+    if not outcome.test:
+        return Verdict(
+            kind="unknown",
+            headline="The classifier is trained, but its accuracy is unknown.",
+            explanation=f"It learned from {outcome.examples:,} examples and {enriched.snippets:,} "
+            "snippets. Without test documents nobody can say whether the snippets helped.",
+        )
+    if not enriched.snippets:
+        cause = "None of the snippets qualified" if outcome.fetched else "There were no snippets"
+        return Verdict(
+            kind="no_snippets",
+            headline="The web added nothing.",
+            explanation=f"{cause}, so the classifier learned from your examples alone. "
+            f"It gets {baseline.accuracy:.1%} of {len(outcome.test):,} test documents right.",
+        )
+    web = compare(outcome, "filter", "baseline")
+    figures = (
+        f"With the snippets, accuracy went from {baseline.accuracy:.1%} to "
+        f"{enriched.accuracy:.1%}: they fixed {web.fixed:,} of {len(outcome.test):,} test documents "
+        f"and broke {web.broken:,}."
+    )
+    filtering = _about_the_filter(compare(outcome, "filter", "no_filter"))
+    if not web.is_clear:
+        return Verdict(
+            kind="unclear",
+            headline="Can't tell yet whether the web helped.",
+            explanation=f"{figures} Chance alone could explain that. {filtering}",
+        )
+    if web.change > 0:
+        return Verdict(
+            kind="helped",
+            headline=f"The web helped, by {_points(web)}.",
+            explanation=f"{figures} {filtering}",
+        )
+    return Verdict(
+        kind="hurt",
+        headline=f"The web hurt, by {_points(web)}.",
+        explanation=f"{figures} Use the baseline, or try other queries. {filtering}",
+    )
+
+
+def _about_the_filter(difference: Difference) -> str:
+    if not difference.is_clear:
+        return "The filter made no clear difference."
+    direction = "lower" if difference.change > 0 else "higher"
+    return f"Without the filter, accuracy was {_points(difference)} {direction}."
+
+
+def _points(difference: Difference) -> str:
+    return f"{abs(difference.change) * 100:.1f} points"

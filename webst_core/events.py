@@ -1,0 +1,59 @@
+"""Progress as data. The core emits events; a page, a progress bar or a test consumes them."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from webst_core.records import Record
+from webst_core.settings import Arm
+
+
+class Working(Record):
+    """Slow work with no result of its own to show, such as indexing or waiting."""
+
+    kind: Literal["working"] = "working"
+    message: str
+    done: int = 0
+    total: int = 0
+
+
+class QueryAnswered(Record):
+    kind: Literal["query"] = "query"
+    label: str
+    words: tuple[str, ...]
+    hits: int
+    requests: int
+    cache_hits: int
+    class_snippets: int
+    done: int
+    total: int
+    seconds_left: float
+
+
+class TakenSnippet(Record):
+    text: str
+    query: str
+    web_label: str
+    predicted: str
+    confidence: float
+
+
+class IterationFinished(Record):
+    """Iteration 0 is the learner on the examples alone."""
+
+    kind: Literal["iteration"] = "iteration"
+    arm: Arm
+    iteration: int
+    planned: int
+    accuracy: float | None
+    vocabulary: int
+    snippets: int
+    refused: int
+    taken: tuple[TakenSnippet, ...]
+
+
+Event = Working | QueryAnswered | IterationFinished
+Emit = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """The consumer for callers that want no progress."""

@@ -1,0 +1,1 @@
+"""Learners, the self-training loop, recipes and the saved model."""

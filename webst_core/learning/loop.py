@@ -1,0 +1,83 @@
+"""Self-training on web snippets: section 5 of the method, shared by every recipe and arm.
+
+Guzmán-Cabrera, Montes-y-Gómez, Rosso and Villaseñor-Pineda, "Using the Web as corpus for
+self-training text categorization", Information Retrieval, 2008.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webst_core.learning.model import Floats, Model
+
+Integers = NDArray[np.intp]
+Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
+
+NO_PREDICTION = -1
+
+RAN_ALL_ITERATIONS = "It ran all of its iterations."
+NOTHING_TO_TAKE = "No further snippet qualified."
+NO_SNIPPETS = "There were no snippets to learn from."
+
+
+@dataclass(frozen=True)
+class Judgement:
+    predicted: Integers
+    confidence: Floats
+
+
+class Trainer(Protocol):
+    """A recipe's learner and selection policy, bound to the examples and the pool."""
+
+    iterations: int
+
+    def fit(self, taken: Taken) -> Model: ...
+
+    def judge(self, model: Model, taken: Taken) -> Judgement: ...
+
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken:
+        """The next training snippets, given each class's candidates, most confident first."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """`judgement` is the previous model's, on which `taken` was chosen."""
+
+    iteration: int
+    model: Model
+    taken: Taken
+    judgement: Judgement | None = None
+    refused: int = 0
+
+
+class SelfTraining:
+    """One arm. Its attributes are final once `steps` is exhausted."""
+
+    def __init__(self, trainer: Trainer, web_labels: Integers, use_filter: bool) -> None:
+        self._trainer, self._web_labels, self.use_filter = trainer, web_labels, use_filter
+        self.stop_reason = RAN_ALL_ITERATIONS if len(web_labels) else NO_SNIPPETS
+        self.last_judgement: Judgement | None = None
+
+    def steps(self, start: Step) -> Iterator[Step]:
+        model, taken = start.model, start.taken
+        for iteration in range(1, self._trainer.iterations + 1 if len(self._web_labels) else 0):
+            judgement = self.last_judgement = self._trainer.judge(model, taken)
+            agrees = judgement.predicted == self._web_labels
+            ranked = _rank(judgement, agrees | (not self.use_filter), len(model.classes_))
+            chosen = self._trainer.select(ranked, taken, iteration)
+            if chosen == taken:
+                self.stop_reason = NOTHING_TO_TAKE
+                return
+            model, taken = self._trainer.fit(chosen), chosen
+            refused = np.setdiff1d(np.flatnonzero(~agrees), list(taken)).size
+            yield Step(iteration, model, taken, judgement, refused if self.use_filter else 0)
+
+
+def _rank(judgement: Judgement, admitted: NDArray[np.bool_], classes: int) -> list[Integers]:
+    # Rounding keeps noise out of ties, which the pool's order (by content) then breaks.
+    order = np.argsort(-judgement.confidence.round(9), kind="stable")
+    order = order[admitted[order]]
+    return [order[judgement.predicted[order] == label] for label in range(classes)]

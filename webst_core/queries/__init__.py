@@ -1,0 +1,1 @@
+"""Relevant words, ranked queries and their shares (sections 2 to 4 of the method)."""

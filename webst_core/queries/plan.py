@@ -1,0 +1,109 @@
+"""A query plan, and the user's edits to it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal
+
+from pydantic import Field
+
+from webst_core.errors import InputError
+from webst_core.records import Record
+from webst_core.settings import MAX_QUERIES_PER_CLASS
+from webst_core.text.tokens import terms_of
+
+MAX_QUERY_CHARACTERS = 300  # Wikipedia's limit
+
+Origin = Literal["relevant", "top-up", "user"]
+
+
+class Word(Record):
+    word: str
+    frequency: int
+    gain: float
+    score: float
+    origin: Origin
+
+
+class Query(Record):
+    words: tuple[str, ...]
+    weight: float = Field(ge=0)
+    share: int = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+class ClassPlan(Record):
+    """Words and queries, best first."""
+
+    words: tuple[Word, ...]
+    queries: tuple[Query, ...]
+
+
+class Plan(Record):
+    classes: dict[str, ClassPlan]
+
+    @property
+    def queries(self) -> dict[str, tuple[Query, ...]]:
+        return {label: plan.queries for label, plan in self.classes.items()}
+
+    @property
+    def query_count(self) -> int:
+        return sum(map(len, self.queries.values()))
+
+
+class ClassEdits(Record):
+    struck: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    queries: tuple[Query, ...] | None = None
+
+    def with_added(self, typed: str) -> "ClassEdits":
+        words = _typed_words(typed)
+        return self.changed(
+            added=tuple(dict.fromkeys(self.added + words)),
+            struck=tuple(word for word in self.struck if word not in words),
+        )
+
+    def with_struck(self, words: Sequence[str]) -> "ClassEdits":
+        # A struck word must not leave the machine, even in a query that the user typed.
+        queries = self.queries and _distinct(
+            [q.changed(words=[w for w in q.words if w not in words]) for q in self.queries]
+        )
+        return self.changed(struck=tuple(words), queries=queries)
+
+    def with_queries(self, typed: Sequence[tuple[str, float | None]]) -> "ClassEdits":
+        """A query without a weight gets the highest."""
+        if len(typed) > MAX_QUERIES_PER_CLASS:
+            raise InputError(f"A class can have at most {MAX_QUERIES_PER_CLASS} queries.")
+        top = max((weight for _, weight in typed if weight), default=1.0)
+        queries = [
+            Query.checked(words=_typed_words(text), weight=top if weight is None else weight)
+            for text, weight in typed
+        ]
+        return self.changed(queries=_distinct(queries))
+
+
+def _typed_words(text: str) -> tuple[str, ...]:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise InputError(f"A query can be at most {MAX_QUERY_CHARACTERS} characters long.")
+    return tuple(dict.fromkeys(terms_of(text)))
+
+
+def _distinct(queries: Sequence[Query]) -> tuple[Query, ...]:
+    return tuple({query.words: query for query in queries if query.words}.values())
+
+
+def share_out(queries: Sequence[Query], snippets: int) -> tuple[Query, ...]:
+    """Rank the queries, and share `snippets` among them by largest remainder."""
+    ranked = sorted(queries, key=lambda query: -query.weight)
+    weights = [Fraction(query.weight) for query in ranked]
+    if not any(weights):
+        weights = [Fraction(1)] * len(ranked)
+    total = sum(weights)
+    parts = [divmod(snippets * weight, total) for weight in weights]
+    left_over = snippets - sum(whole for whole, _ in parts)
+    rounded_up = set(sorted(range(len(parts)), key=lambda at: -parts[at][1])[:left_over])
+    return tuple(
+        query.changed(share=parts[at][0] + (at in rounded_up)) for at, query in enumerate(ranked)
+    )

@@ -1,0 +1,118 @@
+"""A file or folder of texts on this machine, ranked by BM25 through tantivy."""
+
+import shutil
+from functools import cached_property
+from pathlib import Path
+
+import tantivy
+from filelock import FileLock
+from pydantic_core import from_json, to_json
+
+from webst_core.environment import Environment
+from webst_core.errors import InputError
+from webst_core.events import Emit, Working
+from webst_core.records import fingerprint
+from webst_core.sources.passages import collection_files, passages_of
+from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.text.language import language_name
+
+_INDEX_VERSION = 1  # raise it when passages or their analysis change
+_STEMMED = {
+    "ar",
+    "da",
+    "de",
+    "el",
+    "en",
+    "es",
+    "fi",
+    "fr",
+    "hu",
+    "it",
+    "nl",
+    "no",
+    "pt",
+    "ro",
+    "ru",
+    "sv",
+    "tr",
+}
+_REPORT_EVERY = 10_000
+
+
+class Collection:
+    def __init__(self, path: Path, language: str, name: str) -> None:
+        self._path = path.resolve()
+        self._language = language
+        self._index: tantivy.Index | None = None
+        self.terms = Terms(
+            destination=name,
+            remote=False,
+            page_size=100,
+            queries_per_class=10,
+            seconds_per_request=0,
+        )
+
+    def identity(self) -> str:
+        return self._version
+
+    @cached_property
+    def _version(self) -> str:
+        files = [(str(file), file.stat()) for file in collection_files(self._path)]
+        stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
+        return fingerprint(_INDEX_VERSION, tantivy.__version__, self._language, stamps)
+
+    @cached_property
+    def _analyzer(self) -> tantivy.TextAnalyzer:
+        builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+        builder = builder.filter(tantivy.Filter.lowercase())
+        if self._language in _STEMMED:
+            builder = builder.filter(tantivy.Filter.stemmer(language_name(self._language).lower()))
+        return builder.build()
+
+    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+        index = self._index = self._index or self._open(emit)
+        any_word = tantivy.Query.boolean_query(
+            [
+                (tantivy.Occur.Should, tantivy.Query.term_query(index.schema, "text", term, "freq"))
+                for term in dict.fromkeys(self._analyzer.analyze(" ".join(words)))
+            ]
+        )
+        searcher, size = index.searcher(), self.terms.page_size
+        found = searcher.search(any_word, limit=size, offset=offset, count=False).hits
+        hits = tuple(Hit(*from_json(searcher.doc(address)["hit"][0])) for _, address in found)
+        return Reply(hits=hits, next_offset=offset + size if len(hits) == size else None)
+
+    def _open(self, emit: Emit) -> tantivy.Index:
+        home = Environment().cache_folder("indexes") / fingerprint(str(self._path), self._language)
+        folder = home / self._version
+        with FileLock(home.with_suffix(".lock")):
+            if not folder.exists():
+                shutil.rmtree(home, ignore_errors=True)  # an outdated or half-built index
+                self._build(home / "building", emit)
+                (home / "building").rename(folder)
+            return tantivy.Index.open(str(folder))
+
+    def _build(self, folder: Path, emit: Emit) -> None:
+        files = collection_files(self._path)
+        unique: set[Hit] = set()
+        for done, file in enumerate(files):
+            if done % (len(files) // 20 + 1) == 0:
+                emit(Working(message="Reading the collection", done=done, total=len(files)))
+            unique.update(passages_of(file))
+        if not unique:
+            raise InputError(f"{self._path} holds no text to search.")
+
+        schema = tantivy.SchemaBuilder()
+        schema.add_text_field("text", tokenizer_name="words", index_option="freq")
+        schema.add_bytes_field("hit", stored=True)
+        folder.mkdir(parents=True)
+        index = tantivy.Index(schema.build(), path=str(folder))
+        index.register_tokenizer("words", self._analyzer)
+        # Sorted and on one thread, so that equal scores always come back in the same order.
+        writer = index.writer(heap_size=1_000_000_000, num_threads=1)
+        for done, hit in enumerate(sorted(unique)):
+            if done % _REPORT_EVERY == 0:
+                emit(Working(message="Indexing the collection", done=done, total=len(unique)))
+            writer.add_document(tantivy.Document(text=hit.text, hit=to_json(hit)))
+        writer.commit()
+        writer.wait_merging_threads()

@@ -1,0 +1,35 @@
+"""From the name that a user gives to a source."""
+
+from pathlib import Path
+
+from webst_core.corpus.example import Example
+from webst_core.errors import InputError
+from webst_core.sources.collection import Collection
+from webst_core.sources.mediawiki import MediaWiki, wikipedia
+from webst_core.sources.source import Source
+
+WIKIPEDIA, NO_SOURCE = "wikipedia", "none"
+MEDIAWIKI_PREFIX, EXAMPLE_PREFIX = "mediawiki:", "example:"
+
+
+def open_source(name: str, language: str) -> Source | None:
+    """Contacts nothing and indexes nothing: that waits for the first search."""
+    if name == NO_SOURCE:
+        return None
+    if name == WIKIPEDIA:
+        return wikipedia(language)
+    if name.startswith(MEDIAWIKI_PREFIX):
+        return MediaWiki(name.removeprefix(MEDIAWIKI_PREFIX))
+    if name.startswith(EXAMPLE_PREFIX):
+        example = Example.named(name.removeprefix(EXAMPLE_PREFIX))
+        return Collection(example.collection, language, "the example collection")
+    try:
+        path = Path(name).expanduser()
+        if name and (path.is_file() or path.is_dir()):
+            return Collection(path, language, path.resolve().name)
+    except (OSError, RuntimeError):
+        pass
+    raise InputError(
+        f"There is no file or folder “{name}”. A source is a path, "
+        f"{WIKIPEDIA}, {MEDIAWIKI_PREFIX}URL or {NO_SOURCE}."
+    )

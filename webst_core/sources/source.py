@@ -1,0 +1,37 @@
+"""What every search source provides."""
+
+from typing import NamedTuple, Protocol
+
+from webst_core.events import Emit
+from webst_core.records import Record
+
+
+class Hit(NamedTuple):
+    text: str
+    title: str
+    link: str
+
+
+class Reply(Record):
+    hits: tuple[Hit, ...]
+    next_offset: int | None
+
+
+class Terms(Record):
+    """What a source allows, known without contacting it."""
+
+    destination: str  # where the queries go, as shown to the user
+    remote: bool
+    page_size: int
+    queries_per_class: int
+    seconds_per_request: float
+
+
+class Source(Protocol):
+    terms: Terms
+
+    def identity(self) -> str:
+        """Changes whenever the same query could get another reply, as far as can be known."""
+
+    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+        """One page of hits. A failure raises `SourceError`; it is never an empty reply."""

@@ -1,0 +1,43 @@
+"""Which language a set of texts is in."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import langcodes
+import stopwordsiso
+
+from webst_core.errors import InputError
+
+LANGUAGES = tuple(sorted(stopwordsiso.langs()))
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300
+# A few English titles full of product names score close to several languages.
+_ENGLISH_HEAD_START = 12.0
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages([code for code in LANGUAGES if code in identifier.labels])
+    return identifier
+
+
+def detect_language(texts: Iterable[str]) -> str:
+    ordered = sorted(texts)
+    sample = ordered[:: len(ordered) // _SAMPLE_TEXTS + 1]
+    scores = dict(_identifier().rank("\n".join(text[:_SAMPLE_CHARACTERS] for text in sample)))
+    scores["en"] += _ENGLISH_HEAD_START
+    return str(max(scores, key=scores.__getitem__))
+
+
+def check_language(code: str) -> str:
+    language = code.strip().lower()
+    if language not in LANGUAGES:
+        raise InputError(f"Unknown language “{code}”. Use one of: {', '.join(LANGUAGES)}.")
+    return language
+
+
+def language_name(code: str) -> str:
+    return langcodes.Language.get(code).display_name()

@@ -1,0 +1,1 @@
+"""All that is stored: projects, their jobs, and finished runs."""

@@ -1,0 +1,54 @@
+"""What follows from a project's choices. Stored tables never change, so all of it is memoised."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from webst_core.corpus.corpus import Corpus, corpus_from_table
+from webst_core.corpus.splits import Split, make_split
+from webst_core.corpus.statistics import ClassStatistics, class_statistics
+from webst_core.corpus.table import Table
+from webst_core.errors import InputError
+from webst_core.pipeline import plan_queries
+from webst_core.queries.plan import ClassEdits, Plan
+from webst_core.settings import Settings
+from webst_core.sources.registry import open_source
+from webst_core.workspace.state import Data, StoredTable
+
+_memoised = lru_cache(maxsize=8)
+
+
+@_memoised
+def table(folder: Path, table_id: str) -> Table:
+    return Table.read(folder / f"{table_id}.json")
+
+
+@_memoised
+def corpus(folder: Path, stored: StoredTable | None, language: str | None) -> Corpus:
+    if stored is None:
+        raise InputError("Add a few labelled examples first.")
+    return corpus_from_table(table(folder, stored.id), stored.columns, language)
+
+
+@_memoised
+def statistics(folder: Path, data: Data) -> dict[str, ClassStatistics]:
+    return class_statistics(corpus(folder, data.examples, data.language))
+
+
+@_memoised
+def split(folder: Path, data: Data, settings: Settings) -> Split:
+    examples = corpus(folder, data.examples, data.language)
+    if data.test is None:
+        return make_split(examples, settings, hold_out=data.hold_out)
+    return make_split(examples, settings, corpus(folder, data.test, examples.language).documents)
+
+
+@_memoised
+def plan(
+    folder: Path,
+    data: Data,
+    settings: Settings,
+    source: str,
+    edits: tuple[tuple[str, ClassEdits], ...],
+) -> Plan:
+    examples = split(folder, data, settings).examples
+    return plan_queries(examples, settings, open_source(source, examples.language), dict(edits))

@@ -1,0 +1,39 @@
+"""How far a project has come, for the step indicator."""
+
+from typing import Literal
+
+from webst_core.errors import InputError
+from webst_core.sources.registry import NO_SOURCE
+from webst_core.workspace.jobs import Job
+from webst_core.workspace.project import Project
+
+StepState = Literal["to do", "running", "done", "failed", "out of date", "skipped"]
+
+
+def step_states(project: Project) -> dict[str, StepState]:
+    def of(job: Job | None) -> StepState:
+        if job is None or job.status == "cancelled":
+            return "to do"
+        if job.status == "running" or project.is_current(job):
+            return job.status
+        return "out of date"
+
+    fetch, run = project.jobs.latest("fetch"), next(iter(project.jobs.runs()), None)
+    searches = project.state.source != NO_SOURCE
+    sent = fetch is not None and project.is_current(fetch)
+    return {
+        "corpus": "done" if corpus_problem(project) is None else "to do",
+        "queries": ("done" if sent else "to do") if searches else "skipped",
+        "snippets": of(fetch) if searches else "skipped",
+        "train": of(project.jobs.latest("train")),
+        "compare": of(run),
+        "use": of(run),
+    }
+
+
+def corpus_problem(project: Project) -> str | None:
+    try:
+        project.split()
+    except InputError as error:
+        return str(error)
+    return None
