@@ -1,0 +1,22 @@
+"""The dashboard's entry point: the navigation table."""
+
+import streamlit as st
+
+from pages.frame import show
+from pages.navigation import STEPS
+
+
+def main() -> None:
+    st.set_page_config(page_icon=":material/travel_explore:", layout="wide")
+    pages = {
+        step: st.Page(step.script, title=f"{step.title} · Webst", url_path=step.name)
+        for step in STEPS
+    }
+    current = st.navigation(list(pages.values()), position="hidden")
+    show(current, next(step for step, page in pages.items() if page is current))
+
+
+if __name__ == "__main__":  # under AppTest
+    main()
+else:  # a callable stops Streamlit from serving pages/*.py without passing through main()
+    app = st.App(main)

@@ -20,7 +20,7 @@ class QueryAnswered(Record):
     kind: Literal["query"] = "query"
     label: str
     words: tuple[str, ...]
-    hits: int
+    empty: bool
     requests: int
     cache_hits: int
     class_snippets: int

@@ -154,12 +154,12 @@ def train(
     _check_destination(out, file, test)
     columns = Columns(text=text_column, label=label_column)
     corpus = read_corpus(file, columns, language)
-    notes, test_documents = list(corpus.notes), ()
+    notes, test_documents = list(corpus.notes), []
     if test:
         table = read_table(test)
         held = corpus_from_table(table, columns.present_in(table), corpus.language)
         notes += [f"Test file: {note}" for note in held.notes]
-        test_documents = held.documents
+        test_documents = list(held.documents)
     split = make_split(corpus, settings, test_documents, hold_out)
     try:
         with progress_bars() as emit:

@@ -28,6 +28,8 @@ def parse_delimited(name: str, text: str, prose: bool) -> Table:
     if has_header:
         header = rows[start]
         start += 1
+        if not any(cell.strip().lower() in TEXT_NAMES + LABEL_NAMES for cell in header):
+            notes.append(f"“{', '.join(header)}” was read as the header row.")
     else:
         header = [""] * len(rows[start])
         notes.append("No header row was found, so the first row is read as data.")

@@ -33,8 +33,8 @@ def judge_outcome(outcome: Outcome) -> Verdict:
     web = compare(outcome, "filter", "baseline")
     figures = (
         f"With the snippets, accuracy went from {baseline.accuracy:.1%} to "
-        f"{enriched.accuracy:.1%}: they fixed {web.fixed:,} of {len(outcome.test):,} test documents "
-        f"and broke {web.broken:,}."
+        f"{enriched.accuracy:.1%}: they fixed {web.fixed:,} of {len(outcome.test):,} "
+        f"test documents and broke {web.broken:,}."
     )
     filtering = _about_the_filter(compare(outcome, "filter", "no_filter"))
     if not web.is_clear:

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 
 import tantivy
@@ -59,7 +60,7 @@ class Collection:
     def _version(self) -> str:
         files = [(str(file), file.stat()) for file in collection_files(self._path)]
         stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
-        return fingerprint(_INDEX_VERSION, tantivy.__version__, self._language, stamps)
+        return fingerprint(_INDEX_VERSION, version("tantivy"), self._language, stamps)
 
     @cached_property
     def _analyzer(self) -> tantivy.TextAnalyzer:

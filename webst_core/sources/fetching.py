@@ -35,7 +35,7 @@ class Fetch:
         self._queries, self._source, self._emit = queries, source, emit
         self._found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
         self._requests = self._cache_hits = 0
-        self._hits: Counter[tuple[str, Query]] = Counter()
+        self._empty: set[tuple[str, ...]] = set()
 
     def run(self) -> Pool:
         # Classes take turns, so that a fetch that is cut short still covers them all.
@@ -56,7 +56,7 @@ class Fetch:
                     QueryAnswered(
                         label=label,
                         words=query.words,
-                        hits=self._hits[label, query],
+                        empty=query.words in self._empty,
                         requests=self._requests - requests,
                         cache_hits=self._cache_hits - cache_hits,
                         class_snippets=len(self._found[label]),
@@ -111,6 +111,7 @@ class Fetch:
                 cache.put(key, reply)
             else:
                 self._cache_hits += 1
-            self._hits[label, query] += len(reply.hits)
+            if not (reply.hits or offset):
+                self._empty.add(query.words)
             yield from reply.hits
             offset, pages_left = reply.next_offset, pages_left - 1

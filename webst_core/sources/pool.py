@@ -31,6 +31,15 @@ class Pool(Record):
         kept = (snippet for snippet in self.snippets if snippet.left_out is None)
         return sorted(kept, key=lambda snippet: snippet.text)
 
+    def search(self, words: str, web_label: str | None = None) -> list[Snippet]:
+        wanted = words.casefold().split()
+        return [
+            snippet
+            for snippet in self.snippets
+            if web_label in (None, snippet.web_label)
+            and all(word in snippet.text.casefold() for word in wanted)
+        ]
+
     def without(self, ids: Collection[str], reason: str) -> "Pool":
         wanted = set(ids)
         return self.changed(

@@ -23,13 +23,18 @@ def open_source(name: str, language: str) -> Source | None:
     if name.startswith(EXAMPLE_PREFIX):
         example = Example.named(name.removeprefix(EXAMPLE_PREFIX))
         return Collection(example.collection, language, "the example collection")
+    if not name:
+        raise InputError("Give the path of a file or folder of texts to search.")
     try:
         path = Path(name).expanduser()
-        if name and (path.is_file() or path.is_dir()):
+        if path.is_file() or path.is_dir():
             return Collection(path, language, path.resolve().name)
     except (OSError, RuntimeError):
         pass
-    raise InputError(
-        f"There is no file or folder “{name}”. A source is a path, "
-        f"{WIKIPEDIA}, {MEDIAWIKI_PREFIX}URL or {NO_SOURCE}."
-    )
+    raise InputError(f"There is no file or folder “{name}” to search.")
+
+
+def path_source(typed: str) -> str:
+    """Absolute, so that a folder called `wikipedia` is never taken for the service."""
+    path = typed.strip().strip("\"'")
+    return path if not path or path.startswith("~") else str(Path(path).absolute())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-import langcodes
+import babel
 import stopwordsiso
 
 from webst_core.errors import InputError
@@ -40,4 +40,4 @@ def check_language(code: str) -> str:
 
 
 def language_name(code: str) -> str:
-    return langcodes.Language.get(code).display_name()
+    return str(babel.Locale("en").languages[code])

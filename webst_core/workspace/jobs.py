@@ -73,9 +73,6 @@ class Jobs:
     def running(self) -> Job | None:
         return next((job for job in self.all() if job.status == "running"), None)
 
-    def latest(self, kind: Kind) -> Job | None:
-        return next((job for job in self.all() if job.kind == kind), None)
-
     def runs(self) -> list[Job]:
         return [job for job in self.all() if job.kind == "train" and job.status == "done"]
 

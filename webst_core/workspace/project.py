@@ -122,10 +122,6 @@ class Project:
     def source(self) -> Source | None:
         return open_source(self.state.source, self.corpus().language)
 
-    def set_source(self, name: str) -> None:
-        open_source(name, self.corpus().language)  # refuses a path or address that cannot work
-        self.update(source=name)
-
     def edits(self, label: str) -> ClassEdits:
         return self.state.edits.get(label, ClassEdits())
 
@@ -159,6 +155,20 @@ class Project:
             self.start_training()
         else:
             self.start_fetch(then_train=True)
+
+    def fetch(self) -> Job | None:
+        return self._best([job for job in self.jobs.all() if job.kind == "fetch"])
+
+    def training(self) -> Job | None:
+        return self._best([job for job in self.jobs.all() if job.kind == "train"])
+
+    def run(self) -> Job | None:
+        return self._best(self.jobs.runs())
+
+    def _best(self, jobs: list[Job]) -> Job | None:
+        """The newest job that is running or up to date, or else the newest."""
+        fitting = (job for job in jobs if job.status == "running" or self.is_current(job))
+        return next(fitting, jobs[0] if jobs else None)
 
     def needs_fetch(self) -> bool:
         return self.state.source != NO_SOURCE and self._current_fetch() is None

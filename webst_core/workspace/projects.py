@@ -43,7 +43,7 @@ class Projects:
         project = self.create(example.title)
         project.set_table("examples", read_table(example.examples))
         project.set_table("test", read_table(example.test))
-        project.update(source=EXAMPLE_PREFIX + language, is_example=True)
+        project.update(source=EXAMPLE_PREFIX + language, example=language)
         return project
 
     def delete(self, project: Project) -> None:

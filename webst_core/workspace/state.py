@@ -26,4 +26,4 @@ class ProjectState(Record):
     settings: Settings = Settings()
     edits: dict[str, ClassEdits] = {}  # noqa: RUF012
     excluded: tuple[str, ...] = ()
-    is_example: bool = False
+    example: str | None = None  # the language of the bundled example that it began as

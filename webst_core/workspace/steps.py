@@ -18,14 +18,14 @@ def step_states(project: Project) -> dict[str, StepState]:
             return job.status
         return "out of date"
 
-    fetch, run = project.jobs.latest("fetch"), next(iter(project.jobs.runs()), None)
+    fetch, run = project.fetch(), project.run()
     searches = project.state.source != NO_SOURCE
     sent = fetch is not None and project.is_current(fetch)
     return {
         "corpus": "done" if corpus_problem(project) is None else "to do",
         "queries": ("done" if sent else "to do") if searches else "skipped",
         "snippets": of(fetch) if searches else "skipped",
-        "train": of(project.jobs.latest("train")),
+        "train": of(project.training()),
         "compare": of(run),
         "use": of(run),
     }

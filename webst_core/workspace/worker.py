@@ -36,9 +36,11 @@ def _fetch(jobs: Jobs, job: Job) -> None:
     assert source is not None
     fetch = Fetch(request.plan.queries, source, folder.add_event)
     try:
-        fetch.run()
-    finally:
-        jobs.store_pool(job, fetch.pool)
+        jobs.store_pool(job, fetch.run())
+    except BaseException:
+        if fetch.pool.snippets:
+            jobs.store_pool(job, fetch.pool)
+        raise
 
 
 def _train(jobs: Jobs, job: Job) -> None:

@@ -1,0 +1,64 @@
+"""The seven steps, and moving between them with the project kept in the address."""
+
+from typing import NamedTuple, NoReturn
+
+import streamlit as st
+
+from pages.widgets import notice
+from webst_core.workspace.project import Project
+from webst_core.workspace.projects import Projects
+
+
+class Step(NamedTuple):
+    name: str
+    title: str
+
+    @property
+    def script(self) -> str:
+        return f"pages/views/{self.name}.py"
+
+
+STEPS = START, CORPUS, QUERIES, SNIPPETS, TRAIN, COMPARE, USE = (
+    Step("start", "Start"),
+    Step("corpus", "Corpus"),
+    Step("queries", "Words and queries"),
+    Step("snippets", "Snippets"),
+    Step("train", "Train"),
+    Step("compare", "Compare"),
+    Step("use", "Use"),
+)
+
+
+def current_project() -> Project | None:
+    return Projects().get(st.query_params.get("project", ""))
+
+
+def require_project() -> Project:
+    project = current_project()
+    if project is None:
+        empty_state("No project is open.", "Open an example or start a project.", START, None)
+    return project
+
+
+def go_to(step: Step, project: Project) -> NoReturn:
+    st.switch_page(step.script, query_params={"project": project.id})
+
+
+def link(
+    step: Step, project: Project | None, label: str, icon: str, hint: str | None = None
+) -> None:
+    parameters = {"project": project.id} if project else None
+    st.page_link(
+        step.script, label=label, icon=f":material/{icon}:", help=hint, query_params=parameters
+    )
+
+
+def next_step(step: Step, project: Project) -> None:
+    if st.button(f"Next: {step.title}", icon=":material/arrow_forward:", icon_position="right"):
+        go_to(step, project)
+
+
+def empty_state(title: str, advice: str, step: Step, project: Project | None) -> NoReturn:
+    notice("info", title, advice)
+    link(step, project, f"Go to {step.title}", "arrow_forward")
+    st.stop()

@@ -1,0 +1,128 @@
+"""Step 6: whether the web helped."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages import charts
+from pages.arms import arm_card, arm_legend, choose_arm
+from pages.navigation import CORPUS, USE, link, next_step, require_project
+from pages.runs import choose_run
+from pages.widgets import TEXT_ROW, Tone, heading, notice, section, small_print
+from webst_core.evaluation.comparison import CONFIDENCE_LEVEL, PAIRS, changed_documents, compare
+from webst_core.evaluation.metrics import class_figures, confusion
+from webst_core.evaluation.outcome import Outcome
+from webst_core.evaluation.verdict import judge_outcome
+from webst_core.settings import ARM_NAMES, ARMS
+
+TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
+MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
+SIDE_BY_SIDE_CLASSES = 6
+
+project = require_project()
+
+
+def differences_section(outcome: Outcome) -> None:
+    section("How sure is each difference?")
+    pairs = {pair: compare(outcome, *pair) for pair in PAIRS}
+    st.caption(
+        f"Each bar is a {CONFIDENCE_LEVEL:.0%} interval. If it crosses zero, chance could explain "
+        "the difference. It allows for the luck of the test set, not for the choice of examples."
+    )
+    chart, table = st.columns([3, 2], gap="large")
+    with chart:
+        charts.draw(charts.differences(pairs))
+    table.dataframe(
+        [
+            {
+                "Comparison": f"{ARM_NAMES[arm]} vs {ARM_NAMES[against]}",
+                "Points": f"{100 * each.change:+.1f}",
+                "Interval": f"{100 * each.low:+.1f} to {100 * each.high:+.1f}",
+            }
+            for (arm, against), each in pairs.items()
+        ],
+        hide_index=True,
+    )
+
+
+def classes_section(outcome: Outcome) -> None:
+    section("Each class")
+    measure = st.segmented_control(
+        "Measure",
+        list(MEASURES),
+        default="recall",
+        required=True,
+        format_func=MEASURES.__getitem__,
+        help="Recall: the share of a class's documents that were found. Precision: the share of "
+        "its predictions that were right. F1 balances the two.",
+    )
+    figures = class_figures(outcome)
+    chart, table = st.columns(2, gap="large")
+    with chart:
+        charts.draw(charts.class_dots(figures, measure))
+        arm_legend()
+    wide = figures.pivot(index=["label", "documents"], columns="arm", values=measure)[list(ARMS)]
+    percent = {
+        str(arm): st.column_config.NumberColumn(ARM_NAMES[arm], format="%.1f%%") for arm in ARMS
+    }
+    table.dataframe(
+        (100 * wide).reset_index(),
+        hide_index=True,
+        height="content",
+        placeholder="–",
+        column_config={"label": "Class", "documents": "Tested", **percent},
+    )
+
+
+def confusion_section(outcome: Outcome) -> None:
+    section("What gets confused with what", "Right answers lie on the diagonal.")
+    places: Sequence[DeltaGenerator]
+    if len(outcome.classes) <= SIDE_BY_SIDE_CLASSES:
+        places = st.columns(len(ARMS))
+    else:
+        places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES["filter"])
+    for place, arm in zip(places, ARMS, strict=True):
+        with place:
+            charts.draw(charts.confusion_matrix(confusion(outcome, arm), arm))
+
+
+def documents_section(outcome: Outcome) -> None:
+    section("Documents that the web fixed or broke")
+    arm = choose_arm("Against the baseline", ["filter", "no_filter"], "changed-arm")
+    fixed, broken = changed_documents(outcome, arm, "baseline")
+    tabs = st.tabs([f"Fixed ({len(fixed):,})", f"Broken ({len(broken):,})"])
+    for tab, documents in zip(tabs, (fixed, broken), strict=True):
+        if not documents:
+            tab.caption("None.")
+            continue
+        tab.dataframe(
+            pd.DataFrame(
+                [(d.label, d.before, d.after, " ".join(d.text[:1000].split())) for d in documents],
+                columns=["True class", ARM_NAMES["baseline"], ARM_NAMES[arm], "Text"],
+            ),
+            hide_index=True,
+            row_height=TEXT_ROW,
+            column_config={"Text": st.column_config.TextColumn(width=680)},
+        )
+
+
+heading("Compare", "The same test documents, classified with and without the web.")
+result = choose_run(project).outcome()
+verdict = judge_outcome(result)
+notice(TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), strict=True):
+    with column:
+        figure = "Unknown" if scored.accuracy is None else f"{scored.accuracy:.1%}"
+        arm_card(name, figure, f"accuracy, with {scored.snippets:,} snippets")
+example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
+small_print([*result.notes, *(example if project.state.example else [])])
+if result.test:
+    differences_section(result)
+    classes_section(result)
+    confusion_section(result)
+    documents_section(result)
+else:
+    link(CORPUS, project, "Add a test file on the Corpus page", "upload_file")
+next_step(USE, project)

@@ -1,0 +1,131 @@
+"""Step 2: the labelled examples, and the documents to test on."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.example_input import PREVIEW_ROWS, add_examples, choose_columns, preview_frame, table_of
+from pages.navigation import QUERIES, next_step, require_project
+from pages.widgets import (
+    action,
+    consumed,
+    heading,
+    notice,
+    section,
+    show_problem,
+    showing_problems,
+    small_print,
+    stored,
+)
+from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
+from webst_core.corpus.table import Table
+from webst_core.errors import InputError
+from webst_core.text.language import LANGUAGES, language_name
+
+project = require_project()
+
+
+def examples_section(table: Table, corpus: Corpus | None) -> None:
+    section("Examples")
+    with st.container(horizontal=True):
+        choose_columns(project, "examples", table)
+        st.selectbox(
+            "Language",
+            sorted(LANGUAGES, key=language_name),
+            format_func=language_name,
+            help="Detected from the texts. It picks the Wikipedia, and the common words to ignore.",
+            **stored(
+                "language",
+                corpus and corpus.language,
+                lambda code: project.update_data(language=code),
+            ),
+        )
+    text, label = project.columns("examples")
+    selected = st.dataframe(
+        preview_frame(table),
+        hide_index=True,
+        height=min(250, 38 + 35 * len(table.rows)),
+        column_order=[label, text, *(name for name in table.columns if name not in (text, label))],
+        on_select="rerun",
+        key=f"preview-{project.state.data.examples}",
+    )["selection"]["rows"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        cut = [f"Showing the first {PREVIEW_ROWS:,} rows."] if table.rows[PREVIEW_ROWS:] else []
+        small_print(
+            [" ".join([f"{len(table.rows):,} rows.", *cut]), *(corpus.notes if corpus else [])]
+        )
+        remove = action(lambda: project.remove_examples(set(selected)))
+        st.button("Remove ticked rows", disabled=not selected, on_click=remove)
+        with st.popover("Remove all"):
+            clear = action(lambda: project.update_data(examples=None, language=None))
+            st.button("Remove every example", on_click=clear)
+
+
+def classes_section() -> None:
+    section("Classes")
+    statistics = {label: dict(figures) for label, figures in project.statistics().items()}
+    frame = pd.DataFrame.from_dict(statistics, orient="index").rename_axis("class").reset_index()
+    frame = frame.round(1).rename(columns=lambda name: name.replace("_", " ").capitalize())
+    bar = st.column_config.ProgressColumn(format="%d", max_value=int(frame["Documents"].max()))
+    st.dataframe(frame, hide_index=True, column_config={"Documents": bar})
+
+
+def test_section(corpus: Corpus) -> None:
+    section("Test set", "Labelled texts that Webst never learns from, kept to measure accuracy.")
+    if test := project.table("test"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            choose_columns(project, "test", test)
+            st.button("Remove test file", on_click=action(lambda: project.update_data(test=None)))
+        small_print([f"{test.name}: {len(test.rows):,} rows.", *test.notes])
+        return
+    st.file_uploader(
+        "A test file, labelled like the examples",
+        **consumed("test-file", lambda file: project.set_table("test", table_of(file))),
+    )
+    show_problem("test-file")
+    if can_hold_out(corpus):
+        st.toggle(
+            f"Hold out {HOLD_OUT_SHARE:.0%} of the examples as the test set",
+            **stored(
+                "hold-out", project.state.data.hold_out, lambda on: project.update_data(hold_out=on)
+            ),
+        )
+
+
+def summary() -> None:
+    split = project.split()
+    examples = len(split.examples.documents)
+    if split.test:
+        notice(
+            "good",
+            "Ready.",
+            f"{examples:,} examples train, and {len(split.test):,} documents test.",
+        )
+    else:
+        notice(
+            "warning",
+            "Accuracy will be unknown.",
+            "Webst will still train. Add a test file to measure it.",
+        )
+    small_print(split.notes)
+    next_step(QUERIES, project)
+
+
+heading("Corpus", "Your labelled examples: at least two classes, with one text or more in each.")
+examples_table, read, problem = project.table("examples"), None, None
+try:
+    read = project.corpus()
+except InputError as error:
+    problem = str(error)
+
+with st.expander("Add examples", expanded=project.state.example is None, icon=":material/add:"):
+    add_examples(project, read.classes if read else [])
+if examples_table:
+    examples_section(examples_table, read)
+if read:
+    classes_section()
+    test_section(read)
+    with showing_problems():
+        summary()
+elif problem:
+    notice("bad" if examples_table else "info", problem)

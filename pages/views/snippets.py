@@ -1,0 +1,165 @@
+"""Step 4: the fetch as it happens, and the snippets that it found."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from pages import jobs
+from pages.navigation import QUERIES, TRAIN, empty_state, go_to, next_step, require_project
+from pages.source import LOCAL
+from pages.widgets import TEXT_ROW, action, duration, heading, html, notice, section, small_print
+from webst_core.records import fingerprint
+from webst_core.sources.pool import EXCLUDED, Pool
+from webst_core.sources.progress import FetchProgress
+from webst_core.sources.registry import NO_SOURCE
+from webst_core.workspace.jobs import Job
+
+LISTED = 2000
+
+project = require_project()
+
+
+def progress_section(job: Job) -> None:
+    folder = project.jobs.folder(job)
+    progress = FetchProgress(folder.request().plan.queries, folder.events())
+    answered, activity = len(progress.answers), progress.activity
+    if job.status == "running":
+        counted = activity if activity and activity.total else None
+        st.progress(counted.done / counted.total if counted else answered / max(1, progress.total))
+        small_print([f"{activity.message}…" if activity else "Searching…"])
+        left = progress.seconds_left
+        time = ("Time left", duration(left) if left else "…")
+    else:
+        time = ("Time taken", duration((job.finished or job.started) - job.started))
+    figures = {
+        "Queries answered": (f"{answered} of {progress.total}", None),
+        "Requests sent": (progress.requests, "Each asks the source for one page of results."),
+        "Cache hits": (progress.cache_hits, "Pages stored by an earlier fetch, so not asked for."),
+        "Empty queries": (len(progress.empty), "Their shares pass to the class's other queries."),
+        time[0]: (time[1], None),
+    }
+    with st.container(horizontal=True):
+        for name, (value, hint) in figures.items():
+            st.metric(name, str(value), help=hint, border=True)
+    row = (
+        '<tr><th>{}</th><td><div class="bar" style="--full: {}%"></div></td>'
+        "<td>{} of {}</td><td>{} of {}</td><td>{}</td><td>{}</td></tr>"
+    )
+    cells = [
+        (
+            c.label,
+            100 * c.snippets // max(1, c.wanted),
+            c.snippets,
+            c.wanted,
+            c.answered,
+            c.queries,
+            c.cache_hits,
+            c.empty,
+        )
+        for c in progress.classes
+    ]
+    html(
+        '<table class="progress"><tr><th>Class</th><th></th><th>Snippets</th><th>Queries</th>'
+        f"<th>Cache hits</th><th>Empty</th></tr>{row * len(cells)}</table>",
+        *(value for values in cells for value in values),
+    )
+    if progress.empty and job.status != "running":
+        with st.expander("Queries that found nothing"):
+            small_print(f"{answer.label}: {' '.join(answer.words)}" for answer in progress.empty)
+
+
+def recovery_section(job: Job) -> None:
+    if job.status == "failed":
+        notice("bad", "The fetch failed.", f"{job.error} What had arrived is kept.")
+    else:
+        notice("info", "The fetch was cancelled.", "What had arrived is kept.")
+    with st.container(horizontal=True):
+        st.button(
+            "Retry", type="primary", on_click=action(lambda: project.start_fetch(job.then_train))
+        )
+        if st.button("Use a local collection"):
+            project.update(source=LOCAL)
+            go_to(QUERIES, project)
+        if st.button("Train the baseline alone"):
+            project.update(source=NO_SOURCE)
+            jobs.run_all(project)
+
+
+def browser_section(pool: Pool) -> None:
+    section("Browse", "Tick snippets to keep them out of training.")
+    with st.container(horizontal=True):
+        words = st.text_input("Search the snippets", icon=":material/search:")
+        classes = sorted({snippet.web_label for snippet in pool.snippets})
+        label = st.selectbox("Class", classes, index=None, placeholder="All classes")
+    found, excluded = pool.search(words, label), set(project.state.excluded)
+    shown = found[:LISTED]
+    frame = pd.DataFrame(
+        {
+            "Class": snippet.web_label,
+            "Snippet": snippet.text,
+            "Left out": EXCLUDED if snippet.id in excluded else snippet.left_out or "",
+            "Query": snippet.query,
+            "From": snippet.title,
+            "Link": snippet.link if snippet.link.startswith(("http://", "https://")) else None,
+        }
+        for snippet in shown
+    )
+    rows = st.dataframe(
+        frame,
+        hide_index=True,
+        row_height=TEXT_ROW,
+        height=430,
+        placeholder="",
+        column_config={
+            "Snippet": st.column_config.TextColumn(width=560),
+            "Left out": st.column_config.TextColumn(width=120),
+            "Query": st.column_config.TextColumn(width=130),
+            "From": st.column_config.TextColumn(width=120),
+            "Link": st.column_config.LinkColumn(display_text="Open", width=55),
+        },
+        on_select="rerun",
+        key=f"snippets-{fingerprint(words, label, project.state.excluded, len(pool.snippets))}",
+    )["selection"]["rows"]
+    ticked = [shown[row].id for row in rows]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        cut = f" Showing the first {LISTED:,}." if found[LISTED:] else ""
+        left_out = sum(snippet.id in excluded for snippet in pool.snippets)
+        small_print(
+            [f"{len(found):,} of {len(pool.snippets):,} snippets.{cut} You excluded {left_out:,}."]
+        )
+        for name, exclude in {"Exclude ticked": True, "Restore ticked": False}.items():
+            change = action(partial(project.exclude, ticked, exclude))
+            st.button(name, disabled=not ticked, on_click=change)
+
+
+heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
+jobs.require_corpus(project)
+fetch = project.fetch()
+if fetch is None and project.state.source == NO_SOURCE:
+    empty_state("Searching is off.", "Webst will train on your examples alone.", TRAIN, project)
+if fetch is None:
+    empty_state(
+        "Nothing has been fetched yet.",
+        "Check the queries, then start the fetch.",
+        QUERIES,
+        project,
+    )
+
+jobs.warn_if_outdated(project, fetch, "Fetch again from Words and queries, or run all steps.")
+with st.container():
+    if fetch.status in ("failed", "cancelled"):
+        recovery_section(fetch)
+jobs.live(fetch, partial(progress_section, fetch))
+if fetch.status == "running":
+    jobs.cancel_button(project)
+elif fetch.pool:
+    if (fetched := project.jobs.folder(fetch).pool()).snippets:
+        browser_section(fetched)
+    else:
+        notice(
+            "warning",
+            "The queries found nothing.",
+            "Try fewer or commoner words, or another source.",
+        )
+    next_step(TRAIN, project)

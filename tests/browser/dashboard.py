@@ -1,0 +1,86 @@
+import os
+import sys
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+
+from tests.servers import free_port, serving
+
+
+class Dashboard:
+    """A `webst serve` process, and a page that may reach nothing else."""
+
+    def __init__(self, context, folder):
+        self.port, self.folder, self.log = free_port(), folder, folder / "dashboard.log"
+        self.url, self.outside_requests = f"http://127.0.0.1:{self.port}/", []
+        self.log.touch()
+        self._running = ExitStack()
+        context.route(lambda url: not url.startswith(self.url), self._refuse)
+        self.page = context.new_page()
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def start(self, webst=(sys.executable, "-m", "webst_core")):
+        environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+        command = [*webst, "serve", "--port", str(self.port)]
+        server = serving(command, self.port, self.log, env=environment, cwd=self.folder)
+        self.process = self._running.enter_context(server)
+        self.page.goto(self.page.url if self.page.url.startswith(self.url) else self.url)
+
+    def stop(self):
+        self._running.close()
+
+    def settle(self):
+        app = self.page.get_by_test_id("stApp")
+        self.page.wait_for_timeout(400)
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name).filter(visible=True).first.click()
+        self.settle()
+
+    def fill(self, label, text, enter=True):
+        field = self.page.get_by_label(label).and_(self.page.locator("input, textarea"))
+        field.fill(text)
+        if enter:
+            field.press("Enter")
+            self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option).first.click()
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def upload(self, label, path):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        uploader.locator("input").set_input_files(path)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        saved = self.folder / download.value.suggested_filename
+        download.value.save_as(saved)
+        return saved
+
+    def step(self, name):
+        return self.page.locator(".st-key-steps").get_by_role("link", name=name)
+
+    def go(self, name):
+        self.step(name).click()
+        self.at(name)
+
+    def at(self, name):
+        expect(self.page.get_by_role("heading", name=name, exact=True, level=1)).to_be_visible()
+        self.settle()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def click_cell(self, x, y, double=False):
+        """Tables are drawn on a canvas, so cells are found by position."""
+        grid = self.page.locator(".dvn-scroller").first
+        (grid.dblclick if double else grid.click)(position={"x": x, "y": y}, delay=50)

@@ -1,0 +1,133 @@
+import pandas as pd
+import psutil
+from playwright.sync_api import expect
+
+from tests.helpers import EXAMPLE, wait_until
+from webst_core import load_model
+from webst_core.workspace.projects import Projects
+
+
+def project():
+    return Projects().all()[0]
+
+
+def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
+    # At the anonymous rate the fetch lasts long enough to refresh and restart in the middle.
+    monkeypatch.setenv("WEBST_WIKIPEDIA_URL", mediawiki)
+    page = dashboard.page
+    dashboard.start()
+    listening = psutil.Process(dashboard.process.pid).net_connections()
+    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+    dashboard.fill("Project name", "Disasters")
+
+    dashboard.at("Corpus")
+    dashboard.upload("a column of texts", EXAMPLE.examples)
+    dashboard.sees("Accuracy will be unknown")
+    dashboard.upload("A test file", EXAMPLE.test)
+    dashboard.sees("12 examples train, and 60 documents test")
+
+    dashboard.press("Next: Words and queries")
+    dashboard.at("Words and queries")
+    page.get_by_text("How much to fetch").click()
+    dashboard.fill("Queries for each class", "1")
+    dashboard.sees("Sends 4 queries to 127.0.0.1")
+    dashboard.choose("Strike out words", "magnitude")
+    assert "magnitude" not in project().plan().queries["earthquake"][0].words
+    dashboard.fill("Add words", "Fault")
+    assert "fault" in project().plan().queries["earthquake"][0].words
+    dashboard.click_cell(90, 52, double=True)
+    page.locator(".gdg-input").fill("earthquake")
+    page.keyboard.press("Enter")
+    dashboard.sees("You have edited these queries")
+    assert project().plan().queries["earthquake"][0].words == ("earthquake",)
+    assert project().jobs.all() == []
+
+    dashboard.press("Fetch snippets")
+    dashboard.sees("1 of 4")
+    page.reload()
+    dashboard.sees("Time left")
+    dashboard.stop()
+    dashboard.start()
+    dashboard.sees("Browse")
+    dashboard.sees("4 of 4")
+    assert [job.status for job in project().jobs.all()] == ["done"]
+    dashboard.fill("Search the snippets", "election")
+    dashboard.click_cell(15, 70)
+    dashboard.press("Exclude ticked")
+    dashboard.sees("You excluded 1")
+
+    dashboard.press("Next: Train")
+    dashboard.fill("Iterations", "2")
+    page.get_by_role("button", name="Train", exact=True).click()
+    wait_until(lambda: len(project().jobs.all()) == 2)
+    page.reload()
+    dashboard.sees("What each iteration took")
+    expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4)
+
+    dashboard.press("Next: Compare")
+    outcome = project().jobs.folder(project().run()).outcome()
+    assert outcome.arms["filter"].snippets > 0 and outcome.arms["filter"].iterations == 2
+    figures = [f"{arm.accuracy:.1%}" for arm in outcome.arms.values()]
+    expect(page.locator(".arm .figure")).to_have_text(figures)
+    dashboard.sees("Documents that the web fixed or broke")
+
+    dashboard.press("Next: Use")
+    dashboard.fill(
+        "A text to classify", "The river flood filled the streets with water", enter=False
+    )
+    dashboard.press("Classify")
+    expect(page.locator(".notice.large strong")).to_have_text("flood")
+    dashboard.upload("one text on each line", EXAMPLE.test)
+    classified = pd.read_csv(dashboard.download("Download as CSV"))
+    assert list(classified.columns) == ["text", "label", "predicted", "confidence"]
+    model = load_model(dashboard.download("Download model.webst"))
+    assert tuple(model.predict(classified["text"])) == outcome.arms["filter"].predictions
+
+    dashboard.go("Train")
+    dashboard.fill("Iterations", "1")
+    expect(dashboard.step("Compare")).to_contain_text("out of date")
+    dashboard.go("Compare")
+    dashboard.sees("Out of date")
+    expect(page.locator(".arm .figure")).to_have_text(figures)
+
+
+def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(dashboard):
+    markup = "![x](http://127.0.0.1:1/x) <img src=http://127.0.0.1:1/y>"
+    dashboard.start()
+    dashboard.fill("Project name", markup)
+    dashboard.press("Paste", role="tab")
+    rows = f"text\tlabel\nThe parcel never arrived {markup}\t{markup}\nI was charged twice\tbilling"
+    dashboard.fill("Rows from a spreadsheet", rows, enter=False)
+    dashboard.press("Add rows")
+    dashboard.press("Type", role="tab")
+    dashboard.choose("Class", "login")
+    dashboard.fill("Examples of that class", "I forgot my password\nThe code expired", enter=False)
+    dashboard.page.get_by_role("button", name="Add examples", exact=True).click()
+    dashboard.sees("4 rows")
+    assert project().corpus().class_sizes == {markup: 1, "billing": 1, "login": 2}
+
+    dashboard.go("Words and queries")
+    dashboard.press("Run all steps")
+    dashboard.sees("cannot be reached")
+    dashboard.sees("Use a local collection")
+    dashboard.press("Train the baseline alone")
+    dashboard.sees("its accuracy is unknown")
+    dashboard.go("Use")
+    dashboard.fill("A text to classify", "My parcel never arrived", enter=False)
+    dashboard.press("Classify")
+    expect(dashboard.page.locator(".notice.large strong")).to_have_text(markup)
+
+
+def test_a_folder_uploads(dashboard, tmp_path):
+    for label, text in {"fire": "Smoke filled the valley", "flood": "The river rose"}.items():
+        (tmp_path / "texts" / label).mkdir(parents=True)
+        (tmp_path / "texts" / label / "1.txt").write_text(text)
+    dashboard.start()
+    dashboard.fill("Project name", "Folder")
+    dashboard.press("Upload a folder", role="tab")
+    dashboard.upload("A folder with", tmp_path / "texts")
+    dashboard.sees("1.txt")
+    dashboard.settle()
+    dashboard.press("Add folder")
+    dashboard.sees("2 rows")
+    assert project().corpus().class_sizes == {"fire": 1, "flood": 1}

@@ -1,0 +1,59 @@
+import os
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.servers import FakeWiki, run_mediawiki
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def dead_url():
+    """A port that is ours, and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}/api.php"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, dead_url):
+    """No test touches the user's projects, or the real Wikipedia."""
+    for name in [name for name in os.environ if name.startswith("WEBST_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("WEBST_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("WEBST_WIKIPEDIA_URL", dead_url)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def mediawiki(tmp_path_factory):
+    with run_mediawiki(tmp_path_factory.mktemp("wiki")) as url:
+        yield url
+
+
+@pytest.fixture
+def fake_wiki():
+    with FakeWiki() as wiki:
+        yield wiki

@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.example import Example
+from webst_core.sources.pool import Pool, Snippet
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = Example.named("en")
+
+
+def corpus_of(rows, language="en"):
+    return Corpus(documents=tuple(Document(*row) for row in rows), language=language)
+
+
+def pool_of(rows):
+    return Pool(
+        snippets=tuple(
+            Snippet(id=text, text=text, title="", link="", web_label=label, query="query")
+            for text, label in rows
+        )
+    )
+
+
+def webst(*arguments):
+    command = [sys.executable, "-m", "webst_core", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300)
+
+
+def webst_json(*arguments):
+    finished = webst(*arguments, "--json")
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result

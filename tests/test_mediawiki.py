@@ -1,0 +1,142 @@
+import threading
+import time
+
+import pytest
+import requests
+
+from tests.helpers import EXAMPLE, corpus_of, webst_json
+from tests.servers import LEDGER_PAGES
+from webst_core.errors import SourceError
+from webst_core.events import ignore
+from webst_core.pipeline import plan_queries
+from webst_core.queries.plan import ClassEdits, Query
+from webst_core.settings import Settings
+from webst_core.sources.fetching import Fetch
+from webst_core.sources.registry import open_source
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """A clock that only sleeping moves."""
+    waits, start = [], time.time()
+    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr(time, "time", lambda: start + sum(waits))
+    return waits
+
+
+@pytest.fixture
+def as_wikipedia(fake_wiki, monkeypatch):
+    monkeypatch.setenv("WEBST_WIKIPEDIA_URL", fake_wiki.url)
+
+
+def search(url, *words):
+    return open_source(f"mediawiki:{url}", "en").search(words, 0, ignore)
+
+
+def test_a_real_snippet_is_plain_text_with_a_working_link(mediawiki):
+    (hit,) = search(mediawiki, "zebras").hits
+    assert 'Zebras & <b>okapis</b> say "hello" at the café.' in hit.text
+    assert "searchmatch" not in hit.text
+    assert "okapis" in requests.get(hit.link, timeout=60).text
+
+
+def test_a_real_wiki_needs_every_word(mediawiki):
+    assert search(mediawiki, "zebras", "ledger").hits == ()
+
+
+@pytest.mark.parametrize("share, found, sent", [(400, 400, 1), (1000, LEDGER_PAGES, 2)])
+def test_a_real_wiki_is_paged_as_far_as_the_share_needs(mediawiki, share, found, sent):
+    queries = {"books": [Query(words=("ledger",), weight=1, share=share)]}
+    pool = Fetch(queries, open_source(f"mediawiki:{mediawiki}", "en"), ignore).run()
+    assert (len(pool.snippets), pool.requests) == (found, sent)
+
+
+def test_a_real_error_inside_a_200_is_an_error(mediawiki, waits):
+    with pytest.raises(SourceError, match="maxlag"):
+        search(f"{mediawiki}?maxlag=-2", "zebras")
+    assert sum(waits) == pytest.approx(10)
+
+
+def test_the_default_source_is_the_wikipedia_of_the_language(monkeypatch):
+    monkeypatch.delenv("WEBST_WIKIPEDIA_URL")  # opening a source contacts nothing
+    assert open_source("wikipedia", "es").terms.destination == "es.wikipedia.org"
+
+
+def test_train_uses_the_default_source_once(mediawiki, monkeypatch, tmp_path):
+    monkeypatch.setenv("WEBST_WIKIPEDIA_URL", mediawiki)
+    monkeypatch.setenv("WEBST_CONTACT", "ops@example.org")
+    first, again = (webst_json("train", EXAMPLE.examples, "--out", tmp_path / "m") for _ in "12")
+    assert first["requests"] > 0 and first["arms"]["filter"]["snippets"] > 0
+    assert again == first | {"requests": 0}
+
+
+def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(as_wikipedia, fake_wiki, waits):
+    rows = [
+        (" ".join([f"{label}{end}" for end in "abcdefgh"] * 5 + [f"{label}z"] * 2), label)
+        for label in ("flood", "fire", "storm", "quake")
+    ]
+    source = open_source("wikipedia", "en")
+    Fetch(
+        plan_queries(corpus_of(rows), Settings(recipe="paper"), source).queries, source, ignore
+    ).run()
+    assert len(fake_wiki.queries) == 16
+    assert min(waits[1:]) >= 6 and sum(waits) < 100
+
+
+def test_all_wikipedias_share_one_limit(as_wikipedia, waits):
+    for language in ("en", "es"):
+        open_source("wikipedia", language).search(("rain",), 0, ignore)
+    assert waits[1] >= 6
+
+
+def test_a_contact_raises_the_rate(as_wikipedia, fake_wiki, waits, monkeypatch):
+    monkeypatch.setenv("WEBST_CONTACT", "ops@example.org\r\nX: y")
+    for _ in range(2):
+        open_source("wikipedia", "en").search(("rain",), 0, ignore)
+    assert 0.3 <= waits[1] < 1
+    assert fake_wiki.agents[0].startswith("Webst/") and "(ops@example.org%0D" in fake_wiki.agents[0]
+
+
+def test_a_slow_reply_is_followed_by_a_pause(as_wikipedia, fake_wiki, waits, monkeypatch):
+    monkeypatch.setenv("WEBST_CONTACT", "ops@example.org")
+    fake_wiki.stall_at = 1
+    threading.Timer(1.5, fake_wiki.released.set).start()
+    for _ in range(2):
+        open_source("wikipedia", "en").search(("rain",), 0, ignore)
+    assert waits[1] == pytest.approx(5)
+
+
+@pytest.mark.parametrize(
+    "reply, wait", [((429, {"Retry-After": "17"}, ""), 17), ((503, {}, ""), 5)]
+)
+def test_a_busy_wiki_is_asked_again_after_its_pause(fake_wiki, waits, reply, wait):
+    fake_wiki.script = [reply]
+    assert len(search(fake_wiki.url, "rain").hits) == 3
+    assert sum(waits) == pytest.approx(wait)
+
+
+@pytest.mark.parametrize(
+    "reply, message",
+    [
+        ((429, {"Retry-After": "3600"}, ""), "60 minutes"),
+        ((200, {"MediaWiki-API-Error": "readapidenied"}, "{}"), "readapidenied"),
+        ((200, {}, "<html>Sign in</html>"), "api.php"),
+        ((200, {}, '{"query": {"search": [{"title": '), "api.php"),
+    ],
+)
+def test_a_refusal_is_never_an_empty_result(fake_wiki, waits, reply, message):
+    fake_wiki.script = [reply]
+    with pytest.raises(SourceError, match=message):
+        search(fake_wiki.url, "rain")
+    assert len(fake_wiki.queries) == 1
+
+
+def test_an_unreachable_wiki_fails_without_waiting(dead_url, waits):
+    with pytest.raises(SourceError, match="cannot be reached"):
+        search(dead_url, "rain")
+    assert sum(waits) == 0
+
+
+def test_typed_queries_hold_no_operators():
+    (query,) = ClassEdits().with_queries([('insource:/a/ -rain OR "hail" !sun', 1)]).queries
+    assert query.text == "insource a rain or hail sun"

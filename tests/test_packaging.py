@@ -1,0 +1,25 @@
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+
+from tests.helpers import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+@pytest.mark.parametrize(
+    "file, extra",
+    [("requirements.txt", []), ("requirements-dev.txt", PROJECT["optional-dependencies"]["dev"])],
+)
+def test_the_pins_satisfy_pyproject(file, extra):
+    lines = [line for line in (ROOT / file).read_text().splitlines() if not line.startswith("#")]
+    pins = {pin.name: str(pin.specifier).removeprefix("==") for pin in map(Requirement, lines)}
+    for wanted in map(Requirement, PROJECT["dependencies"] + extra):
+        assert pins[wanted.name] in wanted.specifier
+
+
+def test_the_dashboard_is_private_by_default():
+    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False

@@ -1,0 +1,148 @@
+"""What holds for any corpus."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import mutual_info_score
+
+from tests.helpers import EXAMPLE, corpus_of, pool_of
+from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.splits import make_split
+from webst_core.learning.model_file import model_bytes
+from webst_core.pipeline import plan_queries, run_all, train_arms
+from webst_core.queries.paper import ranked_queries
+from webst_core.queries.plan import ClassEdits, Query, Word, share_out
+from webst_core.settings import Settings
+from webst_core.sources.pool import COPIES_TEST_TEXT
+from webst_core.sources.registry import open_source
+
+VOCABULARY = "rain river dam mud smoke ash pine wind gale roof fault tremor".split()  # noqa: SIM905
+texts = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=12).map(" ".join)
+labelled = st.tuples(texts, st.sampled_from("xyz"))
+corpora = st.lists(labelled, max_size=14).map(lambda rows: [*rows, ("rain", "x"), ("ash", "y")])
+pools = st.lists(labelled, max_size=25, unique_by=lambda row: row[0])
+choices = st.sampled_from([{"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}])
+options = st.builds(
+    lambda choice, **rest: Settings(**choice, **rest),
+    choices,
+    undersample=st.booleans(),
+    seed=st.integers(0, 5),
+)
+
+
+def everything(rows, snippets, settings, test=()):
+    split = make_split(corpus_of(rows), settings, test)
+    run = train_arms(split, pool_of(snippets), settings)
+    models = {arm: model_bytes(model) for arm, model in run.models.items()}
+    return plan_queries(split.examples, settings, None), models, run.fates
+
+
+@given(st.lists(st.floats(0, 1e9), min_size=1, max_size=30), st.integers(1, 10_000))
+def test_shares_add_up_and_stay_within_one_of_exact(weights, wanted):
+    queries = share_out([Query(words=("word",), weight=weight) for weight in weights], wanted)
+    assert sum(query.share for query in queries) == wanted
+    for query in queries:
+        exact = wanted * (query.weight / sum(weights)) if any(weights) else wanted / len(weights)
+        assert abs(query.share - exact) < 1 + 1e-6
+
+
+@given(st.lists(st.integers(0, 20), min_size=3, max_size=9))
+def test_lazy_ranking_equals_sorting_every_triple(scores):
+    words = [
+        Word(word=f"w{n}", frequency=1, gain=1, score=score, origin="relevant")
+        for n, score in enumerate(sorted(scores, reverse=True))
+    ]
+    ranked = list(ranked_queries(words))
+    assert [q.weight for q in ranked] == sorted(map(sum, combinations(scores, 3)), reverse=True)
+    assert len({q.words for q in ranked}) == len(ranked)
+
+
+@given(corpora)
+def test_gain_is_the_mutual_information_of_word_and_class(rows):
+    corpus = corpus_of(rows)
+    for plan in plan_queries(corpus, Settings(recipe="paper"), None).classes.values():
+        for word in plan.words:
+            present = [word.word in text.split() for text in corpus.texts]
+            expected = mutual_info_score(corpus.labels, present) / np.log(2)
+            assert word.gain == pytest.approx(expected, abs=1e-9)
+
+
+@given(corpora, pools, options, st.randoms())
+def test_row_order_never_changes_a_result(rows, snippets, settings, chance):
+    shuffled = [chance.sample(each, len(each)) for each in (rows, snippets)]
+    assert everything(*shuffled, settings) == everything(rows, snippets, settings)
+
+
+@given(corpora, pools, options, st.lists(st.sampled_from("xy"), min_size=3, max_size=3))
+def test_test_labels_shape_nothing(rows, snippets, settings, labels):
+    test = list(map(Document, ["rain zebra", "ash okapi", "wind tapir"], labels))
+    assert everything(rows, snippets, settings, test) == everything(rows, snippets, settings)
+
+
+@given(corpora, pools, options)
+def test_the_filter_takes_only_snippets_that_agree(rows, snippets, settings):
+    fates = everything(rows, snippets, settings)[2]["filter"]
+    web_label = dict(snippets)
+    assert all(fate.predicted == web_label[text] for text, fate in fates.items() if fate.iteration)
+
+
+@given(corpora, options, st.lists(st.sampled_from(VOCABULARY), max_size=6))
+def test_a_struck_word_is_in_no_query(rows, settings, struck):
+    typed = ClassEdits().with_queries([("rain ash dam", None)])
+    edits = {"x": ClassEdits().with_struck(struck), "y": typed.with_struck(struck)}
+    queries = plan_queries(corpus_of(rows), settings, None, edits).queries
+    assert not {word for label in "xy" for q in queries[label] for word in q.words} & set(struck)
+
+
+def marked_corpus():
+    """Each document repeats a word that no other has."""
+    marks = ["zz" + a + b for a in "abcd" for b in "abcdef"]
+    return corpus_of([(f"{mark} " * 5 + "rain", "xy"[n % 2]) for n, mark in enumerate(marks)])
+
+
+@given(options)
+def test_no_held_out_text_reaches_a_query_or_the_training_set(settings):
+    split = make_split(marked_corpus(), settings, hold_out=True)
+    held = {document.text.split()[0] for document in split.test}
+    plan = plan_queries(split.examples, settings, None)
+    run = train_arms(split, pool_of(split.test), settings)
+    assert len(held) == 8
+    assert not held & {word.word for each in plan.classes.values() for word in each.words}
+    assert not held & {w for model in run.models.values() for w in model.description.vocabulary}
+
+
+def test_the_seed_decides_the_split():
+    splits = [make_split(marked_corpus(), Settings(seed=s), hold_out=True) for s in (1, 1, 2)]
+    assert splits[0] == splits[1] != splits[2]
+
+
+def test_undersampling_equalises_the_classes():
+    rows = [(f"rain {n}", "x") for n in range(7)] + [("ash", "y"), ("smoke", "y")]
+    split = make_split(corpus_of(rows), Settings(undersample=True))
+    assert split.examples.class_sizes == {"x": 2, "y": 2}
+
+
+def test_a_collection_that_holds_the_test_file_teaches_nothing():
+    examples, test = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
+    split = make_split(examples, Settings(), test.documents)
+    run = run_all(split, Settings(), open_source(str(EXAMPLE.test), "en"))
+    assert COPIES_TEST_TEXT in {snippet.left_out for snippet in run.pool.snippets}
+    assert run.pool.usable == []
+
+
+def test_a_passage_cut_from_a_test_document_is_left_out():
+    passage = "the river rose over the dam and into the town"
+    test = [Document(f"On Monday, after a week of storms, {passage}. Nobody was hurt at all.", "x")]
+    split = make_split(corpus_of([("river", "x"), ("ash", "y")]), Settings(), test)
+    run = train_arms(split, pool_of([(passage, "x"), ("the river rose", "x")]), Settings())
+    assert [snippet.text for snippet in run.pool.usable] == ["the river rose"]
+
+
+def test_an_example_in_the_test_file_is_not_scored():
+    test = [Document("Rain, river!", "x"), Document("mud", "X"), Document("gale", "unseen")]
+    split = make_split(corpus_of([("rain river", "x"), ("ash", "y")]), Settings(), test)
+    assert split.test == (Document("mud", "x"),)
+    assert len(split.notes) == 2
