@@ -1,5 +1,7 @@
 """The dashboard's entry point: the navigation table."""
 
+from importlib.resources import files
+
 import streamlit as st
 
 from pages.frame import show
@@ -7,7 +9,8 @@ from pages.navigation import STEPS
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/travel_explore:", layout="wide")
+    # A file, because Streamlit fetches an emoji or Material icon from an outside host.
+    st.set_page_config(page_icon=str(files("pages") / "icon.svg"), layout="wide")
     pages = {
         step: st.Page(step.script, title=f"{step.title} · Webst", url_path=step.name)
         for step in STEPS

@@ -51,14 +51,8 @@ def add_examples(project: Project, classes: list[str]) -> None:
         st.form_submit_button("Add rows", on_click=action(lambda: _add_pasted(project), "paste"))
         show_problem("paste")
     with type_tab, st.form("type", border=False):
-        st.selectbox(
-            "Class",
-            classes,
-            index=None,
-            accept_new_options=True,
-            placeholder="Choose a class, or type a new one",
-            key="typed-class",
-        )
+        known = ", ".join(classes[:6])
+        st.text_input("Class", placeholder=known and f"A new one, or {known}…", key="typed-class")
         st.text_area("Examples of that class, one on each line", key="typed")
         st.form_submit_button("Add examples", on_click=action(lambda: _add_typed(project), "type"))
         show_problem("type")
@@ -77,8 +71,8 @@ def _add_pasted(project: Project) -> None:
 
 
 def _add_typed(project: Project) -> None:
-    project.add_typed(st.session_state["typed-class"] or "", st.session_state["typed"])
-    st.session_state["typed"], st.session_state["typed-class"] = "", None
+    project.add_typed(st.session_state["typed-class"], st.session_state["typed"])
+    st.session_state["typed"] = st.session_state["typed-class"] = ""
 
 
 def choose_columns(project: Project, role: Role, table: Table) -> None:

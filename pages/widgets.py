@@ -1,10 +1,10 @@
 """Small pieces that every page uses.
 
 Streamlit reads most labels as Markdown, in which an image makes the browser call out. Users' text
-therefore goes only through `notice`, `html`, `st.text`, data frames and select boxes.
+therefore goes only through this module, data frames and select boxes.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any, Literal
@@ -14,7 +14,7 @@ import streamlit as st
 from webst_core.errors import WebstError
 
 Tone = Literal["info", "good", "warning", "bad"]
-TEXT_ROW = 68  # the lowest table row in which text wraps
+_LISTED_ROWS, _LISTED_CHARACTERS = 500, 450
 
 
 def html(template: str, *values: object) -> None:
@@ -31,6 +31,20 @@ def notice(tone: Tone, title: str, body: str = "", large: bool = False) -> None:
 def small_print(lines: Iterable[str]) -> None:
     if lines := list(lines):
         html('<p class="small-print">' + "<br>".join(["{}"] * len(lines)) + "</p>", *lines)
+
+
+def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """A scrolling table whose rows grow with their text, as a data frame's cannot."""
+    shown = rows[:_LISTED_ROWS]
+    head, body = "<th>{}</th>" * len(header), f"<tr>{'<td>{}</td>' * len(header)}</tr>" * len(shown)
+    cells = [str(cell) for row in shown for cell in row]
+    html(
+        f'<div class="scrolling" tabindex="0"><table class="listing"><tr>{head}</tr>{body}</table></div>',
+        *header,
+        *(cell[:_LISTED_CHARACTERS] + "…" * (len(cell) > _LISTED_CHARACTERS) for cell in cells),
+    )
+    if len(rows) > len(shown):
+        small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
 
 
 def heading(title: str, purpose: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,7 +9,7 @@ from pages import charts
 from pages.arms import arm_card, arm_legend, choose_arm
 from pages.navigation import CORPUS, USE, link, next_step, require_project
 from pages.runs import choose_run
-from pages.widgets import TEXT_ROW, Tone, heading, notice, section, small_print
+from pages.widgets import Tone, heading, notice, section, small_print, text_table
 from webst_core.evaluation.comparison import CONFIDENCE_LEVEL, PAIRS, changed_documents, compare
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.outcome import Outcome
@@ -94,18 +93,11 @@ def documents_section(outcome: Outcome) -> None:
     fixed, broken = changed_documents(outcome, arm, "baseline")
     tabs = st.tabs([f"Fixed ({len(fixed):,})", f"Broken ({len(broken):,})"])
     for tab, documents in zip(tabs, (fixed, broken), strict=True):
-        if not documents:
-            tab.caption("None.")
-            continue
-        tab.dataframe(
-            pd.DataFrame(
-                [(d.label, d.before, d.after, " ".join(d.text[:1000].split())) for d in documents],
-                columns=["True class", ARM_NAMES["baseline"], ARM_NAMES[arm], "Text"],
-            ),
-            hide_index=True,
-            row_height=TEXT_ROW,
-            column_config={"Text": st.column_config.TextColumn(width=680)},
-        )
+        with tab:
+            text_table(
+                ["True class", ARM_NAMES["baseline"], ARM_NAMES[arm], "Text"],
+                [(each.label, each.before, each.after, each.text) for each in documents],
+            )
 
 
 heading("Compare", "The same test documents, classified with and without the web.")

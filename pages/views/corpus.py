@@ -46,6 +46,10 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
         hide_index=True,
         height=min(250, 38 + 35 * len(table.rows)),
         column_order=[label, text, *(name for name in table.columns if name not in (text, label))],
+        column_config={
+            label: st.column_config.TextColumn(width=150),
+            text: st.column_config.TextColumn(width=880),
+        },
         on_select="rerun",
         key=f"preview-{project.state.data.examples}",
     )["selection"]["rows"]

@@ -8,7 +8,7 @@ import streamlit as st
 from pages import jobs
 from pages.navigation import QUERIES, TRAIN, empty_state, go_to, next_step, require_project
 from pages.source import LOCAL
-from pages.widgets import TEXT_ROW, action, duration, heading, html, notice, section, small_print
+from pages.widgets import action, duration, heading, html, notice, section, small_print
 from webst_core.records import fingerprint
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress
@@ -43,7 +43,7 @@ def progress_section(job: Job) -> None:
         for name, (value, hint) in figures.items():
             st.metric(name, str(value), help=hint, border=True)
     row = (
-        '<tr><th>{}</th><td><div class="bar" style="--full: {}%"></div></td>'
+        '<tr><td>{}</td><td><div class="bar" style="--full: {}%"></div></td>'
         "<td>{} of {}</td><td>{} of {}</td><td>{}</td><td>{}</td></tr>"
     )
     cells = [
@@ -60,8 +60,8 @@ def progress_section(job: Job) -> None:
         for c in progress.classes
     ]
     html(
-        '<table class="progress"><tr><th>Class</th><th></th><th>Snippets</th><th>Queries</th>'
-        f"<th>Cache hits</th><th>Empty</th></tr>{row * len(cells)}</table>",
+        '<div class="scrolling"><table class="listing progress"><tr><th>Class</th><th></th><th>Snippets</th><th>Queries</th>'
+        f"<th>Cache hits</th><th>Empty</th></tr>{row * len(cells)}</table></div>",
         *(value for values in cells for value in values),
     )
     if progress.empty and job.status != "running":
@@ -108,8 +108,8 @@ def browser_section(pool: Pool) -> None:
     rows = st.dataframe(
         frame,
         hide_index=True,
-        row_height=TEXT_ROW,
-        height=430,
+        row_height=104,  # fits a whole passage
+        height=560,
         placeholder="",
         column_config={
             "Snippet": st.column_config.TextColumn(width=560),

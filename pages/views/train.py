@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from pages import charts, jobs
@@ -12,7 +11,6 @@ from pages.arms import arm_legend, choose_arm
 from pages.navigation import COMPARE, next_step, require_project
 from pages.source import describe_sending
 from pages.widgets import (
-    TEXT_ROW,
     action,
     heading,
     notice,
@@ -20,8 +18,9 @@ from pages.widgets import (
     showing_problems,
     small_print,
     stored,
+    text_table,
 )
-from webst_core.events import IterationFinished
+from webst_core.events import IterationFinished, TakenSnippet
 from webst_core.learning.paper import DEFAULT_ITERATIONS
 from webst_core.settings import MAX_ITERATIONS, MAX_SEED, MAX_SNIPPETS_PER_CLASS
 from webst_core.workspace.jobs import Job
@@ -118,38 +117,29 @@ def charts_section(job: Job) -> None:
         charts.draw(charts.by_iteration(events, "vocabulary", "Words known", ",d"))
 
 
+def reason(snippet: TakenSnippet) -> str:
+    if snippet.predicted == snippet.web_label:
+        return "Confident, and agrees with its query"
+    return f"Confident, though found for {snippet.web_label}"
+
+
 def taken_section(job: Job) -> None:
-    section("What each iteration took, and why")
+    section(
+        "What each iteration took, and why",
+        "A higher confidence is surer. It is the log-odds of Naive Bayes, or the margin of the SVM.",
+    )
     folder = project.jobs.folder(job)
     with st.container(horizontal=True):
         arm = choose_arm("Classifier", ["filter", "no_filter"], "taken-arm")
         steps = {e.iteration: e for e in iterations_of(job) if e.arm == arm and e.iteration}
         iteration = st.selectbox("Iteration", list(steps), width=160)
     if iteration is not None:
-        st.dataframe(
-            pd.DataFrame(
-                {
-                    "Joined": snippet.predicted,
-                    "Snippet": snippet.text,
-                    "Why": "Confident, and agrees with its query"
-                    if snippet.predicted == snippet.web_label
-                    else f"Confident, though found for {snippet.web_label}",
-                    "Confidence": snippet.confidence,
-                    "Query": snippet.query,
-                }
-                for snippet in steps[iteration].taken
-            ),
-            hide_index=True,
-            row_height=TEXT_ROW,
-            height=380,
-            column_config={
-                "Snippet": st.column_config.TextColumn(width=480),
-                "Why": st.column_config.TextColumn(width=170),
-                "Confidence": st.column_config.NumberColumn(
-                    format="%.2f",
-                    help="Higher is surer: log-odds for Naive Bayes, the SVM's margin.",
-                ),
-            },
+        text_table(
+            ["Joined", "Snippet", "Why", "Confidence", "Query"],
+            [
+                (each.predicted, each.text, reason(each), f"{each.confidence:.2f}", each.query)
+                for each in steps[iteration].taken
+            ],
         )
     outcomes = Counter(fate.outcome for fate in folder.fates(arm).values())
     outcomes.update(snippet.left_out for snippet in folder.pool().snippets if snippet.left_out)

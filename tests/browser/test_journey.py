@@ -100,7 +100,7 @@ def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(d
     dashboard.fill("Rows from a spreadsheet", rows, enter=False)
     dashboard.press("Add rows")
     dashboard.press("Type", role="tab")
-    dashboard.choose("Class", "login")
+    dashboard.page.get_by_label("Class", exact=True).fill("login")
     dashboard.fill("Examples of that class", "I forgot my password\nThe code expired", enter=False)
     dashboard.page.get_by_role("button", name="Add examples", exact=True).click()
     dashboard.sees("4 rows")

@@ -1,5 +1,6 @@
 """The `webst` command."""
 
+import io
 import sys
 
 from webst_core.cli.commands import app
@@ -9,6 +10,8 @@ BAD_INPUT, FAILED = 2, 1
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack the texts' letters
     try:
         app(prog_name="webst")
     except (WebstError, OSError) as error:

@@ -117,13 +117,18 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
+def label_key(label: str) -> str:
+    """Equal for labels that differ only in case, letter width or a closing full stop."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+
+
 def _common_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Labels that differ only in case are one class, under its most frequent spelling."""
+    """Each label, to the most frequent spelling of its class."""
     counts = Counter(labels)
     chosen: dict[str, str] = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
-        chosen.setdefault(label.casefold(), label)
-    return {label: chosen[label.casefold()] for label in sorted(counts)}
+        chosen.setdefault(label_key(label), label)
+    return {label: chosen[label_key(label)] for label in sorted(counts)}
 
 
 def _notes(

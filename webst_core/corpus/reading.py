@@ -103,7 +103,7 @@ def folder_table(name: str, files: Iterable[tuple[tuple[str, ...], bytes]]) -> T
 
 def _parse_json_lines(name: str, text: str) -> Table:
     records: list[dict[str, Any]] = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), start=1):
         if not line.strip():
             continue
         try:
@@ -111,7 +111,9 @@ def _parse_json_lines(name: str, text: str) -> Table:
             if _SURROGATE.search(line):  # half an emoji is valid JSON, but cannot be stored
                 record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
         except (ValueError, RecursionError) as error:
-            raise InputError(f"Line {number} of {name} is not valid JSON.") from error
+            raise InputError(
+                f"Line {number} of {name} is not valid JSON. Write one object on each line."
+            ) from error
         if not isinstance(record, dict):
             raise InputError(f'Line {number} of {name} is not an object like {{"text": "…"}}.')
         records.append(record)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.corpus import Corpus, Document, label_key
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.settings import Settings
@@ -57,9 +57,9 @@ def make_split(
 
 
 def _scorable(test: Sequence[Document], examples: Corpus) -> tuple[list[Document], list[str]]:
-    spelling = {label.casefold(): label for label in examples.classes}
-    known = [Document(t, spelling[c.casefold()]) for t, c in test if c.casefold() in spelling]
-    unknown = sorted({label for _, label in test if label.casefold() not in spelling})
+    spelling = {label_key(label): label for label in examples.classes}
+    known = [Document(t, spelling[label_key(c)]) for t, c in test if label_key(c) in spelling]
+    unknown = sorted({label for _, label in test if label_key(label) not in spelling})
     if test and not known:
         raise InputError(
             f"The test file's labels (such as “{unknown[0]}”) match none of the examples' "
