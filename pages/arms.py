@@ -11,7 +11,7 @@ COLOURS: dict[Arm, str] = {"baseline": "#8792A2", "filter": "#2F7BE5", "no_filte
 DASHES: dict[Arm, list[int]] = {"baseline": [2, 3], "filter": [1, 0], "no_filter": [7, 4]}
 SHAPES: dict[Arm, str] = {"baseline": "square", "filter": "circle", "no_filter": "triangle-up"}
 HINTS: dict[Arm, str] = {
-    "baseline": "Your examples alone.",
+    "baseline": "Learns from all that you gave it, and no snippets.",
     "filter": "Adds snippets whose predicted class agrees with their query.",
     "no_filter": "Adds confident snippets, whatever query found them.",
 }

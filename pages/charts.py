@@ -51,7 +51,7 @@ def bars(values: Mapping[str, float], title: str, form: str, top: float | None =
 
 
 def word_bars(words: Sequence[Word]) -> tuple[Any, Any]:
-    marks = {"relevant": "", "top-up": " *", "user": " +"}
+    marks = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
     named = {word.word + marks[word.origin]: word for word in words}
     return (
         bars({name: word.frequency for name, word in named.items()}, "Frequency", "d"),

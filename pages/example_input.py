@@ -4,10 +4,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import action, consumed, show_problem, stored
+from pages.widgets import action, consumed, show_problem, showing_problems, stored
+from webst_core.corpus.corpus import Columns, Corpus
 from webst_core.corpus.delimited import parse_delimited
 from webst_core.corpus.reading import folder_table, parse_table
 from webst_core.corpus.table import Table, cell_text
+from webst_core.records import fingerprint
 from webst_core.workspace.project import Project, Role
 
 PREVIEW_ROWS = 1000
@@ -87,3 +89,44 @@ def choose_columns(project: Project, role: Role, table: Table) -> None:
         table.columns,
         **stored(f"{role}-label", label, lambda name: project.choose_column(role, "label", name)),
     )
+
+
+def describe_classes(project: Project, corpus: Corpus) -> None:
+    frame = pd.DataFrame(
+        [(label, corpus.descriptions.get(label, "")) for label in corpus.classes],
+        columns=["Class", "Description"],
+    )
+    edited = st.data_editor(
+        frame,
+        hide_index=True,
+        num_rows="add",
+        height=min(250, 73 + 35 * len(frame)),
+        placeholder="",
+        column_config={"Description": st.column_config.TextColumn(width=300, max_chars=300)},
+        key=f"descriptions-{fingerprint(corpus.classes, corpus.descriptions)}",
+    ).fillna("")
+    with showing_problems():
+        if project.describe(dict(zip(edited["Class"], edited["Description"], strict=True))):
+            st.rerun()
+
+
+def add_own_texts(project: Project) -> None:
+    table, chosen = project.table("unlabelled"), project.state.data.unlabelled
+    if table is None or chosen is None:
+        st.file_uploader(
+            "A table, or a text file with one text on each line",
+            **consumed("own-file", lambda file: project.set_table("unlabelled", table_of(file))),
+        )
+        show_problem("own-file")
+        return
+
+    def choose(name: str) -> None:
+        project.set_table("unlabelled", table, Columns(text=name))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Column of texts", table.columns, **stored("own-text", chosen.columns.text, choose)
+        )
+        st.button(
+            "Remove these texts", on_click=action(lambda: project.update_data(unlabelled=None))
+        )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.recipe import describe_download
 from pages.widgets import duration, stored
 from webst_core.sources.fetching import estimated_seconds
 from webst_core.sources.registry import (
@@ -17,11 +18,15 @@ LOCAL = ""
 
 
 def describe_sending(project: Project) -> str:
+    return f"{describe_search(project)} {describe_download(project)}".strip()
+
+
+def describe_search(project: Project) -> str:
     plan, source = project.plan(), project.source()
     if source is None:
         return "No search: trains on your examples alone."
     if not source.terms.remote:
-        return f"Searches {source.terms.destination}. Nothing leaves this machine."
+        return f"Searches {source.terms.destination}. No text leaves this machine."
     seconds = duration(estimated_seconds(plan.queries, source.terms))
     return f"Sends {plan.query_count} queries to {source.terms.destination}, in about {seconds}."
 

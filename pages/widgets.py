@@ -39,7 +39,8 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     head, body = "<th>{}</th>" * len(header), f"<tr>{'<td>{}</td>' * len(header)}</tr>" * len(shown)
     cells = [str(cell) for row in shown for cell in row]
     html(
-        f'<div class="scrolling" tabindex="0"><table class="listing"><tr>{head}</tr>{body}</table></div>',
+        '<div class="scrolling" tabindex="0">'
+        f'<table class="listing"><tr>{head}</tr>{body}</table></div>',
         *header,
         *(cell[:_LISTED_CHARACTERS] + "…" * (len(cell) > _LISTED_CHARACTERS) for cell in cells),
     )

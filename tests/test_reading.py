@@ -87,7 +87,7 @@ def test_labels_stay_text_and_spellings_merge():
     assert corpus.class_sizes == {"007": 1, "None": 3}
     assert corpus.notes == (
         "1 row(s) without a text were left out.",
-        "1 row(s) without a label were left out.",
+        "1 row(s) without a label count as your own texts.",
         "“none” was read as “None”.",
     )
 

@@ -123,7 +123,7 @@ def test_without_the_filter_the_misleading_snippet_is_learned():
 
 def test_the_loop_stops_when_nothing_qualifies():
     arm = run(iterations=10).outcome.arms["filter"]
-    assert (arm.iterations, arm.snippets, arm.stop_reason) == (2, 3, NOTHING_TO_TAKE)
+    assert (arm.iterations, arm.snippets, arm.stop_reason) == (2, 3, NOTHING_TO_TAKE.reason)
 
 
 def test_the_svm_ranks_by_margin():

@@ -1,8 +1,9 @@
-"""What the operator sets, through `WEBST_*` environment variables."""
+"""What the operator sets, through environment variables."""
 
 from pathlib import Path
 
 import platformdirs
+from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 PACKAGE = Path(__file__).resolve().parent
@@ -14,6 +15,10 @@ class Environment(BaseSettings):
     home: Path | None = None
     contact: str = ""
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
+    # The variables that Hugging Face's own clients read.
+    hub_url: str = Field("https://huggingface.co", validation_alias="HF_ENDPOINT")
+    hub_offline: bool = Field(False, validation_alias="HF_HUB_OFFLINE")
+    hub_timeout: float = Field(10, validation_alias="HF_HUB_DOWNLOAD_TIMEOUT")
 
     def data_folder(self) -> Path:
         return _private(self.home or platformdirs.user_data_path("webst"), "workspace")

@@ -11,3 +11,7 @@ class InputError(WebstError, ValueError):
 
 class SourceError(WebstError):
     """A search source did not answer properly. Trying again later may work."""
+
+
+class DownloadError(WebstError):
+    """An encoder is not on this machine, and could not be downloaded."""

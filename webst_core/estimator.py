@@ -1,6 +1,7 @@
 """Webst as a scikit-learn classifier over raw strings."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from typing import Any, Self
 
@@ -22,15 +23,19 @@ from webst_core.text.language import check_language, detect_language
 class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The filter arm of `webst train`. The parameters are that command's options.
 
+    `describe` maps classes to a few words, and `unlabelled` holds texts.
     `fit` sends queries made of the examples' words to `source`.
     """
 
     def __init__(
         self,
         *,
-        recipe: str = "paper",
+        recipe: str = "auto",
         learner: str | None = None,
         source: str | PathLike[str] = WIKIPEDIA,
+        describe: Mapping[Any, str] | None = None,
+        unlabelled: Iterable[str] | None = None,
+        encoder: str | PathLike[str] = "auto",
         language: str | None = None,
         per_iteration: int | None = None,
         iterations: int | None = None,
@@ -42,6 +47,9 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.recipe = recipe
         self.learner = learner
         self.source = source
+        self.describe = describe
+        self.unlabelled = unlabelled
+        self.encoder = encoder
         self.language = language
         self.per_iteration = per_iteration
         self.iterations = iterations
@@ -51,14 +59,23 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.seed = seed
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:  # noqa: N803
-        settings = Settings.checked(**{name: getattr(self, name) for name in Settings.model_fields})
+        chosen = {name: getattr(self, name) for name in Settings.model_fields}
+        settings = Settings.checked(**chosen | {"encoder": fspath(self.encoder)})
         texts, labels = as_batch(X).texts, column_or_1d(y)
         check_consistent_length(texts, labels)
-        classes = unique_labels(labels)
-        language = check_language(self.language) if self.language else detect_language(texts)
-        corpus = Corpus(documents=tuple(map(Document, texts, map(str, labels))), language=language)
-        source = open_source(fspath(self.source), language)
-        self.model_ = run_all(make_split(corpus, settings), settings, source).models["filter"]
+        described = dict(self.describe or {}) if settings.recipe == "auto" else {}
+        classes = unique_labels(labels, list(described)) if described else unique_labels(labels)
+        corpus = Corpus(
+            documents=tuple(map(Document, texts, map(str, labels))),
+            language=check_language(self.language) if self.language else detect_language(texts),
+            descriptions={str(label): words for label, words in described.items()},
+            unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
+        )
+        source = open_source(fspath(self.source), corpus.language)
+        run = run_all(make_split(corpus, settings), settings, source)
+        for warning in run.outcome.warnings:
+            warnings.warn(warning, stacklevel=2)
+        self.model_ = run.models["filter"]
         self.classes_: NDArray[Any] = classes
         return self
 

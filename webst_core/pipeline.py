@@ -12,16 +12,15 @@ from webst_core.corpus.splits import Split
 from webst_core.evaluation.outcome import ArmOutcome, Outcome
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
 from webst_core.learning.history import Fate, History
-from webst_core.learning.loop import SelfTraining, Step
+from webst_core.learning.loop import Materials, SelfTraining, Step
 from webst_core.learning.model import Model
 from webst_core.learning.recipes import RECIPES
-from webst_core.queries.plan import ClassEdits, Plan, share_out
-from webst_core.queries.word_statistics import WordStatistics
+from webst_core.queries.plan import Budget, ClassEdits, Plan, share_out
 from webst_core.settings import ARMS, Arm, Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Source
-from webst_core.text.batch import Batch
+from webst_core.text.batch import RunBatch
 
 _QUERIES_WITHOUT_A_SOURCE = 10
 
@@ -49,12 +48,13 @@ def plan_queries(
 ) -> Plan:
     recipe = RECIPES[settings.recipe]
     allowed = source.terms.queries_per_class if source else _QUERIES_WITHOUT_A_SOURCE
+    every_word = source is not None and source.terms.every_word
+    planner = recipe.planner(examples, Budget(settings.queries_per_class or allowed, every_word))
     snippets = settings.snippets_per_class or recipe.snippets_per_class
-    statistics = WordStatistics(examples)
     classes = {}
-    for row, label in enumerate(statistics.classes):
+    for label in examples.classes:
         edited = (edits or {}).get(label, ClassEdits())
-        plan = recipe.plan_class(statistics, row, edited, settings.queries_per_class or allowed)
+        plan = planner.plan_class(label, edited)
         queries = plan.queries if edited.queries is None else edited.queries
         classes[label] = plan.changed(queries=share_out(queries, snippets))
     return Plan(classes=classes)
@@ -65,7 +65,7 @@ def train_arms(split: Split, pool: Pool, settings: Settings, emit: Emit = ignore
     candidates = pool.usable
     leaks = copies_of((document.text for document in split.test), [s.text for s in candidates])
     pool = pool.without([candidates[at].id for at in leaks], COPIES_TEST_TEXT)
-    arms = _Arms(split, pool, settings)
+    arms = _Arms(split, pool, settings, emit)
     # The arms advance together, so that their charts grow side by side.
     for events in zip_longest(*(arms.train(arm) for arm in ARMS)):
         for event in filter(None, events):
@@ -78,20 +78,24 @@ def train_arms(split: Split, pool: Pool, settings: Settings, emit: Emit = ignore
         arms={arm: arms.outcomes[arm] for arm in ARMS},
         fetched=len(pool.snippets),
         requests=pool.requests,
+        encoder=arms.models["filter"].description.encoder,
+        trust=arms.trainer.trust,
+        warnings=tuple(arms.trainer.warnings),
         notes=(*split.notes, *([leak_note] if leaks else [])),
     )
     return Run(outcome, pool, arms.models, arms.fates)
 
 
 class _Arms:
-    def __init__(self, split: Split, pool: Pool, settings: Settings) -> None:
+    def __init__(self, split: Split, pool: Pool, settings: Settings, emit: Emit) -> None:
         self._classes = split.examples.classes
         self._snippets = [each for each in pool.usable if each.web_label in self._classes]
         self._web_labels = np.array([self._classes.index(s.web_label) for s in self._snippets])
-        texts = Batch(snippet.text for snippet in self._snippets)
-        self._trainer = RECIPES[settings.recipe].trainer(split.examples, texts, settings)
-        self._start = Step(0, self._trainer.fit({}), {})
-        self._test = Batch(document.text for document in split.test)
+        texts = RunBatch((snippet.text for snippet in self._snippets), "snippets", emit)
+        materials = Materials(split.examples, texts, self._web_labels, settings, emit)
+        self.trainer = RECIPES[settings.recipe].trainer(materials)
+        self._start = Step(0, self.trainer.fit({}), {})
+        self._test = RunBatch((document.text for document in split.test), "test set", emit)
         self._truth = [document.label for document in split.test]
         self.outcomes: dict[Arm, ArmOutcome] = {}
         self.models: dict[Arm, Model] = {}
@@ -101,7 +105,7 @@ class _Arms:
         yield self._report(arm, self._start, ())
         if arm == "baseline":
             return
-        training = SelfTraining(self._trainer, self._web_labels, use_filter=arm == "filter")
+        training = SelfTraining(self.trainer, self._web_labels, use_filter=arm == "filter")
         history = History(self._snippets, self._classes)
         for step in training.steps(self._start):
             added = tuple(
@@ -115,8 +119,10 @@ class _Arms:
                 for snippet, fate in history.record(step)
             )
             yield self._report(arm, step, added)
-        self.outcomes[arm] = self.outcomes[arm].changed(stop_reason=training.stop_reason)
-        self.fates[arm] = history.fates(training)
+        self.outcomes[arm] = self.outcomes[arm].changed(stop_reason=training.stop.reason)
+        trust = self.trainer.trust
+        distrusted = [c for c in self._classes if trust and not (c in trust and trust[c].weight)]
+        self.fates[arm] = history.fates(training, distrusted)
 
     def _report(self, arm: Arm, step: Step, added: tuple[TakenSnippet, ...]) -> IterationFinished:
         predictions = step.model.classes_[step.model.scores(self._test).argmax(axis=1)]
@@ -132,7 +138,7 @@ class _Arms:
         return IterationFinished(
             arm=arm,
             iteration=step.iteration,
-            planned=self._trainer.iterations,
+            planned=self.trainer.iterations,
             accuracy=accuracy,
             vocabulary=len(step.model.description.vocabulary),
             snippets=len(step.taken),

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from webst_core.records import Record
 
-RecipeName = Literal["paper"]
+RecipeName = Literal["auto", "paper"]
 LearnerName = Literal["nb", "svm"]
 Arm = Literal["baseline", "filter", "no_filter"]
 ARMS: tuple[Arm, ...] = ("baseline", "filter", "no_filter")
@@ -25,8 +25,9 @@ MAX_SEED = 2**32 - 1
 class Settings(Record):
     """`None` leaves a choice to the recipe or to the source."""
 
-    recipe: RecipeName = "paper"
-    learner: LearnerName | None = None
+    recipe: RecipeName = "auto"
+    learner: LearnerName | None = None  # for `paper`
+    encoder: str = "auto"  # for `auto`
     per_iteration: int | None = Field(None, ge=1, le=MAX_SNIPPETS_PER_CLASS)  # m
     iterations: int | None = Field(None, ge=1, le=MAX_ITERATIONS)  # σ
     snippets_per_class: int | None = Field(None, ge=1, le=MAX_SNIPPETS_PER_CLASS)  # N

@@ -104,6 +104,8 @@ heading("Compare", "The same test documents, classified with and without the web
 result = choose_run(project).outcome()
 verdict = judge_outcome(result)
 notice(TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+for warning in result.warnings:
+    notice("warning", warning)
 for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), strict=True):
     with column:
         figure = "Unknown" if scored.accuracy is None else f"{scored.accuracy:.1%}"

@@ -3,7 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from pages.example_input import PREVIEW_ROWS, add_examples, choose_columns, preview_frame, table_of
+from pages.example_input import (
+    PREVIEW_ROWS,
+    add_examples,
+    add_own_texts,
+    choose_columns,
+    describe_classes,
+    preview_frame,
+    table_of,
+)
 from pages.navigation import QUERIES, next_step, require_project
 from pages.widgets import (
     action,
@@ -74,6 +82,21 @@ def classes_section() -> None:
     st.dataframe(frame, hide_index=True, column_config={"Documents": bar})
 
 
+def extras_section(corpus: Corpus) -> None:
+    describing, own = st.columns(2, border=True)
+    with describing:
+        section("Describe the classes", "A class needs no example if it has a description.")
+        st.caption(
+            "Optional. A few words help most where a name says little. Add a row for a new class."
+        )
+        describe_classes(project, corpus)
+    with own:
+        section("Your own unlabelled texts", "They stay on this machine, and shape no query.")
+        st.caption("Optional. Texts like the ones that you will classify often add a few points.")
+        add_own_texts(project)
+        small_print([f"{len(corpus.unlabelled):,} unlabelled texts."] if corpus.unlabelled else [])
+
+
 def test_section(corpus: Corpus) -> None:
     section("Test set", "Labelled texts that Webst never learns from, kept to measure accuracy.")
     if test := project.table("test"):
@@ -128,6 +151,7 @@ if examples_table:
     examples_section(examples_table, read)
 if read:
     classes_section()
+    extras_section(read)
     test_section(read)
     with showing_problems():
         summary()

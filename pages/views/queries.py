@@ -6,7 +6,8 @@ import streamlit as st
 from pages import charts
 from pages.jobs import require_corpus
 from pages.navigation import SNIPPETS, TRAIN, go_to, next_step, require_project
-from pages.source import choose_source, describe_sending
+from pages.recipe import choose_recipe, setting
+from pages.source import choose_source, describe_search
 from pages.widgets import action, consumed, heading, notice, section, show_problem, stored
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
@@ -14,7 +15,7 @@ from webst_core.records import fingerprint
 from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
 
 CHARTED_WORDS = 12
-WEIGHT = "How much a query counts: the sum of its words' scores."
+WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
 SHARE = "How many snippets to fetch with this query."
 
 project = require_project()
@@ -37,6 +38,7 @@ def words_section(label: str, plan: ClassPlan) -> None:
         f"The best {CHARTED_WORDS} of {len(plan.words)} words.": len(plan.words) > CHARTED_WORDS,
         "\\* Added to fill a query: too few words were frequent and telling enough.": "top-up"
         in origins,
+        "° From the class's name or description.": "name" in origins,
         "\\+ Added by you.": "user" in origins,
     }
     st.caption(" ".join(remark for remark, applies in remarks.items() if applies))
@@ -94,7 +96,6 @@ def queries_section(label: str, plan: ClassPlan) -> None:
 
 
 def budget_section(plan: Plan) -> None:
-    settings = project.state.settings
     with st.expander("How much to fetch"), st.container(horizontal=True):
         st.number_input(
             "Snippets for each class",
@@ -102,22 +103,14 @@ def budget_section(plan: Plan) -> None:
             MAX_SNIPPETS_PER_CLASS,
             step=100,
             placeholder=str(max(sum(q.share for q in ranked) for ranked in plan.queries.values())),
-            **stored(
-                "snippets-per-class",
-                settings.snippets_per_class,
-                lambda count: project.update_settings(snippets_per_class=count),
-            ),
+            **setting(project, "snippets_per_class"),
         )
         st.number_input(
             "Queries for each class",
             1,
             MAX_QUERIES_PER_CLASS,
             placeholder="As many as the source's rate limit suits",
-            **stored(
-                "queries-per-class",
-                settings.queries_per_class,
-                lambda count: project.update_settings(queries_per_class=count),
-            ),
+            **setting(project, "queries_per_class"),
         )
 
 
@@ -134,7 +127,7 @@ def sending_section(plan: Plan) -> None:
         column_config={"Share": st.column_config.NumberColumn(help=SHARE)},
     )
     notice(
-        "info", describe_sending(project), "Only the Query column is used, and only once you start."
+        "info", describe_search(project), "Only the Query column is used, and only once you start."
     )
     busy = project.jobs.running() is not None
     if st.button("Fetch snippets", type="primary", icon=":material/search:", disabled=busy):
@@ -144,7 +137,11 @@ def sending_section(plan: Plan) -> None:
 
 heading("Words and queries", "The words that mark each class, and the searches made from them.")
 require_corpus(project)
-choose_source(project)
+source_column, recipe_column = st.columns([5, 2], gap="large")
+with source_column:
+    choose_source(project)
+with recipe_column:
+    choose_recipe(project)
 try:
     source, whole_plan = project.source(), project.plan()
 except InputError as error:

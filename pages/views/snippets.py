@@ -60,7 +60,8 @@ def progress_section(job: Job) -> None:
         for c in progress.classes
     ]
     html(
-        '<div class="scrolling"><table class="listing progress"><tr><th>Class</th><th></th><th>Snippets</th><th>Queries</th>'
+        '<div class="scrolling"><table class="listing progress">'
+        "<tr><th>Class</th><th></th><th>Snippets</th><th>Queries</th>"
         f"<th>Cache hits</th><th>Empty</th></tr>{row * len(cells)}</table></div>",
         *(value for values in cells for value in values),
     )

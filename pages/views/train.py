@@ -2,13 +2,13 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from pages import charts, jobs
 from pages.arms import arm_legend, choose_arm
 from pages.navigation import COMPARE, next_step, require_project
+from pages.recipe import describe_download, training_settings
 from pages.source import describe_sending
 from pages.widgets import (
     action,
@@ -17,61 +17,13 @@ from pages.widgets import (
     section,
     showing_problems,
     small_print,
-    stored,
     text_table,
 )
-from webst_core.events import IterationFinished, TakenSnippet
-from webst_core.learning.paper import DEFAULT_ITERATIONS
-from webst_core.settings import MAX_ITERATIONS, MAX_SEED, MAX_SNIPPETS_PER_CLASS
+from webst_core.evaluation.outcome import Outcome
+from webst_core.events import IterationFinished, TakenSnippet, Working
 from webst_core.workspace.jobs import Job
 
-LEARNERS = {"nb": "Naive Bayes", "svm": "Support vector machine"}
-
 project = require_project()
-
-
-def setting(name: str, default: object = None) -> dict[str, Any]:
-    value = getattr(project.state.settings, name)
-    return stored(
-        name,
-        default if value is None else value,
-        lambda new: project.update_settings(**{name: new}),
-    )
-
-
-def settings_section() -> None:
-    with st.container(horizontal=True):
-        st.selectbox(
-            "Learner",
-            list(LEARNERS),
-            format_func=LEARNERS.__getitem__,
-            help="The kind of classifier. Naive Bayes usually does better with very few examples.",
-            **setting("learner", "nb"),
-        )
-        smallest = min(project.split().examples.class_sizes.values())
-        st.number_input(
-            "Snippets at a time (m)",
-            1,
-            MAX_SNIPPETS_PER_CLASS,
-            placeholder=f"{smallest}, the size of the smallest class",
-            help="How many snippets each class may take in one iteration.",
-            **setting("per_iteration"),
-        )
-        st.number_input(
-            "Iterations (σ)",
-            1,
-            MAX_ITERATIONS,
-            placeholder=str(DEFAULT_ITERATIONS),
-            help="How many times to classify the snippets, take the best, and learn again.",
-            **setting("iterations"),
-        )
-    with st.expander("More settings"), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input("Seed", 0, MAX_SEED, help="Fixes every random choice.", **setting("seed"))
-        st.toggle(
-            "Cut every class to the size of the smallest",
-            help="Under-sampling: it stops large classes from crowding out small ones.",
-            **setting("undersample"),
-        )
 
 
 def start_section() -> None:
@@ -85,6 +37,7 @@ def start_section() -> None:
             small_print([f"These queries have no snippets yet. {sending}"])
         else:
             st.button("Train", type="primary", on_click=action(project.start_training))
+            small_print([describe_download(project)])
 
 
 def iterations_of(job: Job) -> list[IterationFinished]:
@@ -92,11 +45,21 @@ def iterations_of(job: Job) -> list[IterationFinished]:
     return [event for event in events if isinstance(event, IterationFinished)]
 
 
+def progress_section(job: Job) -> None:
+    latest = next(reversed(project.jobs.folder(job).events()), None)
+    if isinstance(latest, IterationFinished):
+        text = f"Iteration {latest.iteration} of at most {latest.planned}"
+        st.progress(latest.iteration / latest.planned, text)
+    elif isinstance(latest, Working):
+        st.progress(latest.done / latest.total, f"{latest.message}…")
+    else:
+        st.progress(0, "Starting…")
+
+
 def charts_section(job: Job) -> None:
-    events = iterations_of(job)
     if job.status == "running":
-        done, planned = (events[-1].iteration, events[-1].planned) if events else (0, 1)
-        st.progress(done / planned, f"Iteration {done} of {planned}" if events else "Starting…")
+        progress_section(job)
+    events = iterations_of(job)
     if not events:
         return
     arm_legend()
@@ -117,16 +80,33 @@ def charts_section(job: Job) -> None:
         charts.draw(charts.by_iteration(events, "vocabulary", "Words known", ",d"))
 
 
+def guard_section(outcome: Outcome) -> None:
+    section(
+        "How far the snippets were trusted",
+        "Agreement says how well your examples alone can tell a class's snippets from the other "
+        "classes'. Off-topic or misleading snippets agree poorly, and lose their weight.",
+    )
+    share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, color=charts.NEUTRAL)
+    st.dataframe(
+        [
+            {"Class": label, "Agreement": 100 * trust.agreement, "Weight": 100 * trust.weight}
+            for label, trust in outcome.trust.items()
+        ],
+        hide_index=True,
+        column_config={"Agreement": share, "Weight": share},
+    )
+
+
 def reason(snippet: TakenSnippet) -> str:
     if snippet.predicted == snippet.web_label:
-        return "Confident, and agrees with its query"
-    return f"Confident, though found for {snippet.web_label}"
+        return "Its predicted class agrees with its query"
+    return f"Predicted so, though found for {snippet.web_label}"
 
 
 def taken_section(job: Job) -> None:
     section(
         "What each iteration took, and why",
-        "A higher confidence is surer. It is the log-odds of Naive Bayes, or the margin of the SVM.",
+        "Confidence is the score by which the learner ranks snippets. Higher is surer.",
     )
     folder = project.jobs.folder(job)
     with st.container(horizontal=True):
@@ -153,7 +133,7 @@ def taken_section(job: Job) -> None:
 
 heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
 jobs.require_corpus(project)
-settings_section()
+training_settings(project)
 with showing_problems():
     start_section()
 training = project.training()
@@ -169,5 +149,10 @@ with st.container():
         notice("info", "Training was cancelled.", "Earlier results are kept.")
 jobs.live(training, partial(charts_section, training))
 if training.status == "done":
+    result = project.jobs.folder(training).outcome()
+    for warning in result.warnings:
+        notice("warning", warning)
+    if result.trust:
+        guard_section(result)
     taken_section(training)
     next_step(COMPARE, project)

@@ -26,6 +26,11 @@ def text_section(model: Model) -> None:
         st.form_submit_button("Classify", type="primary")
     if not text.strip():
         return
+    with showing_problems():
+        show_prediction(model, text)
+
+
+def show_prediction(model: Model, text: str) -> None:
     (prediction,) = classify(model, [text])
     if not prediction.confidence:
         notice("warning", "Unsure", "The classifier knows none of these words.", large=True)
@@ -34,7 +39,8 @@ def text_section(model: Model) -> None:
     chances = zip(model.classes_, model.predict_proba([text])[0], strict=True)
     best = dict(sorted(chances, key=lambda pair: -pair[1])[:CHARTED_CLASSES])
     charts.draw(charts.bars(best, "Confidence", ".0%", top=1))
-    st.caption("Confidence ranks the classes. It is not the chance of being right.")
+    if model.description.recipe == "paper":
+        st.caption("This recipe's confidence ranks the classes. It is no chance of being right.")
 
 
 @st.fragment

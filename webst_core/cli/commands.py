@@ -84,7 +84,8 @@ def inspect(
 def queries(
     file: options.Examples,
     source: options.Source = "wikipedia",
-    recipe: options.Recipe = "paper",
+    describe: options.Describe = None,
+    recipe: options.Recipe = "auto",
     snippets_per_class: options.SnippetsPerClass = None,
     queries_per_class: options.QueriesPerClass = None,
     undersample: options.Undersample = False,
@@ -96,12 +97,14 @@ def queries(
 ) -> None:
     """Show the queries that `train` would send. Nothing is fetched."""
     from webst_core.corpus.corpus import Columns, read_corpus
+    from webst_core.corpus.extras import read_descriptions
     from webst_core.corpus.splits import make_split
     from webst_core.pipeline import plan_queries
     from webst_core.sources.registry import open_source
 
     settings = _settings(locals())
     corpus = read_corpus(file, Columns(text=text_column, label=label_column), language)
+    corpus = corpus.with_extras(read_descriptions(describe) if describe else {}, ())
     examples = make_split(corpus, settings).examples
     plan = plan_queries(examples, settings, open_source(source, corpus.language))
     if as_json:
@@ -126,7 +129,10 @@ def train(
         bool, typer.Option("--hold-out", help="Measure on 30% of the examples instead.")
     ] = False,
     source: options.Source = "wikipedia",
-    recipe: options.Recipe = "paper",
+    describe: options.Describe = None,
+    unlabelled: options.Unlabelled = None,
+    recipe: options.Recipe = "auto",
+    encoder: options.Encoder = "auto",
     learner: options.Learner = None,
     per_iteration: options.PerIteration = None,
     iterations: options.Iterations = None,
@@ -141,6 +147,7 @@ def train(
 ) -> None:
     """Fetch snippets, train the three arms, and save the filter arm's model."""
     from webst_core.corpus.corpus import Columns, corpus_from_table, read_corpus
+    from webst_core.corpus.extras import read_descriptions, texts_of
     from webst_core.corpus.reading import read_table
     from webst_core.corpus.splits import make_split
     from webst_core.evaluation.verdict import judge_outcome
@@ -151,9 +158,12 @@ def train(
     settings = _settings(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    _check_destination(out, file, test)
+    _check_destination(out, file, test, describe, unlabelled)
     columns = Columns(text=text_column, label=label_column)
-    corpus = read_corpus(file, columns, language)
+    corpus = read_corpus(file, columns, language).with_extras(
+        read_descriptions(describe) if describe else {},
+        texts_of(read_table(unlabelled), text_column) if unlabelled else (),
+    )
     notes, test_documents = list(corpus.notes), []
     if test:
         table = read_table(test)
@@ -172,7 +182,7 @@ def train(
     write_atomically(out, model_bytes(run.models["filter"]))
 
     outcome, verdict = run.outcome, judge_outcome(run.outcome)
-    notes += outcome.notes
+    notes += outcome.notes + outcome.warnings
     if as_json:
         print_json(
             {
@@ -181,6 +191,8 @@ def train(
                 "fetched": outcome.fetched,
                 "requests": outcome.requests,
                 "test_documents": len(outcome.test),
+                "encoder": outcome.encoder,
+                "trust": outcome.trust,
                 "verdict": verdict.model_dump(),
                 "notes": notes,
             }
@@ -201,6 +213,9 @@ def predict(
     model: Annotated[Path, typer.Argument(help="A model saved by `train` or the dashboard.")],
     file: Annotated[Path, typer.Argument(help="Texts: CSV, JSON Lines or a folder.")],
     out: Annotated[Path, typer.Option(help="A .csv, .tsv or .jsonl file to write.")],
+    encoder: Annotated[
+        str | None, typer.Option(help="A folder that holds the model's encoder, if it has moved.")
+    ] = None,
     text_column: options.TextColumn = None,
     as_json: options.Json = False,
 ) -> None:
@@ -212,12 +227,33 @@ def predict(
 
     _check_destination(out, model, file)
     with progress_bars() as emit:
-        table = classify_table(load_model(model), read_table(file), text_column, emit)
+        table = classify_table(load_model(model, encoder), read_table(file), text_column, emit)
     write_atomically(out, serialise_table(table, out.name))
     if as_json:
         print_json({"rows": len(table.rows), "out": str(out), "notes": table.notes})
     else:
         print_lines(*table.notes, f"Wrote {len(table.rows):,} rows to {out}.")
+
+
+@app.command()
+def download(
+    encoder: Annotated[
+        str, typer.Argument(help="english, multilingual, or a name on Hugging Face.")
+    ] = "english",
+    as_json: options.Json = False,
+) -> None:
+    """Download a sentence encoder now, so that later runs need no network."""
+    from webst_core.text.encoders.catalogue import obtain, resolve
+
+    name = resolve(encoder, "en")
+    if name is None:
+        raise InputError("Name an encoder to download.")
+    with progress_bars() as emit:
+        folder = obtain(name, emit)
+    if as_json:
+        print_json({"encoder": name, "folder": str(folder)})
+    else:
+        print_lines(f"{name} is ready, in {folder}.")
 
 
 def _settings(arguments: dict[str, object]) -> Settings:

@@ -28,11 +28,21 @@ Language = Annotated[
 Source = Annotated[
     str, Option(help="wikipedia, none, a file or folder of texts, or mediawiki:URL.")
 ]
-Recipe = Annotated[RecipeName, Option(help="paper: the published method.", rich_help_panel=_METHOD)]
+Recipe = Annotated[
+    RecipeName, Option(help="paper is the published method.", rich_help_panel=_METHOD)
+]
 Learner = Annotated[
     LearnerName | None,
-    Option(help="Naive Bayes (the default) or a linear SVM.", rich_help_panel=_METHOD),
+    Option(help="For paper: Naive Bayes (the default) or an SVM.", rich_help_panel=_METHOD),
 ]
+Encoder = Annotated[
+    str,
+    Option(
+        help="For auto: auto, none, a name on Hugging Face, or a folder.", rich_help_panel=_METHOD
+    ),
+]
+Describe = Annotated[Path | None, Option(help="A JSON file that gives classes a few words each.")]
+Unlabelled = Annotated[Path | None, Option(help="Your own texts, without labels.")]
 PerIteration = Annotated[
     int | None,
     Option(

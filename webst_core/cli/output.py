@@ -58,3 +58,5 @@ def progress_bars() -> Iterator[Emit]:
                 move(event.message, event.done, event.total)
 
         yield show
+        for task in progress.tasks:  # training may stop before its last iteration
+            progress.update(task.id, completed=task.total)

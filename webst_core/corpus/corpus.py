@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +23,15 @@ class Document(NamedTuple):
 class Corpus(Record):
     documents: tuple[Document, ...]
     language: str
+    descriptions: dict[str, str] = {}  # noqa: RUF012
+    unlabelled: tuple[str, ...] = ()  # the user's own texts
     notes: tuple[str, ...] = ()
 
     @property
     def class_sizes(self) -> dict[str, int]:
-        return dict(sorted(Counter(document.label for document in self.documents).items()))
+        """A class that has only a description has size 0."""
+        sizes = Counter(document.label for document in self.documents)
+        return {label: sizes[label] for label in sorted(sizes.keys() | self.descriptions.keys())}
 
     @property
     def classes(self) -> list[str]:
@@ -41,6 +45,12 @@ class Corpus(Record):
     def labels(self) -> list[str]:
         return [document.label for document in self.documents]
 
+    @property
+    def class_numbers(self) -> list[int]:
+        """Each document's position in `classes`."""
+        numbers = {label: number for number, label in enumerate(self.classes)}
+        return [numbers[label] for label in self.labels]
+
     def by_class(self) -> dict[str, list[Document]]:
         """Classes and documents in sorted order, so that the order of rows decides nothing."""
         groups: dict[str, list[Document]] = {label: [] for label in self.classes}
@@ -48,8 +58,17 @@ class Corpus(Record):
             groups[document.label].append(document)
         return groups
 
-    def with_documents(self, documents: Iterable[Document]) -> "Corpus":
-        return Corpus(documents=tuple(documents), language=self.language)
+    def with_extras(self, descriptions: Mapping[str, str], unlabelled: Iterable[str]) -> "Corpus":
+        spelling = {label_key(label): label for label in self.classes}
+        described = {}
+        for name, description in descriptions.items():
+            if (label := _tidy_label(name)) and description.strip():
+                described[spelling.setdefault(label_key(label), label)] = _tidy(description)
+        own = (*self.unlabelled, *filter(None, map(_tidy, unlabelled)))
+        corpus = self.changed(descriptions=self.descriptions | described, unlabelled=own)
+        if len(corpus.classes) > MAX_CLASSES:
+            raise InputError(f"There can be at most {MAX_CLASSES} classes.")
+        return corpus
 
 
 class Columns(Record):
@@ -88,7 +107,7 @@ def corpus_from_table(table: Table, columns: Columns, language: str | None = Non
             f"Column “{label_column}” holds lists or objects. Give each text one label."
         )
     rows = [
-        Document(_tidy(text), " ".join(_tidy(label).split()))
+        Document(_tidy(text), _tidy_label(label))
         for text, label in zip(table.column(text_column), table.column(label_column), strict=True)
     ]
     documents = [row for row in rows if row.text and row.label]
@@ -109,12 +128,17 @@ def corpus_from_table(table: Table, columns: Columns, language: str | None = Non
         language=check_language(language)
         if language
         else detect_language(d.text for d in documents),
+        unlabelled=tuple(row.text for row in rows if row.text and not row.label),
         notes=(*table.notes, *_notes(rows, documents, spellings)),
     )
 
 
 def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
+
+
+def _tidy_label(label: str) -> str:
+    return " ".join(_tidy(label).split())
 
 
 def label_key(label: str) -> str:
@@ -139,7 +163,9 @@ def _notes(
         labels_of[text_key(text)].add(label)
     counts = {
         "row(s) without a text were left out.": sum(not row.text for row in rows),
-        "row(s) without a label were left out.": sum(bool(t) and not label for t, label in rows),
+        "row(s) without a label count as your own texts.": sum(
+            bool(t) and not label for t, label in rows
+        ),
         "row(s) repeat an earlier text and label, and were kept.": len(documents)
         - sum(map(len, labels_of.values())),
         "text(s) appear under more than one label, and were kept under each.": sum(

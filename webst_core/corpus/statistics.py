@@ -26,6 +26,6 @@ def class_statistics(corpus: Corpus) -> dict[str, ClassStatistics]:
             words=len(words),
             distinct_words=len(set(words)),
             sentences=sum(len(_SENTENCE_BREAK.split(document.text)) for document in documents),
-            words_per_document=len(words) / len(documents),
+            words_per_document=len(words) / max(1, len(documents)),
         )
     return statistics

@@ -1,6 +1,7 @@
 """The results of a run, as they are stored."""
 
 from webst_core.corpus.corpus import Document
+from webst_core.learning.loop import ClassTrust
 from webst_core.records import Record
 from webst_core.settings import Arm
 
@@ -20,7 +21,10 @@ class Outcome(Record):
     arms: dict[Arm, ArmOutcome]
     fetched: int
     requests: int
-    notes: tuple[str, ...]
+    encoder: str | None = None
+    trust: dict[str, ClassTrust] = {}  # noqa: RUF012
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def truth(self) -> list[str]:

@@ -6,6 +6,9 @@ from webst_core.evaluation.comparison import Difference, compare
 from webst_core.evaluation.outcome import Outcome
 from webst_core.records import Record
 
+_POOR_AGREEMENT = 0.5
+_NAMED_CLASSES = 4
+
 
 class Verdict(Record):
     kind: Literal["helped", "hurt", "unclear", "unknown", "no_snippets"]
@@ -14,6 +17,22 @@ class Verdict(Record):
 
 
 def judge_outcome(outcome: Outcome) -> Verdict:
+    verdict = _about_the_web(outcome)
+    return verdict.changed(explanation=f"{verdict.explanation} {_about_the_guard(outcome)}".strip())
+
+
+def _about_the_guard(outcome: Outcome) -> str:
+    if outcome.trust and not any(each.weight for each in outcome.trust.values()):
+        return "The snippets looked off-topic or misleading, so they were given no weight."
+    poor = [label for label, each in outcome.trust.items() if each.agreement < _POOR_AGREEMENT]
+    if not poor:
+        return ""
+    named = ", ".join(f"“{label}”" for label in poor[:_NAMED_CLASSES])
+    rest = f" and {len(poor) - _NAMED_CLASSES} more" if poor[_NAMED_CLASSES:] else ""
+    return f"The snippets for {named}{rest} looked off-topic or misleading, and lost weight."
+
+
+def _about_the_web(outcome: Outcome) -> Verdict:
     baseline, enriched = outcome.arms["baseline"], outcome.arms["filter"]
     if not outcome.test:
         return Verdict(
@@ -23,7 +42,7 @@ def judge_outcome(outcome: Outcome) -> Verdict:
             "snippets. Without test documents nobody can say whether the snippets helped.",
         )
     if not enriched.snippets:
-        cause = "None of the snippets qualified" if outcome.fetched else "There were no snippets"
+        cause = "No snippet was taken" if outcome.fetched else "There were no snippets"
         return Verdict(
             kind="no_snippets",
             headline="The web added nothing.",

@@ -1,6 +1,6 @@
 """What became of each snippet in one arm."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from webst_core.learning.loop import NO_PREDICTION, Judgement, SelfTraining, Step
@@ -9,6 +9,7 @@ from webst_core.sources.pool import Snippet
 TAKEN = "Taken"
 NO_KNOWN_WORD = "No word that the classifier knows"
 REFUSED = "Refused: predicted class differs from its query's"
+DISTRUSTED = "Its class's snippets were given no weight"
 OUTRANKED = "Others were more confident"
 
 
@@ -42,7 +43,7 @@ class History:
         self._taken |= added
         return [(self._snippets[row], fate) for row, fate in added.items()]
 
-    def fates(self, training: SelfTraining) -> dict[str, Fate]:
+    def fates(self, training: SelfTraining, distrusted: Collection[str]) -> dict[str, Fate]:
         judgement = training.last_judgement
         if judgement is None:
             return {}
@@ -51,8 +52,11 @@ class History:
             if judgement.predicted[row] == NO_PREDICTION:
                 fate = Fate(NO_KNOWN_WORD, None, None, None)
             else:
-                disagrees = self._classes[judgement.predicted[row]] != snippet.web_label
-                outcome = REFUSED if disagrees and training.use_filter else OUTRANKED
+                predicted = self._classes[judgement.predicted[row]]
+                refused = training.use_filter and predicted != snippet.web_label
+                outcome = (
+                    REFUSED if refused else DISTRUSTED if predicted in distrusted else OUTRANKED
+                )
                 fate = self._fate(outcome, None, judgement, row)
             fates[snippet.id] = self._taken.get(row, fate)
         return fates

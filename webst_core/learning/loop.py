@@ -11,16 +11,45 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from webst_core.corpus.corpus import Corpus
+from webst_core.events import Emit
 from webst_core.learning.model import Floats, Model
+from webst_core.records import Record
+from webst_core.settings import Settings
+from webst_core.text.batch import Batch
 
 Integers = NDArray[np.intp]
 Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
 
 NO_PREDICTION = -1
 
-RAN_ALL_ITERATIONS = "It ran all of its iterations."
-NOTHING_TO_TAKE = "No further snippet qualified."
-NO_SNIPPETS = "There were no snippets to learn from."
+
+@dataclass(frozen=True)
+class Stop:
+    reason: str
+
+
+RAN_ALL_ITERATIONS = Stop("It ran all of its iterations.")
+NOTHING_TO_TAKE = Stop("No further snippet qualified.")
+NO_SNIPPETS = Stop("There were no snippets to learn from.")
+
+
+class ClassTrust(Record):
+    """A guard's view of one class's snippets. Both figures run from 0 to 1."""
+
+    agreement: float
+    weight: float
+
+
+@dataclass(frozen=True)
+class Materials:
+    """All that a trainer may see. No test document is among it."""
+
+    examples: Corpus
+    snippets: Batch
+    web_labels: Integers
+    settings: Settings
+    emit: Emit
 
 
 @dataclass(frozen=True)
@@ -33,12 +62,14 @@ class Trainer(Protocol):
     """A recipe's learner and selection policy, bound to the examples and the pool."""
 
     iterations: int
+    warnings: list[str]
+    trust: dict[str, ClassTrust]  # empty without a guard
 
     def fit(self, taken: Taken) -> Model: ...
 
-    def judge(self, model: Model, taken: Taken) -> Judgement: ...
+    def judge(self, model: Model) -> Judgement: ...
 
-    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken:
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
         """The next training snippets, given each class's candidates, most confident first."""
 
 
@@ -58,20 +89,20 @@ class SelfTraining:
 
     def __init__(self, trainer: Trainer, web_labels: Integers, use_filter: bool) -> None:
         self._trainer, self._web_labels, self.use_filter = trainer, web_labels, use_filter
-        self.stop_reason = RAN_ALL_ITERATIONS if len(web_labels) else NO_SNIPPETS
+        self.stop = RAN_ALL_ITERATIONS if len(web_labels) else NO_SNIPPETS
         self.last_judgement: Judgement | None = None
 
     def steps(self, start: Step) -> Iterator[Step]:
         model, taken = start.model, start.taken
         for iteration in range(1, self._trainer.iterations + 1 if len(self._web_labels) else 0):
-            judgement = self.last_judgement = self._trainer.judge(model, taken)
+            judgement = self._trainer.judge(model)
             agrees = judgement.predicted == self._web_labels
             ranked = _rank(judgement, agrees | (not self.use_filter), len(model.classes_))
             chosen = self._trainer.select(ranked, taken, iteration)
-            if chosen == taken:
-                self.stop_reason = NOTHING_TO_TAKE
+            if isinstance(chosen, Stop):
+                self.stop, self.last_judgement = chosen, self.last_judgement or judgement
                 return
-            model, taken = self._trainer.fit(chosen), chosen
+            model, taken, self.last_judgement = self._trainer.fit(chosen), chosen, judgement
             refused = np.setdiff1d(np.flatnonzero(~agrees), list(taken)).size
             yield Step(iteration, model, taken, judgement, refused if self.use_filter else 0)
 

@@ -1,7 +1,7 @@
-"""A trained classifier: a vocabulary and the arrays of a linear model."""
+"""A trained classifier: linear in a text's words and, if it has an encoder, its embedding."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,9 +12,13 @@ from scipy.special import softmax
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.text.batch import Batch
+from webst_core.text.encoders.encoder import Encoder, open_encoder
+from webst_core.text.matrix import unit_rows
 
 Floats = NDArray[np.float64]
-Scaling = Literal["counts", "unit_length"]
+Features = Literal["counts", "unit_counts", "weighted_stems"]
+
+_SAME_ENCODER = 0.98  # the least cosine between two signatures
 
 
 class Description(Record):
@@ -25,14 +29,17 @@ class Description(Record):
     language: str
     classes: tuple[str, ...]
     vocabulary: tuple[str, ...]
-    scaling: Scaling
+    features: Features
+    encoder: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     description: Description
-    weights: Floats  # words × classes
+    weights: Floats  # vocabulary × classes
     bias: Floats
+    embedding_weights: Floats = field(default_factory=lambda: np.zeros(0))  # dimensions × classes
+    encoder_signature: Floats = field(default_factory=lambda: np.zeros(0))
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -51,18 +58,38 @@ class Model:
         return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
 
     def scores(self, batch: Batch) -> Floats:
-        features = scale(batch.counts(self.description.vocabulary), self.description.scaling)
-        return np.asarray(features @ self.weights + self.bias)
+        scores = word_features(batch, self.description) @ self.weights + self.bias
+        if encoder := self._encoder():
+            scores += batch.embeddings(encoder) @ self.embedding_weights
+        return np.asarray(scores)
 
     def has_evidence(self, batch: Batch) -> NDArray[np.bool_]:
-        return np.asarray(batch.counts(self.description.vocabulary).sum(axis=1) > 0)
+        """An encoder can read any word; without one, only the vocabulary counts."""
+        known = (
+            batch.counts.values
+            if self.description.encoder
+            else word_features(batch, self.description)
+        )
+        return np.asarray(known.sum(axis=1) > 0)
+
+    def _encoder(self) -> Encoder | None:
+        if self.description.encoder is None:
+            return None
+        encoder = open_encoder(self.description.encoder)
+        signature = encoder.signature
+        if (
+            signature.shape != self.encoder_signature.shape
+            or signature @ self.encoder_signature < _SAME_ENCODER
+        ):
+            raise InputError(f"{encoder.name} is not the encoder that this model was trained with.")
+        return encoder
 
 
-def scale(counts: sparse.csr_array, scaling: Scaling) -> sparse.csr_array:
-    if scaling == "counts":
-        return counts
-    lengths = np.sqrt(counts.power(2).sum(axis=1))
-    return counts.multiply(1 / np.where(lengths > 0, lengths, 1)[:, None]).tocsr()
+def word_features(batch: Batch, description: Description) -> sparse.csr_array:
+    if description.features == "weighted_stems":
+        return batch.stems(description.language).over(description.vocabulary)
+    counts = batch.counts.over(description.vocabulary)
+    return counts if description.features == "counts" else unit_rows(counts)
 
 
 def as_batch(texts: Iterable[str]) -> Batch:

@@ -4,14 +4,17 @@ import io
 import json
 import zipfile
 import zlib
-from os import PathLike
+from dataclasses import replace
+from os import PathLike, fspath
 
 import numpy as np
 
 from webst_core.errors import InputError
 from webst_core.learning.model import Description, Model
+from webst_core.text.encoders.catalogue import resolve
 
 FORMAT, VERSION = "webst-model", 1
+_ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature")
 _MAX_UNPACKED_BYTES = 4 * 1024**3
 
 
@@ -21,17 +24,30 @@ def model_bytes(model: Model) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         entries = {"model.json": json.dumps(header, ensure_ascii=False).encode()}
-        for name, array in {"weights": model.weights, "bias": model.bias}.items():
+        for name in _ARRAYS:
             saved = io.BytesIO()
-            np.save(saved, np.ascontiguousarray(array), allow_pickle=False)
+            np.save(saved, np.ascontiguousarray(getattr(model, name)), allow_pickle=False)
             entries[f"{name}.npy"] = saved.getvalue()
         for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
-def load_model(path: str | PathLike[str]) -> Model:
-    """Open a model saved by `webst train` or downloaded from the dashboard."""
+def load_model(path: str | PathLike[str], encoder: str | PathLike[str] | None = None) -> Model:
+    """Open a model saved by `webst train` or downloaded from the dashboard.
+
+    `encoder` says where the model's encoder is, if not where it was in training.
+    """
+    model = _load(path)
+    if encoder is None or model.description.encoder is None:
+        return model
+    name = resolve(fspath(encoder), model.description.language)
+    if name is None:
+        raise InputError("This model was trained with an encoder, and cannot predict without it.")
+    return replace(model, description=model.description.changed(encoder=name))
+
+
+def _load(path: str | PathLike[str]) -> Model:
     try:
         with zipfile.ZipFile(path) as archive:
             return _read(archive)
@@ -61,11 +77,13 @@ def _read(archive: zipfile.ZipFile) -> Model:
     if header["version"] > VERSION:
         raise InputError(f"{archive.filename} was saved by a newer Webst. Upgrade to open it.")
     description = Description.model_validate(header["model"])
-    weights, bias = (
+    arrays = [
         np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(np.float64)
-        for name in ("weights", "bias")
-    )
-    classes = len(description.classes)
-    if weights.shape != (len(description.vocabulary), classes) or bias.shape != (classes,):
+        for name in _ARRAYS
+    ]
+    classes, dimensions = len(description.classes), arrays[-1].size
+    embedding = (dimensions, classes) if description.encoder else (0,)
+    shapes = [(len(description.vocabulary), classes), (classes,), embedding, (dimensions,)]
+    if [array.shape for array in arrays] != shapes:
         raise ValueError("the arrays do not fit the description")
-    return Model(description, weights, bias)
+    return Model(description, *arrays)

@@ -7,11 +7,18 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logsumexp
 
-from webst_core.corpus.corpus import Corpus
 from webst_core.errors import InputError
-from webst_core.learning.loop import NO_PREDICTION, Integers, Judgement, Taken
-from webst_core.learning.model import Description, Floats, Model, Scaling, scale
-from webst_core.settings import Settings
+from webst_core.learning.loop import (
+    NO_PREDICTION,
+    NOTHING_TO_TAKE,
+    ClassTrust,
+    Integers,
+    Judgement,
+    Materials,
+    Stop,
+    Taken,
+)
+from webst_core.learning.model import Description, Floats, Model, word_features
 from webst_core.text.batch import Batch
 from webst_core.text.tokens import stop_words
 
@@ -19,34 +26,35 @@ DEFAULT_ITERATIONS = 3
 
 
 class PaperTrainer:
-    def __init__(self, examples: Corpus, snippets: Batch, settings: Settings) -> None:
+    def __init__(self, materials: Materials) -> None:
+        examples, settings = materials.examples, materials.settings
         self._language, self._classes = examples.language, tuple(examples.classes)
-        self._examples, self._snippets = Batch(examples.texts), snippets
-        self._labels = [self._classes.index(label) for label in examples.labels]
+        self._examples, self._snippets = Batch(examples.texts), materials.snippets
+        self._labels = examples.class_numbers
         self._learner, self._seed = settings.learner or "nb", settings.seed
         self._per_iteration = settings.per_iteration or min(examples.class_sizes.values())
         self.iterations = settings.iterations or DEFAULT_ITERATIONS
+        self.warnings: list[str] = []
+        self.trust: dict[str, ClassTrust] = {}
 
     def fit(self, taken: Taken) -> Model:
         rows = sorted(taken)
-        vocabulary = self._vocabulary(rows)
-        counts = sparse.vstack(
-            [self._examples.counts(vocabulary), self._snippets.counts(vocabulary)[rows]], "csr"
-        )
-        labels = self._labels + [taken[row] for row in rows]
-        scaling: Scaling = "counts" if self._learner == "nb" else "unit_length"
-        fit = _fit_naive_bayes if self._learner == "nb" else self._fit_svm
         description = Description(
             recipe="paper",
             learner=self._learner,
             language=self._language,
             classes=self._classes,
-            vocabulary=vocabulary,
-            scaling=scaling,
+            vocabulary=self._vocabulary(rows),
+            features="counts" if self._learner == "nb" else "unit_counts",
         )
-        return Model(description, *fit(scale(counts, scaling), labels))
+        examples, snippets = (
+            word_features(b, description) for b in (self._examples, self._snippets)
+        )
+        features = sparse.vstack([examples, snippets[rows]], "csr")
+        fit = _fit_naive_bayes if self._learner == "nb" else self._fit_svm
+        return Model(description, *fit(features, self._labels + [taken[row] for row in rows]))
 
-    def judge(self, model: Model, taken: Taken) -> Judgement:
+    def judge(self, model: Model) -> Judgement:
         scores = model.scores(self._snippets)
         predicted, confidence = scores.argmax(axis=1), scores.max(axis=1)
         if self._learner == "nb":  # log-odds, since the posteriors round to 1
@@ -55,16 +63,16 @@ class PaperTrainer:
         known = model.has_evidence(self._snippets)
         return Judgement(np.where(known, predicted, NO_PREDICTION), confidence)
 
-    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken:
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
         chosen = dict(taken)
         for label, candidates in enumerate(ranked):
             fresh = (row for row in candidates.tolist() if row not in taken)
             chosen |= dict.fromkeys(islice(fresh, self._per_iteration), label)
-        return chosen
+        return NOTHING_TO_TAKE if chosen == taken else chosen
 
     def _vocabulary(self, rows: list[int]) -> tuple[str, ...]:
-        frequencies = Counter(self._examples.frequencies())
-        frequencies.update(self._snippets.frequencies(rows))
+        frequencies = Counter(self._examples.counts.totals())
+        frequencies.update(self._snippets.counts.totals(rows))
         words = sorted(frequencies.keys() - stop_words(self._language))
         if not words:
             raise InputError(

@@ -4,22 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from webst_core.corpus.corpus import Corpus
-from webst_core.learning.loop import Trainer
-from webst_core.learning.paper import PaperTrainer
-from webst_core.queries import paper
-from webst_core.queries.plan import ClassEdits, ClassPlan
-from webst_core.queries.word_statistics import WordStatistics
-from webst_core.settings import RecipeName, Settings
-from webst_core.text.batch import Batch
+from webst_core.learning import auto, paper
+from webst_core.learning.loop import Materials, Trainer
+from webst_core.queries.auto import AutoPlanner
+from webst_core.queries.paper import PaperPlanner
+from webst_core.queries.plan import Budget, Planner
+from webst_core.settings import RecipeName
 
 
 @dataclass(frozen=True)
 class Recipe:
-    plan_class: Callable[[WordStatistics, int, ClassEdits, int], ClassPlan]
-    trainer: Callable[[Corpus, Batch, Settings], Trainer]
+    planner: Callable[[Corpus, Budget], Planner]
+    trainer: Callable[[Materials], Trainer]
     snippets_per_class: int
+    iterations: int
 
 
 RECIPES: dict[RecipeName, Recipe] = {
-    "paper": Recipe(paper.plan_class, PaperTrainer, snippets_per_class=1000),
+    "auto": Recipe(AutoPlanner, auto.AutoTrainer, 150, auto.DEFAULT_ITERATIONS),
+    "paper": Recipe(PaperPlanner, paper.PaperTrainer, 1000, paper.DEFAULT_ITERATIONS),
 }

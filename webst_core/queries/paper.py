@@ -6,15 +6,21 @@ from itertools import islice
 
 import numpy as np
 
-from webst_core.queries.plan import ClassEdits, ClassPlan, Query, Word
+from webst_core.corpus.corpus import Corpus
+from webst_core.queries.plan import Budget, ClassEdits, ClassPlan, Query, Word
 from webst_core.queries.word_statistics import WordStatistics
 
 QUERY_LENGTH = 3
 
 
-def plan_class(statistics: WordStatistics, row: int, edits: ClassEdits, budget: int) -> ClassPlan:
-    words = _relevant_words(statistics, row, edits)
-    return ClassPlan(words=tuple(words), queries=tuple(islice(ranked_queries(words), budget)))
+class PaperPlanner:
+    def __init__(self, examples: Corpus, budget: Budget) -> None:
+        self._statistics, self._budget = WordStatistics(examples), budget
+
+    def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
+        words = _relevant_words(self._statistics, self._statistics.classes.index(label), edits)
+        queries = islice(ranked_queries(words), self._budget.queries)
+        return ClassPlan(words=tuple(words), queries=tuple(queries))
 
 
 def _relevant_words(statistics: WordStatistics, row: int, edits: ClassEdits) -> list[Word]:

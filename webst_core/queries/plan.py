@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from webst_core.text.tokens import terms_of
 
 MAX_QUERY_CHARACTERS = 300  # Wikipedia's limit
 
-Origin = Literal["relevant", "top-up", "user"]
+Origin = Literal["relevant", "top-up", "name", "user"]
 
 
 class Word(Record):
@@ -82,6 +82,15 @@ class ClassEdits(Record):
             for text, weight in typed
         ]
         return self.changed(queries=_distinct(queries))
+
+
+class Budget(NamedTuple):
+    queries: int  # for each class
+    every_word: bool  # whether the source wants all of a query's words in a hit
+
+
+class Planner(Protocol):
+    def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan: ...
 
 
 def _typed_words(text: str) -> tuple[str, ...]:

@@ -18,14 +18,15 @@ class WordStatistics:
     """Arrays have a row for each class and a column for each word, both in sorted order."""
 
     def __init__(self, corpus: Corpus) -> None:
-        batch = Batch(corpus.texts)
+        self.batch = batch = Batch(corpus.texts)
         self.classes = corpus.classes
-        self.vocabulary = sorted(batch.frequencies().keys() - stop_words(corpus.language))
+        self.vocabulary = sorted(batch.counts.columns.keys() - stop_words(corpus.language))
         self.column = {word: at for at, word in enumerate(self.vocabulary)}
         # An unspaced sentence or an encoded attachment is no word to search with.
         self.searchable = np.array([len(w) <= _LONGEST_WORD for w in self.vocabulary], dtype=bool)
-        counts = batch.counts(self.vocabulary)
-        members = sparse.csr_array(np.equal.outer(self.classes, corpus.labels).astype(float))
+        counts = batch.counts.over(self.vocabulary)
+        in_class = np.equal.outer(range(len(self.classes)), corpus.class_numbers)
+        self.members = members = sparse.csr_array(in_class.astype(float))
         self.sizes: NDArray[np.float64] = members.sum(axis=1)
         self.frequency: NDArray[np.float64] = (members @ counts).toarray()
         self.holders: NDArray[np.float64] = (members @ counts.sign()).toarray()

@@ -15,28 +15,9 @@ from webst_core.events import Emit, Working
 from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
 from webst_core.sources.source import Hit, Reply, Terms
-from webst_core.text.language import language_name
+from webst_core.text.stems import with_stemmer
 
 _INDEX_VERSION = 1  # raise it when passages or their analysis change
-_STEMMED = {
-    "ar",
-    "da",
-    "de",
-    "el",
-    "en",
-    "es",
-    "fi",
-    "fr",
-    "hu",
-    "it",
-    "nl",
-    "no",
-    "pt",
-    "ro",
-    "ru",
-    "sv",
-    "tr",
-}
 _REPORT_EVERY = 10_000
 
 
@@ -48,6 +29,7 @@ class Collection:
         self.terms = Terms(
             destination=name,
             remote=False,
+            every_word=False,
             page_size=100,
             queries_per_class=10,
             seconds_per_request=0,
@@ -65,10 +47,7 @@ class Collection:
     @cached_property
     def _analyzer(self) -> tantivy.TextAnalyzer:
         builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
-        builder = builder.filter(tantivy.Filter.lowercase())
-        if self._language in _STEMMED:
-            builder = builder.filter(tantivy.Filter.stemmer(language_name(self._language).lower()))
-        return builder.build()
+        return with_stemmer(builder.filter(tantivy.Filter.lowercase()), self._language)
 
     def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
         index = self._index = self._index or self._open(emit)

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
 
+from pydantic import ValidationError
+
+from webst_core.caching import Cache
 from webst_core.events import Emit, QueryAnswered
 from webst_core.queries.plan import Query
 from webst_core.records import fingerprint
-from webst_core.sources.cache import ReplyCache
 from webst_core.sources.pool import FOUND_TWICE, Pool, Snippet
-from webst_core.sources.source import Hit, Source, Terms
+from webst_core.sources.source import Hit, Reply, Source, Terms
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
@@ -44,7 +46,7 @@ class Fetch:
             for label, queries in self._queries.items()
             for rank in range(len(queries))
         )
-        with closing(ReplyCache()) as cache:
+        with closing(Cache("replies")) as cache:
             fillers = {label: self._fill(label, cache) for label in self._queries}
             for done, (_, label) in enumerate(turns, start=1):
                 started, requests, cache_hits = time.monotonic(), self._requests, self._cache_hits
@@ -78,7 +80,7 @@ class Fetch:
         )
         return pool.without([key for key, count in classes_of.items() if count > 1], FOUND_TWICE)
 
-    def _fill(self, label: str, cache: ReplyCache) -> Iterator[Query]:
+    def _fill(self, label: str, cache: Cache) -> Iterator[Query]:
         """Yield each query of a class once it has been answered."""
         queries = self._queries[label]
         readers = [self._read(label, query, cache) for query in queries]
@@ -98,20 +100,24 @@ class Fetch:
             if key not in found and words_of(hit.text):
                 found[key] = Snippet(id=key, web_label=label, query=query.text, **hit._asdict())
 
-    def _read(self, label: str, query: Query, cache: ReplyCache) -> Iterator[Hit]:
+    def _read(self, label: str, query: Query, cache: Cache) -> Iterator[Hit]:
         terms = self._source.terms
         pages_left = page_allowance(query, terms) if terms.remote else math.inf
         offset: int | None = 0
         while offset is not None and pages_left:
-            key = fingerprint(self._source.identity(), query.words, offset)
-            reply = cache.get(key)
-            if reply is None:
-                reply = self._source.search(query.words, offset, self._emit)
-                self._requests += 1
-                cache.put(key, reply)
-            else:
-                self._cache_hits += 1
+            reply = self._page(query, offset, cache)
             if not (reply.hits or offset):
                 self._empty.add(query.words)
             yield from reply.hits
             offset, pages_left = reply.next_offset, pages_left - 1
+
+    def _page(self, query: Query, offset: int, cache: Cache) -> Reply:
+        key = fingerprint(self._source.identity(), query.words, offset)
+        try:
+            reply = Reply.model_validate_json(cache.get(key) or b"")
+            self._cache_hits += 1
+        except ValidationError:  # missing or damaged
+            reply = self._source.search(query.words, offset, self._emit)
+            self._requests += 1
+            cache.put({key: reply.model_dump_json().encode()})
+        return reply

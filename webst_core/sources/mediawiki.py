@@ -82,6 +82,7 @@ class MediaWiki:
         self.terms = Terms(
             destination=urlsplit(self._public_url).netloc,
             remote=True,
+            every_word=True,
             page_size=500,
             queries_per_class=4 if anonymous else 10,
             seconds_per_request=_ANONYMOUS_SECONDS if anonymous else _IDENTIFIED_SECONDS,

@@ -22,6 +22,7 @@ class Terms(Record):
 
     destination: str  # where the queries go, as shown to the user
     remote: bool
+    every_word: bool  # whether a hit must hold all of a query's words
     page_size: int
     queries_per_class: int
     seconds_per_request: float

@@ -1,49 +1,51 @@
-"""Texts that are tokenised once, however many vocabularies they are read through."""
+"""Texts that are tokenised and embedded once, however many models read them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
-import numpy as np
-from scipy import sparse
-
+from webst_core.events import Emit, Working
+from webst_core.text.encoders.encoder import Embeddings, Encoder
+from webst_core.text.matrix import TermMatrix
+from webst_core.text.stems import weigh_stems
 from webst_core.text.tokens import words_of
 
 
 class Batch:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
+        self._stems: dict[str, TermMatrix] = {}
+        self._embeddings: dict[Encoder, Embeddings] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @cached_property
-    def _counted(self) -> tuple[dict[str, int], sparse.csr_array]:
-        columns: dict[str, int] = {}
-        indices: list[int] = []
-        row_ends = [0]
-        for text in self.texts:
-            indices += [columns.setdefault(word, len(columns)) for word in words_of(text)]
-            row_ends.append(len(indices))
-        counts = sparse.csr_array(
-            (np.ones(len(indices)), np.array(indices, np.int32), np.array(row_ends, np.int32)),
-            shape=(len(self), len(columns)),
-        )
-        counts.sum_duplicates()
-        return columns, counts
+    def counts(self) -> TermMatrix:
+        return TermMatrix.count(map(words_of, self.texts))
 
-    def frequencies(self, rows: Sequence[int] | None = None) -> dict[str, int]:
-        """How often each word occurs in the given rows, or in all."""
-        columns, counts = self._counted
-        totals = (counts if rows is None else counts[list(rows)]).sum(axis=0).tolist()
-        return {word: int(total) for word, total in zip(columns, totals, strict=True) if total}
+    def stems(self, language: str) -> TermMatrix:
+        if language not in self._stems:
+            self._stems[language] = weigh_stems(self.counts, language)
+        return self._stems[language]
 
-    def counts(self, vocabulary: Sequence[str]) -> sparse.csr_array:
-        """A row for each text and a column for each word of `vocabulary`."""
-        columns, counts = self._counted
-        pairs = [(columns[word], at) for at, word in enumerate(vocabulary) if word in columns]
-        own, wanted = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
-        selection = sparse.csr_array(
-            (np.ones(len(pairs)), (own, wanted)), shape=(len(columns), len(vocabulary))
-        )
-        # Sorted, so that a text's score is summed in one order whatever batch it is in.
-        return (counts @ selection).sorted_indices()
+    def embeddings(self, encoder: Encoder) -> Embeddings:
+        if encoder not in self._embeddings:
+            self._embeddings[encoder] = self._embed(encoder)
+        return self._embeddings[encoder]
+
+    def _embed(self, encoder: Encoder) -> Embeddings:
+        return encoder.encode(self.texts)
+
+
+class RunBatch(Batch):
+    """Texts that the next run is likely to meet again, so their embeddings go in the cache."""
+
+    def __init__(self, texts: Iterable[str], name: str, emit: Emit) -> None:
+        super().__init__(texts)
+        self._message, self._emit = f"Encoding the {name}", emit
+
+    def _embed(self, encoder: Encoder) -> Embeddings:
+        def report(done: int, total: int) -> None:
+            self._emit(Working(message=self._message, done=done, total=total))
+
+        return encoder.encode_cached(self.texts, report)

@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from webst_core.corpus.corpus import Corpus, corpus_from_table
+from webst_core.corpus.extras import texts_of
 from webst_core.corpus.splits import Split, make_split
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.corpus.table import Table
@@ -23,23 +24,31 @@ def table(folder: Path, table_id: str) -> Table:
 
 
 @_memoised
-def corpus(folder: Path, stored: StoredTable | None, language: str | None) -> Corpus:
-    if stored is None:
-        raise InputError("Add a few labelled examples first.")
+def _labelled(folder: Path, stored: StoredTable, language: str | None) -> Corpus:
     return corpus_from_table(table(folder, stored.id), stored.columns, language)
 
 
 @_memoised
+def corpus(folder: Path, data: Data) -> Corpus:
+    if data.examples is None:
+        raise InputError("Add a few labelled examples first.")
+    own = data.unlabelled
+    return _labelled(folder, data.examples, data.language).with_extras(
+        dict(data.descriptions), texts_of(table(folder, own.id), own.columns.text) if own else ()
+    )
+
+
+@_memoised
 def statistics(folder: Path, data: Data) -> dict[str, ClassStatistics]:
-    return class_statistics(corpus(folder, data.examples, data.language))
+    return class_statistics(corpus(folder, data))
 
 
 @_memoised
 def split(folder: Path, data: Data, settings: Settings) -> Split:
-    examples = corpus(folder, data.examples, data.language)
+    examples = corpus(folder, data)
     if data.test is None:
         return make_split(examples, settings, hold_out=data.hold_out)
-    return make_split(examples, settings, corpus(folder, data.test, examples.language).documents)
+    return make_split(examples, settings, _labelled(folder, data.test, examples.language).documents)
 
 
 @_memoised

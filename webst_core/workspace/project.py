@@ -1,7 +1,7 @@
 """One project: its choices, what follows from them, and the jobs that it starts."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,7 +21,7 @@ from webst_core.workspace.job_folder import Request
 from webst_core.workspace.jobs import Job, Jobs
 from webst_core.workspace.state import ProjectState, StoredTable
 
-Role = Literal["examples", "test"]
+Role = Literal["examples", "test", "unlabelled"]
 _NO_EXAMPLES = Table(name="Your examples", columns=["text", "label"], rows=[])
 
 
@@ -62,12 +62,24 @@ class Project:
         return stored.columns.resolve(derived.table(self._tables, stored.id))
 
     def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
-        text, label = (columns or Columns()).resolve(table)
         if not table.rows:
             raise InputError(f"{table.name} has a header, but no rows.")
-        stored = StoredTable(id=fingerprint(table), columns=Columns(text=text, label=label))
+        if role == "unlabelled":
+            columns = columns or Columns(text=table.guess_text_column())
+        else:
+            text, label = (columns or Columns()).resolve(table)
+            columns = Columns(text=text, label=label)
+        stored = StoredTable(id=fingerprint(table), columns=columns)
         table.write(self._tables / f"{stored.id}.json")
         self.update_data(**{role: stored})
+
+    def describe(self, descriptions: Mapping[str, str]) -> bool:
+        """Replace all the descriptions, and say whether that changed anything."""
+        before = self.corpus()
+        after = before.changed(descriptions={}).with_extras(descriptions, ())
+        if after.descriptions != before.descriptions:
+            self.update_data(descriptions=sorted(after.descriptions.items()))
+        return after.descriptions != before.descriptions
 
     def choose_column(self, role: Role, part: Literal["text", "label"], name: str) -> None:
         """Choosing the other part's column swaps the two."""
@@ -109,7 +121,7 @@ class Project:
             self.update_data(examples=None)
 
     def corpus(self) -> Corpus:
-        return derived.corpus(self._tables, self.state.data.examples, self.state.data.language)
+        return derived.corpus(self._tables, self.state.data)
 
     def statistics(self) -> dict[str, ClassStatistics]:
         return derived.statistics(self._tables, self.state.data)

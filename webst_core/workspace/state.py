@@ -15,6 +15,8 @@ class StoredTable(Record):
 class Data(Record):
     examples: StoredTable | None = None
     test: StoredTable | None = None
+    unlabelled: StoredTable | None = None
+    descriptions: tuple[tuple[str, str], ...] = ()
     hold_out: bool = True  # applies without a test table
     language: str | None = None
 

@@ -1,21 +1,20 @@
-"""Search replies on disk, as JSON text only."""
+"""diskcache, holding only bytes."""
 
 import sqlite3
+from collections.abc import Mapping
 from typing import Any
 
 import diskcache
-from pydantic import ValidationError
 
 from webst_core.environment import Environment
 from webst_core.errors import WebstError
-from webst_core.sources.source import Reply
 
 
 class _PickledRowError(Exception):
     pass
 
 
-class _TextDisk(diskcache.Disk):  # type: ignore[misc]
+class _NoPickleDisk(diskcache.Disk):  # type: ignore[misc]
     """diskcache unpickles any row marked as pickled, so whoever wrote one could run code."""
 
     def get(self, key: Any, raw: bool) -> Any:
@@ -29,24 +28,27 @@ class _TextDisk(diskcache.Disk):  # type: ignore[misc]
         return super().fetch(mode, filename, value, read)
 
 
-class ReplyCache:
-    def __init__(self) -> None:
-        folder = Environment().cache_folder("replies")
+class Cache:
+    def __init__(self, purpose: str) -> None:
+        folder = Environment().cache_folder(purpose)
         try:
-            self._cache = diskcache.Cache(folder, disk=_TextDisk)
+            self._cache = diskcache.Cache(folder, disk=_NoPickleDisk)
         except sqlite3.DatabaseError as error:
             raise WebstError(
                 f"The cache is damaged. Delete {folder}: nothing else is lost."
             ) from error
 
-    def get(self, key: str) -> Reply | None:
+    def get(self, key: str) -> bytes | None:
         try:
-            return Reply.model_validate_json(self._cache.get(key, default=""))
-        except (_PickledRowError, ValidationError):
+            value = self._cache.get(key)
+        except _PickledRowError:
             return None
+        return value if isinstance(value, bytes) else None
 
-    def put(self, key: str, reply: Reply) -> None:
-        self._cache.set(key, reply.model_dump_json())
+    def put(self, entries: Mapping[str, bytes]) -> None:
+        with self._cache.transact(retry=True):
+            for key, value in entries.items():
+                self._cache.set(key, value)
 
     def close(self) -> None:
         self._cache.close()

@@ -1,0 +1,1 @@
+"""Measurements on public data, which is not part of the project. See docs/benchmarks.md."""

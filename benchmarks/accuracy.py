@@ -1,0 +1,142 @@
+"""Print the tables of docs/benchmarks.md: `python -m benchmarks.accuracy DATA [TABLE…]`."""
+
+import argparse
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks import bad_collections, peers
+from benchmarks.tasks import Task
+from benchmarks.trials import Setup, mean_figure
+from webst_core.settings import ARMS
+
+ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
+OTHERS = ("banking77", "desastres", "noticias")
+DRAWS, HARM_DRAWS = 3, 10
+
+Row = Sequence[str | float]
+Tasks = dict[str, Task]
+
+
+def _across(tasks: Tasks, name: str, figure: Callable[[Task], float]) -> Row:
+    figures = [figure(tasks[task]) for task in ENGLISH]
+    return [name, *figures, fmean(figures)]
+
+
+def _webst(tasks: Tasks, name: str, setup: Setup, figure: str = "filter") -> Row:
+    return _across(tasks, name, lambda task: mean_figure(task, setup, DRAWS, figure))
+
+
+def _peer(tasks: Tasks, name: str, peer: peers.Peer, per_class: int) -> Row:
+    def figure(task: Task) -> float:
+        return fmean(peers.accuracy(peer, task.draw(per_class, n)) for n in range(DRAWS))
+
+    return _across(tasks, f"{per_class} a class: {name}", figure)
+
+
+SETUPS = {
+    "5 a class": Setup(),
+    "1 a class": Setup(per_class=1),
+    "5, own texts": Setup(own_texts=True),
+    "5, no encoder": Setup(encoder="none"),
+}
+
+
+def main_table(tasks: Tasks) -> Iterator[Row]:
+    yield ["", *ENGLISH, "mean"]
+    for name, setup in (SETUPS | {"5, `paper`": Setup(recipe="paper")}).items():
+        for arm in ARMS:
+            yield _webst(tasks, f"{name}: `{arm}`", setup, arm)
+    for per_class in (5, 1):
+        for name, peer in peers.PEERS.items():
+            yield _peer(tasks, name, peer, per_class)
+
+
+def calibration_table(tasks: Tasks) -> Iterator[Row]:
+    yield ["", *ENGLISH, "mean"]
+    for name, setup in SETUPS.items():
+        yield _webst(tasks, name, setup, "ece")
+
+
+def parts_table(tasks: Tasks) -> Iterator[Row]:
+    yield ["", "1 a class", "5 a class"]
+    steps = {
+        "Words of the examples": Setup(encoder="none", names=False, search=False),
+        "and class names": Setup(encoder="none", search=False),
+        "and the encoder": Setup(search=False),
+        "and snippets": Setup(),
+        "and own texts": Setup(own_texts=True),
+        "Encoder and snippets, with numbers for names": Setup(names=False),
+        "The same without snippets": Setup(names=False, search=False),
+    }
+    for name, setup in steps.items():
+        yield [name, *(_webst(tasks, "", replace(setup, per_class=k))[-1] for k in (1, 5))]
+
+
+def harm_table(tasks: Tasks) -> Iterator[Row]:
+    """The change that snippets, or own texts, make to the baseline."""
+
+    def gain(task: Task, setup: Setup) -> str:
+        after = mean_figure(task, setup, HARM_DRAWS, "filter")
+        before = mean_figure(task, Setup(setup.per_class, search=False), HARM_DRAWS, "baseline")
+        return f"{100 * (after - before):+.1f}"
+
+    kinds = ("real", "useless", "misleading", "own texts")
+    yield ["", *(f"{kind}, {per_class}" for per_class in (5, 1) for kind in kinds)]
+    for name in ENGLISH + OTHERS:
+        task = tasks[name]
+        setups = [
+            Setup(),
+            Setup(collection=bad_collections.useless(task.collection)),
+            Setup(collection=bad_collections.misleading(task)),
+            Setup(own_texts=True, search=False),
+        ]
+        yield [name, *(gain(task, replace(s, per_class=k)) for k in (5, 1) for s in setups)]
+
+
+def disasters_table(tasks: Tasks) -> Iterator[Row]:
+    sizes = (1, 2, 5, 10)
+    yield ["", *(f"{size} a class" for size in sizes)]
+    for arm in ARMS:
+        figures = (mean_figure(tasks["desastres"], Setup(size), HARM_DRAWS, arm) for size in sizes)
+        yield [f"`{arm}`", *figures]
+
+
+def setfit_table(tasks: Tasks) -> Iterator[Row]:
+    yield ["", *ENGLISH, "mean"]
+    yield _peer(tasks, "SetFit", peers.setfit, 5)
+
+
+TABLES = {
+    "main": main_table,
+    "calibration": calibration_table,
+    "parts": parts_table,
+    "harm": harm_table,
+    "disasters": disasters_table,
+    "setfit": setfit_table,
+}
+
+
+def print_table(rows: Iterator[Row]) -> None:
+    for number, row in enumerate(rows):
+        cells = [cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in row]
+        print(f"| {' | '.join(cells)} |", flush=True)
+        if number == 0:
+            print("|---" * len(row) + "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder with tasks.json, tasks and collections")
+    parser.add_argument("tables", nargs="*", default="main", choices=TABLES)
+    parser.add_argument("--tuning", action="store_true", help="use no test row")
+    arguments = parser.parse_args()
+    tasks = {name: Task(arguments.data, name, arguments.tuning) for name in ENGLISH + OTHERS}
+    for table in ["main"] if arguments.tables == "main" else arguments.tables:
+        print(f"\n{table}\n")
+        print_table(TABLES[table](tasks))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Collections made to be of no use, or to mislead."""
+
+import json
+import random
+from functools import cache
+from pathlib import Path
+
+from benchmarks.tasks import Task
+from webst_core.environment import Environment
+from webst_core.sources.passages import collection_files, passages_of
+
+_BACKGROUND_PASSAGES = 3000
+_PLANTED_PER_CLASS = 40
+
+
+@cache
+def _background(collection: Path) -> list[str]:
+    texts = [hit.text for file in collection_files(collection) for hit in passages_of(file)]
+    return random.Random(0).sample(texts, _BACKGROUND_PASSAGES)
+
+
+@cache
+def useless(collection: Path) -> Path:
+    """Real words in random company: queries find plenty, and none of it means anything."""
+    words, chance = " ".join(_background(collection)).split(), random.Random(0)
+    salad = [" ".join(chance.choices(words, k=40)) for _ in range(_BACKGROUND_PASSAGES)]
+    return _save(f"useless-{collection.name}", salad)
+
+
+@cache
+def misleading(task: Task) -> Path:
+    """A sample of the real collection, plus texts of each class headed by another class's name."""
+    classes, chance = sorted(task.descriptions), random.Random(0)
+    planted = []
+    for label, other in zip(classes, classes[1:] + classes[:1], strict=True):
+        texts = [document.text for document in task.pool if document.label == other]
+        for text in chance.sample(texts, min(_PLANTED_PER_CLASS, len(texts))):
+            planted.append(f"{task.descriptions[label]}: {text[:300]}")
+    return _save(f"misleading-{task.name}", _background(task.collection) + planted)
+
+
+def _save(name: str, texts: list[str]) -> Path:
+    path = Environment().cache_folder("benchmarks") / f"{name}.jsonl"
+    content = "\n".join(json.dumps({"text": text}) for text in texts).encode()
+    if not path.exists() or path.read_bytes() != content:  # a rewrite would be indexed again
+        path.write_bytes(content)
+    return path

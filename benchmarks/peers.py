@@ -1,0 +1,72 @@
+"""What someone would use instead of Webst. Each returns its predictions for the scored rows."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.semi_supervised import SelfTrainingClassifier
+from sklearn.svm import LinearSVC
+
+from benchmarks.tasks import Draw
+from webst_core.events import ignore
+from webst_core.text.batch import RunBatch
+from webst_core.text.encoders.encoder import open_encoder
+
+Peer = Callable[[list[str], list[int], list[str], Draw], Sequence[int]]
+
+
+def accuracy(peer: Peer, draw: Draw) -> float:
+    classes = sorted({document.label for document in draw.examples})
+    texts, scored = ([document.text for document in part] for part in (draw.examples, draw.scored))
+    labels = [classes.index(document.label) for document in draw.examples]
+    predicted = [classes[int(number)] for number in peer(texts, labels, scored, draw)]
+    return float(np.mean(np.equal(predicted, [document.label for document in draw.scored])))
+
+
+def _tfidf() -> Any:
+    return TfidfVectorizer(sublinear_tf=True, stop_words="english")
+
+
+def tfidf_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    return make_pipeline(_tfidf(), LinearSVC()).fit(texts, labels).predict(scored)
+
+
+def self_training(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    # With so few examples no probability reaches the default threshold, so take the best instead.
+    learner = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+    loop = SelfTrainingClassifier(learner, criterion="k_best", k_best=len(texts))
+    unknown = [-1] * len(draw.own_texts)
+    return (
+        make_pipeline(_tfidf(), loop).fit(texts + draw.own_texts, labels + unknown).predict(scored)
+    )
+
+
+def minilm_logistic(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    encoder = open_encoder("Xenova/all-MiniLM-L6-v2")
+    known, unknown = (RunBatch(part, "", ignore).embeddings(encoder) for part in (texts, scored))
+    return LogisticRegression(C=10, max_iter=1000).fit(known, labels).predict(unknown)
+
+
+def setfit(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = TrainingArguments(
+            folder, num_iterations=20, seed=draw.seed, save_strategy="no", report_to="none"
+        )
+        examples = Dataset.from_dict({"text": texts, "label": labels})
+        Trainer(model, arguments, train_dataset=examples).train()
+    return model.predict(scored)
+
+
+PEERS: dict[str, Peer] = {
+    "TF-IDF and a linear SVM": tfidf_svm,
+    "`SelfTrainingClassifier`, own texts": self_training,
+    "MiniLM and logistic regression": minilm_logistic,
+}

@@ -1,0 +1,75 @@
+"""The tasks in a data folder, and the standard ways to draw from them."""
+
+import json
+import random
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from webst_core.corpus.corpus import Columns, Document, read_corpus
+
+_OWN_TEXTS = _SCORED_ROWS = 600
+_MORE_SCORED_ROWS = {"ag_news": 800}
+_FIRST_TUNING_SEED = 10
+
+
+@dataclass(frozen=True)
+class Draw:
+    seed: int
+    examples: list[Document]
+    own_texts: list[str]
+    scored: list[Document]
+
+
+@dataclass(frozen=True)
+class Task:
+    """For `tuning`, draws start at seed 10 and are scored on the rest of the pool."""
+
+    data: Path
+    name: str
+    tuning: bool = False
+
+    @cached_property
+    def _facts(self) -> dict[str, Any]:
+        return dict(json.loads((self.data / "tasks.json").read_bytes())[self.name])
+
+    @property
+    def language(self) -> str:
+        return str(self._facts["language"])
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        return dict(self._facts.get("descriptions", {}))
+
+    @property
+    def collection(self) -> Path:
+        return self.data / f"web-{self.language}"
+
+    @cached_property
+    def pool(self) -> list[Document]:
+        return self._read("pool")
+
+    @cached_property
+    def _test(self) -> list[Document]:
+        return self._read("test")
+
+    def _read(self, part: str) -> list[Document]:
+        path = self.data / self.name / f"{part}.jsonl.gz"
+        return list(read_corpus(path, Columns(), self.language).documents)
+
+    def draw(self, per_class: int, number: int) -> Draw:
+        seed = number + _FIRST_TUNING_SEED * self.tuning
+        chance = random.Random(seed)
+        examples = [
+            document
+            for label in sorted({document.label for document in self.pool})
+            for document in chance.sample([d for d in self.pool if d.label == label], per_class)
+        ]
+        own = random.Random(0).sample(self.pool, min(_OWN_TEXTS, len(self.pool)))
+        if not self.tuning:
+            scored = self._test[: _MORE_SCORED_ROWS.get(self.name, _SCORED_ROWS)]
+        else:  # own texts that copy a scored row are dropped by the product
+            shuffled = random.Random(1).sample(self.pool, len(self.pool))
+            scored = shuffled[: min(_SCORED_ROWS, len(shuffled) // 2)]
+        return Draw(seed, examples, [document.text for document in own], scored)

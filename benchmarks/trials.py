@@ -1,0 +1,59 @@
+"""One run of Webst on one draw, through the same pipeline as `webst train`."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from benchmarks.tasks import Task
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.splits import make_split
+from webst_core.events import ignore
+from webst_core.pipeline import run_all
+from webst_core.settings import RecipeName, Settings
+from webst_core.sources.registry import open_source
+from webst_core.text.batch import RunBatch
+
+
+@dataclass(frozen=True)
+class Setup:
+    per_class: int = 5
+    recipe: RecipeName = "auto"
+    encoder: str = "auto"
+    own_texts: bool = False
+    names: bool = True  # without them, the classes are numbered and have no descriptions
+    collection: Path | None = None  # instead of the task's
+    search: bool = True
+
+
+def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
+    """`figure` is an arm, for its accuracy, or "ece" for the filter arm's calibration error."""
+    return fmean(trial(task, setup, number)[figure] for number in range(draws))
+
+
+@cache
+def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
+    draw = task.draw(setup.per_class, number)
+    classes = sorted({document.label for document in draw.examples})
+
+    def labelled(documents: list[Document]) -> tuple[Document, ...]:
+        return tuple(Document(t, c if setup.names else str(classes.index(c))) for t, c in documents)
+
+    corpus = Corpus(documents=labelled(draw.examples), language=task.language).with_extras(
+        task.descriptions if setup.names else {}, draw.own_texts if setup.own_texts else ()
+    )
+    settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
+    split = make_split(corpus, settings, labelled(draw.scored))
+    source = str(setup.collection or task.collection) if setup.search else "none"
+    run = run_all(split, settings, open_source(source, task.language))
+    if run.outcome.warnings:
+        raise SystemExit(run.outcome.warnings[0])
+
+    scored = RunBatch((document.text for document in split.test), "test set", ignore)
+    confidence = run.models["filter"].probabilities(scored).max(axis=1)
+    right = np.equal(run.outcome.arms["filter"].predictions, run.outcome.truth)
+    gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
+    accuracies = {str(arm): each.accuracy or 0.0 for arm, each in run.outcome.arms.items()}
+    return accuracies | {"ece": float(np.abs(gaps).sum() / len(right))}

@@ -1,0 +1,103 @@
+"""Widgets for the recipe and its settings."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets import stored
+from webst_core.learning.recipes import RECIPES
+from webst_core.settings import MAX_ITERATIONS, MAX_SEED, MAX_SNIPPETS_PER_CLASS
+from webst_core.text.encoders import catalogue
+from webst_core.workspace.project import Project
+
+_RECIPES = {"auto": "Automatic", "paper": "Published method"}
+_LEARNERS = {"nb": "Naive Bayes", "svm": "Support vector machine"}
+_ENCODERS = {
+    catalogue.AUTO: "Best for the language",
+    "multilingual": "Multilingual",
+    catalogue.NO_ENCODER: "None: words alone",
+}
+
+
+def setting(project: Project, name: str, default: object = None) -> dict[str, Any]:
+    value = getattr(project.state.settings, name)
+    shown = default if value is None else value
+    return stored(name, shown, lambda new: project.update_settings(**{name: new}))
+
+
+def choose_recipe(project: Project) -> None:
+    st.segmented_control(
+        "Recipe",
+        list(_RECIPES),
+        required=True,
+        format_func=_RECIPES.__getitem__,
+        help="Automatic adds class names, a sentence encoder and a guard against bad snippets, and "
+        "is far more accurate. The published method is the one from 2008, exactly.",
+        **stored(
+            "recipe",
+            project.state.settings.recipe,
+            lambda name: project.update_settings(recipe=name, learner=None),
+        ),
+    )
+
+
+def training_settings(project: Project) -> None:
+    settings = project.state.settings
+    is_paper = settings.recipe == "paper"
+    choose_recipe(project)
+    with st.container(horizontal=True):
+        if is_paper:
+            st.selectbox(
+                "Learner",
+                list(_LEARNERS),
+                format_func=_LEARNERS.__getitem__,
+                help="The kind of classifier.",
+                **setting(project, "learner", "nb"),
+            )
+        else:
+            st.selectbox(
+                "Sentence encoder",
+                list(_ENCODERS | {settings.encoder: ""}),
+                format_func=lambda name: _ENCODERS.get(name, name),
+                accept_new_options=True,
+                help="A small network that turns a text into its meaning. It runs on this machine. "
+                "To use your own, type the path of its folder.",
+                **setting(project, "encoder"),
+            )
+        smallest = min(project.split().examples.class_sizes.values())
+        st.number_input(
+            "Snippets at a time (m)",
+            1,
+            MAX_SNIPPETS_PER_CLASS,
+            placeholder=f"{smallest}, as in the smallest class" if is_paper else "All that qualify",
+            help="How many more snippets each class may take in each iteration.",
+            **setting(project, "per_iteration"),
+        )
+        st.number_input(
+            "Iterations (σ)",
+            1,
+            MAX_ITERATIONS,
+            placeholder=f"Up to {RECIPES[settings.recipe].iterations}",
+            help="How many times to classify the snippets, take the best, and learn again.",
+            **setting(project, "iterations"),
+        )
+    with st.expander("More settings"), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            "Seed", 0, MAX_SEED, help="Fixes every random choice.", **setting(project, "seed")
+        )
+        st.toggle(
+            "Cut every class to the size of the smallest",
+            help="Under-sampling: it stops large classes from crowding out small ones.",
+            **setting(project, "undersample"),
+        )
+
+
+def describe_download(project: Project) -> str:
+    settings = project.state.settings
+    if settings.recipe == "paper":
+        return ""
+    name = catalogue.resolve(settings.encoder, project.corpus().language)
+    if name is None or catalogue.folder_of(name).is_dir():
+        return ""
+    size = f" ({catalogue.MEGABYTES[name]} MB)" if name in catalogue.MEGABYTES else ""
+    return f"Downloads an encoder once{size}."

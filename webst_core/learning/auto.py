@@ -1,0 +1,189 @@
+"""The default recipe's trainer: prototypes, a guard, and snippets chosen afresh each iteration."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from webst_core.corpus.names import class_phrases
+from webst_core.errors import DownloadError, InputError
+from webst_core.events import Emit
+from webst_core.learning.guard import judge_snippets
+from webst_core.learning.loop import (
+    NO_PREDICTION,
+    NOTHING_TO_TAKE,
+    ClassTrust,
+    Integers,
+    Judgement,
+    Materials,
+    Stop,
+    Taken,
+)
+from webst_core.learning.model import Description, Floats, Model
+from webst_core.learning.prototypes import Linear, Prototypes, Views
+from webst_core.text.batch import Batch, RunBatch
+from webst_core.text.encoders import catalogue
+from webst_core.text.encoders.encoder import Encoder, open_encoder
+from webst_core.text.language import language_name
+
+DEFAULT_ITERATIONS = 5
+SETTLED_SHARE = 0.02  # of the pool, changing from one iteration to the next
+WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
+NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the sum over these
+
+SETTLED = Stop("The choice of snippets had settled.")
+DISTRUSTED = Stop("The snippets looked off-topic or misleading, so none was used.")
+
+
+class _Scales(NamedTuple):
+    words: float  # the word view's weight beside the embedding's
+    sharpness: float  # turns scores into calibrated probabilities
+
+
+_SCALES = {"e5": _Scales(0.7, 16), "multilingual": _Scales(2, 9), "other": _Scales(2, 10)}
+_WORDS_SHARPNESS = 25
+
+
+class AutoTrainer:
+    def __init__(self, materials: Materials) -> None:
+        corpus, settings, emit = materials.examples, materials.settings, materials.emit
+        self._corpus, self._snippets = corpus, materials.snippets
+        self._per_iteration = settings.per_iteration
+        self.iterations = settings.iterations or DEFAULT_ITERATIONS
+        self.warnings = ["The learner setting applies only to the published recipe."] * bool(
+            settings.learner
+        )
+        try:
+            self._encoder = _open_encoder(settings.encoder, corpus.language, emit)
+        except DownloadError as error:
+            if settings.encoder != catalogue.AUTO:
+                raise
+            self._encoder = None
+            self.warnings.append(f"{error} This run used words alone, which is less accurate.")
+
+        phrases = list(class_phrases(corpus).values())
+        examples = RunBatch(corpus.texts, "examples", emit)
+        own = RunBatch(corpus.unlabelled, "unlabelled texts", emit)
+        names = Batch(phrases)
+        batches = (examples, own, names, self._snippets)
+        self._vocabulary = sorted(
+            {s for each in batches for s in each.stems(corpus.language).columns}
+        )
+        if not (self._vocabulary or self._encoder):
+            raise InputError("The examples hold no words: there is nothing to learn from.")
+        self._examples = self._views(examples)
+        forms = NAME_FORMS.get(corpus.language, ["{}"])
+        name_embeddings = sum(
+            self._embed(RunBatch(map(form.format, phrases), "class names", emit)) for form in forms
+        )
+        self._prototypes = Prototypes(
+            examples=self._examples,
+            labels=np.array(corpus.class_numbers),
+            names=Views(
+                names.stems(corpus.language).over(self._vocabulary), np.asarray(name_embeddings)
+            ),
+            named=np.array([bool(phrase) for phrase in phrases]),
+            own=self._views(own),
+            word_weight=_SCALES[self._encoder.family].words if self._encoder else 1,
+        )
+        self._baseline = self._prototypes.without_snippets()
+        if self._encoder and len(own) and self._prototypes.own_trust < 0.5:
+            self.warnings.append(
+                "Your own texts fit these classes poorly, so they count for little."
+            )
+
+        self._pool = self._views(self._snippets)
+        predicted = self._baseline.scores(self._pool).argmax(axis=1)
+        self._trust = judge_snippets(
+            *map(self._prototypes.one_hot, (materials.web_labels, predicted))
+        )
+        self.trust = {
+            label: ClassTrust(agreement=agreement, weight=weight * self._trust.source)
+            for number, (label, agreement, weight) in enumerate(
+                zip(corpus.classes, self._trust.agreement, self._trust.classes, strict=True)
+            )
+            if number in materials.web_labels
+        }
+
+    def fit(self, taken: Taken) -> Model:
+        if not taken:
+            return self._as_model(self._baseline, web_share=0)
+        labels = np.full(len(self._snippets), NO_PREDICTION)
+        labels[list(taken)] = list(taken.values())
+        enriched = self._prototypes.with_snippets(self._pool, labels, self._trust.classes)
+        share = WEB_SHARE * self._trust.source
+        return self._as_model(self._baseline.towards(enriched, share), share)
+
+    def judge(self, model: Model) -> Judgement:
+        chances = model.probabilities(self._snippets)
+        known = model.has_evidence(self._snippets)
+        return Judgement(
+            np.where(known, chances.argmax(axis=1), NO_PREDICTION), chances.max(axis=1)
+        )
+
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
+        """Choosing afresh lets a later, better model undo an early mistake."""
+        if not self._trust.source:
+            return DISTRUSTED
+        most = self._per_iteration and self._per_iteration * iteration
+        chosen = {
+            row: label
+            for label, candidates in enumerate(ranked)
+            if self._trust.classes[label]
+            for row in candidates[:most].tolist()
+        }
+        if not chosen:
+            return NOTHING_TO_TAKE
+        changed = {row for row, _ in chosen.items() ^ taken.items()}
+        growing = any(len(candidates) > most for candidates in ranked) if most else False
+        settled = taken and not growing and len(changed) < SETTLED_SHARE * len(self._snippets)
+        return SETTLED if settled else chosen
+
+    def _embed(self, batch: Batch) -> Floats:
+        if self._encoder is None:
+            return np.zeros((len(batch), 0))
+        return batch.embeddings(self._encoder).astype(np.float64)
+
+    def _views(self, batch: Batch) -> Views:
+        return Views(batch.stems(self._corpus.language).over(self._vocabulary), self._embed(batch))
+
+    def _sharpness(self, web_share: float) -> float:
+        if self._encoder:
+            return _SCALES[self._encoder.family].sharpness
+        # Word scores are flatter for long texts, and for prototypes made of many texts.
+        examples = len(self._corpus.documents)
+        stems_per_text = max(1, self._examples.words.nnz / examples)
+        root = math.sqrt(examples / len(self._corpus.classes))
+        return float(_WORDS_SHARPNESS * stems_per_text**0.3 * root / (root + 1.6) * (1 + web_share))
+
+    def _as_model(self, linear: Linear, web_share: float) -> Model:
+        sharpness, used = self._sharpness(web_share), np.flatnonzero(linear.words.any(axis=0))
+        description = Description(
+            recipe="auto",
+            learner="prototypes",
+            language=self._corpus.language,
+            classes=tuple(self._corpus.classes),
+            vocabulary=tuple(self._vocabulary[at] for at in used),
+            features="weighted_stems",
+            encoder=self._encoder.name if self._encoder else None,
+        )
+        model = Model(description, sharpness * linear.words.T[used], sharpness * linear.bias)
+        if self._encoder is None:
+            return model
+        return replace(
+            model,
+            embedding_weights=sharpness * linear.embedding.T,
+            encoder_signature=self._encoder.signature.astype(np.float64),
+        )
+
+
+def _open_encoder(choice: str, language: str, emit: Emit) -> Encoder | None:
+    name = catalogue.resolve(choice, language)
+    encoder = open_encoder(name, emit) if name else None
+    if encoder and encoder.english_only and language != "en":
+        raise InputError(
+            f"{name} reads only English, and these texts are in {language_name(language)}. "
+            "Choose the multilingual encoder, or none."
+        )
+    return encoder

@@ -1,0 +1,1 @@
+"""Sentence encoders: finding, downloading and running them, without torch."""
