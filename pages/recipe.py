@@ -96,7 +96,7 @@ def describe_download(project: Project) -> str:
     settings = project.state.settings
     if settings.recipe == "paper":
         return ""
-    name = catalogue.resolve(settings.encoder, project.corpus().language)
+    name = catalogue.resolve(settings.encoder, project.split().examples.all_english)
     if name is None or catalogue.folder_of(name).is_dir():
         return ""
     size = f" ({catalogue.MEGABYTES[name]} MB)" if name in catalogue.MEGABYTES else ""

@@ -4,7 +4,14 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX
 from tests.servers import FakeWiki, run_mediawiki
+from webst_core.environment import Environment
+from webst_core.errors import DownloadError
+from webst_core.events import ignore
+from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, obtain
+
+REAL_HUB = Environment().hub_url
 
 settings.register_profile(
     "quick",
@@ -44,7 +51,29 @@ def home(tmp_path, monkeypatch, dead_url):
         monkeypatch.delenv(name)
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", dead_url)
+    monkeypatch.setenv("HF_ENDPOINT", dead_url)  # so `auto` runs on words, without `encoders`
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def downloaded(request):
+    """The real encoders, kept in pytest's cache from one run of the tests to the next."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBST_HOME", str(request.config.cache.mkdir("webst")))
+        patch.setenv("HF_ENDPOINT", REAL_HUB)
+        try:
+            return [
+                obtain(name, ignore)
+                for name in (ENGLISH, MULTILINGUAL, READY_ONNX, SAME_AS_READY_ONNX)
+            ]
+        except DownloadError as error:
+            pytest.skip(str(error))
+
+
+@pytest.fixture
+def encoders(downloaded, home):
+    (home / "cache").mkdir(parents=True, exist_ok=True)
+    (home / "cache" / "encoders").symlink_to(downloaded[0].parent)
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,8 @@ from webst_core.sources.pool import Pool, Snippet
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = Example.named("en")
+SAME_AS_READY_ONNX = "sentence-transformers/all-MiniLM-L6-v2"
+READY_ONNX = "Xenova/all-MiniLM-L6-v2"
 
 
 def corpus_of(rows, language="en"):

@@ -31,7 +31,7 @@ def test_queries_are_what_train_sends(fake_wiki, tmp_path):
     assert sorted(fake_wiki.queries) == sorted(planned)
 
 
-def test_train_reports_the_accuracy_of_the_model_that_it_saves(tmp_path):
+def test_train_reports_the_accuracy_of_the_model_that_it_saves(tmp_path, encoders):
     report = train(tmp_path / "model", "--source", EXAMPLE.collection)
     test = pd.read_csv(EXAMPLE.test)
     right = load_model(tmp_path / "model").predict(test["text"]) == test["label"]
@@ -77,6 +77,15 @@ def test_bad_input_exits_with_2_and_a_message(arguments, message, tmp_path, monk
     finished = webst(*arguments)
     assert finished.returncode == 2
     assert message in finished.stderr and "Traceback" not in finished.stderr
+
+
+def test_descriptions_and_own_texts_reach_the_model(tmp_path):
+    (tmp_path / "describe.json").write_text('{"Flood": "levee", "drought": "parched wells"}')
+    (tmp_path / "own.txt").write_text("The river flood soaked a xylophone\n")
+    extras = ("--describe", tmp_path / "describe.json", "--unlabelled", tmp_path / "own.txt")
+    train(tmp_path / "model", "--source", "none", "--encoder", "none", *extras)
+    predicted = load_model(tmp_path / "model").predict(["levee", "parched", "xylophone"])
+    assert list(predicted) == ["flood", "drought", "flood"]
 
 
 def test_an_unreachable_source_names_the_ways_on(tmp_path):

@@ -13,7 +13,7 @@ PYTHON = [
 
 
 @pytest.mark.parametrize("block", PYTHON, ids=range(len(PYTHON)))
-def test_the_python_in_the_docs_runs(block):
+def test_the_python_in_the_docs_runs(block, encoders):
     exec(block, {})
 
 

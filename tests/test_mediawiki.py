@@ -70,14 +70,20 @@ def test_train_uses_the_default_source_once(mediawiki, monkeypatch, tmp_path):
     assert again == first | {"requests": 0}
 
 
-def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(as_wikipedia, fake_wiki, waits):
-    rows = [
-        (" ".join([f"{label}{end}" for end in "abcdefgh"] * 5 + [f"{label}z"] * 2), label)
-        for label in ("flood", "fire", "storm", "quake")
-    ]
+@pytest.mark.parametrize("recipe", ["paper", "auto"])
+def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(
+    as_wikipedia, fake_wiki, waits, recipe
+):
+    words = {
+        "flood": "river rain dam levee mud",
+        "fire": "smoke ash flame pine ember",
+        "storm": "gale roof surge coast wave",
+        "quake": "fault tremor rubble crack shock",
+    }
+    rows = [(f"{text} " * 5 + f"{label} " * 2, label) for label, text in words.items()]
     source = open_source("wikipedia", "en")
     Fetch(
-        plan_queries(corpus_of(rows), Settings(recipe="paper"), source).queries, source, ignore
+        plan_queries(corpus_of(rows), Settings(recipe=recipe), source).queries, source, ignore
     ).run()
     assert len(fake_wiki.queries) == 16
     assert min(waits[1:]) >= 6 and sum(waits) < 100

@@ -16,7 +16,9 @@ EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 
 
 def fitted(labels=EXAMPLES["label"], **parameters):
-    classifier = WebSelfTrainingClassifier(source=EXAMPLE.collection, **parameters)
+    classifier = WebSelfTrainingClassifier(
+        source=EXAMPLE.collection, **{"encoder": "none"} | parameters
+    )
     return classifier.fit(EXAMPLES["text"], labels)
 
 
@@ -34,9 +36,12 @@ def rewrite(path, name, change):
             archive.writestr(entry, content)
 
 
-@pytest.mark.parametrize("learner", ["nb", "svm"])
-def test_a_saved_model_predicts_the_same(tmp_path, learner):
-    classifier = fitted(recipe="paper", learner=learner)
+@pytest.mark.parametrize(
+    "parameters",
+    [{"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}, {}, {"encoder": "auto"}],
+)
+def test_a_saved_model_predicts_the_same(tmp_path, encoders, parameters):
+    classifier = fitted(**parameters)
     (tmp_path / "model").write_bytes(model_bytes(classifier.model_))
     model = load_model(tmp_path / "model")
     chances = model.predict_proba(TEST["text"])
@@ -80,7 +85,7 @@ def test_the_estimator_returns_labels_as_they_were_given():
 
 
 def test_the_estimator_works_in_scikit_learn():
-    classifier = clone(WebSelfTrainingClassifier(source="none"))
+    classifier = clone(WebSelfTrainingClassifier(source="none", encoder="none"))
     assert cross_val_score(classifier, EXAMPLES["text"], EXAMPLES["label"], cv=3).min() > 0.5
     with pytest.raises(InputError, match="iterations"):
         fitted(iterations=0)

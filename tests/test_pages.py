@@ -23,6 +23,7 @@ def no_words():
     project.add_typed("odd", "1 3")
     project.add_typed("even", "2 4")
     project.update(source="example:en")
+    project.update_settings(recipe="paper")
     return trained(project)
 
 

@@ -24,7 +24,9 @@ texts = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=12).map(" ".j
 labelled = st.tuples(texts, st.sampled_from("xyz"))
 corpora = st.lists(labelled, max_size=14).map(lambda rows: [*rows, ("rain", "x"), ("ash", "y")])
 pools = st.lists(labelled, max_size=25, unique_by=lambda row: row[0])
-choices = st.sampled_from([{"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}])
+choices = st.sampled_from(
+    [{"encoder": "none"}, {"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}]
+)
 options = st.builds(
     lambda choice, **rest: Settings(**choice, **rest),
     choices,
@@ -99,7 +101,9 @@ def test_a_struck_word_is_in_no_query(rows, settings, struck):
 
 def marked_corpus():
     """Each document repeats a word that no other has."""
-    marks = ["zz" + a + b for a in "abcd" for b in "abcdef"]
+    animals = "zebra okapi tapir llama bison otter lemur panda koala sloth gecko cobra heron "
+    animals += "raven finch eagle trout squid shark whale moose camel hyena badger"
+    marks = animals.split()
     return corpus_of([(f"{mark} " * 5 + "rain", "xy"[n % 2]) for n, mark in enumerate(marks)])
 
 

@@ -80,7 +80,7 @@ class Dashboard:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
-    def click_cell(self, x, y, double=False):
+    def click_cell(self, x, y, double=False, table=0):
         """Tables are drawn on a canvas, so cells are found by position."""
-        grid = self.page.locator(".dvn-scroller").first
+        grid = self.page.locator(".dvn-scroller").nth(table)
         (grid.dblclick if double else grid.click)(position={"x": x, "y": y}, delay=50)

@@ -28,6 +28,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
 
     dashboard.press("Next: Words and queries")
     dashboard.at("Words and queries")
+    dashboard.press("Published method", role="radio")
     page.get_by_text("How much to fetch").click()
     dashboard.fill("Queries for each class", "1")
     dashboard.sees("Sends 4 queries to 127.0.0.1")
@@ -131,3 +132,24 @@ def test_a_folder_uploads(dashboard, tmp_path):
     dashboard.press("Add folder")
     dashboard.sees("2 rows")
     assert project().corpus().class_sizes == {"fire": 1, "flood": 1}
+
+
+def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders, tmp_path):
+    own = tmp_path / "own.txt"
+    own.write_text("\n".join(pd.read_json(EXAMPLE.collection, lines=True)["text"]))
+    dashboard.start()
+    dashboard.press("Example in English")
+    dashboard.upload("one text on each line", own)
+    dashboard.sees("108 unlabelled texts")
+    dashboard.click_cell(300, 52, double=True, table=2)
+    dashboard.page.locator(".gdg-input").fill("seismic tremor")
+    dashboard.page.keyboard.press("Enter")
+    wait_until(lambda: project().corpus().descriptions == {"earthquake": "seismic tremor"})
+    dashboard.settle()
+    dashboard.press("Run all steps")
+    dashboard.sees("How sure is each difference?")
+    folder = project().jobs.folder(project().run())
+    assert folder.request().plan.queries["earthquake"][0].text == "seismic tremor"
+    assert folder.outcome().encoder and len(folder.request().split.examples.unlabelled) == 108
+    dashboard.go("Train")
+    dashboard.sees("How far the snippets were trusted")

@@ -108,7 +108,7 @@ def queries(
     examples = make_split(corpus, settings).examples
     plan = plan_queries(examples, settings, open_source(source, corpus.language))
     if as_json:
-        print_json(plan.model_dump())
+        print_json(plan)
         return
     print_table(
         ["Class", "Query", "Weight", "Share"],
@@ -193,7 +193,7 @@ def train(
                 "test_documents": len(outcome.test),
                 "encoder": outcome.encoder,
                 "trust": outcome.trust,
-                "verdict": verdict.model_dump(),
+                "verdict": verdict,
                 "notes": notes,
             }
         )
@@ -245,7 +245,7 @@ def download(
     """Download a sentence encoder now, so that later runs need no network."""
     from webst_core.text.encoders.catalogue import obtain, resolve
 
-    name = resolve(encoder, "en")
+    name = resolve(encoder)
     if name is None:
         raise InputError("Name an encoder to download.")
     with progress_bars() as emit:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Table
@@ -12,7 +13,7 @@ from webst_core.events import Emit, Event, QueryAnswered, Working
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2))
+    print(json.dumps(to_jsonable_python(document), indent=2))
 
 
 def _printable(text: object) -> str:

@@ -11,7 +11,7 @@ from webst_core.corpus.reading import read_table
 from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.records import Record
-from webst_core.text.language import check_language, detect_language
+from webst_core.text.language import check_language, detect_language, mixes_languages
 from webst_core.text.tokens import text_key
 
 
@@ -44,6 +44,10 @@ class Corpus(Record):
     @property
     def labels(self) -> list[str]:
         return [document.label for document in self.documents]
+
+    @property
+    def all_english(self) -> bool:
+        return self.language == "en" and not mixes_languages(self.texts)
 
     @property
     def class_numbers(self) -> list[int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import Emit
@@ -25,12 +26,12 @@ from webst_core.learning.prototypes import Linear, Prototypes, Views
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
 from webst_core.text.encoders.encoder import Encoder, open_encoder
-from webst_core.text.language import language_name
 
 DEFAULT_ITERATIONS = 5
 SETTLED_SHARE = 0.02  # of the pool, changing from one iteration to the next
 WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
-NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the sum over these
+WORDS_SHARPNESS = 25  # without an encoder
+NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the mean over these
 
 SETTLED = Stop("The choice of snippets had settled.")
 DISTRUSTED = Stop("The snippets looked off-topic or misleading, so none was used.")
@@ -41,8 +42,8 @@ class _Scales(NamedTuple):
     sharpness: float  # turns scores into calibrated probabilities
 
 
-_SCALES = {"e5": _Scales(0.7, 16), "multilingual": _Scales(2, 9), "other": _Scales(2, 10)}
-_WORDS_SHARPNESS = 25
+def _scales(encoder: Encoder) -> _Scales:
+    return _Scales(0.7, 16) if encoder.crowded else _Scales(2, 9)
 
 
 class AutoTrainer:
@@ -55,7 +56,7 @@ class AutoTrainer:
             settings.learner
         )
         try:
-            self._encoder = _open_encoder(settings.encoder, corpus.language, emit)
+            self._encoder = _open_encoder(settings.encoder, corpus, emit)
         except DownloadError as error:
             if settings.encoder != catalogue.AUTO:
                 raise
@@ -74,18 +75,19 @@ class AutoTrainer:
             raise InputError("The examples hold no words: there is nothing to learn from.")
         self._examples = self._views(examples)
         forms = NAME_FORMS.get(corpus.language, ["{}"])
-        name_embeddings = sum(
+        name_embeddings = [
             self._embed(RunBatch(map(form.format, phrases), "class names", emit)) for form in forms
-        )
+        ]
         self._prototypes = Prototypes(
             examples=self._examples,
             labels=np.array(corpus.class_numbers),
             names=Views(
-                names.stems(corpus.language).over(self._vocabulary), np.asarray(name_embeddings)
+                names.stems(corpus.language).over(self._vocabulary),
+                np.mean(name_embeddings, axis=0),
             ),
             named=np.array([bool(phrase) for phrase in phrases]),
             own=self._views(own),
-            word_weight=_SCALES[self._encoder.family].words if self._encoder else 1,
+            word_weight=_scales(self._encoder).words if self._encoder else 1,
         )
         self._baseline = self._prototypes.without_snippets()
         if self._encoder and len(own) and self._prototypes.own_trust < 0.5:
@@ -150,12 +152,12 @@ class AutoTrainer:
 
     def _sharpness(self, web_share: float) -> float:
         if self._encoder:
-            return _SCALES[self._encoder.family].sharpness
+            return _scales(self._encoder).sharpness
         # Word scores are flatter for long texts, and for prototypes made of many texts.
         examples = len(self._corpus.documents)
         stems_per_text = max(1, self._examples.words.nnz / examples)
         root = math.sqrt(examples / len(self._corpus.classes))
-        return float(_WORDS_SHARPNESS * stems_per_text**0.3 * root / (root + 1.6) * (1 + web_share))
+        return float(WORDS_SHARPNESS * stems_per_text**0.3 * root / (root + 1.6) * (1 + web_share))
 
     def _as_model(self, linear: Linear, web_share: float) -> Model:
         sharpness, used = self._sharpness(web_share), np.flatnonzero(linear.words.any(axis=0))
@@ -178,12 +180,12 @@ class AutoTrainer:
         )
 
 
-def _open_encoder(choice: str, language: str, emit: Emit) -> Encoder | None:
-    name = catalogue.resolve(choice, language)
+def _open_encoder(choice: str, corpus: Corpus, emit: Emit) -> Encoder | None:
+    name = catalogue.resolve(choice, corpus.all_english)
     encoder = open_encoder(name, emit) if name else None
-    if encoder and encoder.english_only and language != "en":
+    if encoder and encoder.english_only and not corpus.all_english:
         raise InputError(
-            f"{name} reads only English, and these texts are in {language_name(language)}. "
-            "Choose the multilingual encoder, or none."
+            f"{name} reads only English, and these texts are in another language, wholly or "
+            "in part. Choose the multilingual encoder, or none."
         )
     return encoder

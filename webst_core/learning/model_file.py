@@ -41,7 +41,7 @@ def load_model(path: str | PathLike[str], encoder: str | PathLike[str] | None = 
     model = _load(path)
     if encoder is None or model.description.encoder is None:
         return model
-    name = resolve(fspath(encoder), model.description.language)
+    name = resolve(fspath(encoder), model.description.language == "en")
     if name is None:
         raise InputError("This model was trained with an encoder, and cannot predict without it.")
     return replace(model, description=model.description.changed(encoder=name))

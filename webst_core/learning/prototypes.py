@@ -30,6 +30,7 @@ OWN_HALF_TRUSTED_AT = 2  # examples a class, when there is no second view to che
 EXAMPLE_WHITENING, OWN_WHITENING = 0.3, 0.05  # what one text adds to the within-class scatter
 HALF_BELIEVED_AT = 4  # examples
 WITHIN_CLASS = 0.8  # the share of the embeddings' variance that lies within a class
+NAME_REACH = 0.2  # how far apart classes lie, as a share of how far apart their names do
 NAME_FIT = (0.65, 0.85)  # names count not at all, and in full, at these fits to the examples
 
 
@@ -73,7 +74,11 @@ class Prototypes:
         say = sizes / (sizes + HALF_BELIEVED_AT)
         say /= say.sum()
         part = say[labels] / sizes[labels]
+        mean_name = names.embeddings[named].sum(axis=0) / max(1, named.sum())
+        name_offsets = (names.embeddings - mean_name) * named[:, None]
         self._centre = part @ examples.embeddings
+        if not sizes.all():  # the names say which way the classes without examples lie
+            self._centre = self._centre - NAME_REACH * say @ name_offsets
         variance = examples.embeddings.var(axis=0, ddof=min(1, len(labels) - 1)).sum()
         self._spread = max(math.sqrt(variance), 0.05)
         centred = (examples.embeddings - self._centre) / self._spread
@@ -85,8 +90,7 @@ class Prototypes:
         count = len(labels) * (1 - 1 / self._classes)
         self._background = count / (count + HALF_BELIEVED_AT) * (others.T @ examples.words)
 
-        mean_name = names.embeddings[named].sum(axis=0) / max(1, named.sum())
-        name_directions = _unit(names.embeddings - mean_name) * named[:, None]
+        name_directions = _unit(name_offsets)
         fit = _name_trust(centred @ name_directions.T, labels, named) if centred.size else 1.0
         name_trust = np.where(sizes > 0, fit, 1)[:, None]
         class_sums = members.T @ centred

@@ -1,7 +1,7 @@
 """Which language a set of texts is in."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import babel
@@ -13,6 +13,7 @@ LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300
 # A few English titles full of product names score close to several languages.
 _ENGLISH_HEAD_START = 12.0
+_STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 
 
 @cache
@@ -25,9 +26,23 @@ def _identifier() -> Any:
 
 
 def detect_language(texts: Iterable[str]) -> str:
+    return _language_of("\n".join(_sample(texts)))
+
+
+def mixes_languages(texts: Iterable[str]) -> bool:
+    """Whether a good part of these mostly English texts is in some other language."""
+    others = [_language_of(text) != "en" for text in _sample(texts)]
+    return sum(others) > _STRAY_SHARE * len(others)
+
+
+def _sample(texts: Iterable[str]) -> list[str]:
     ordered = sorted(texts)
-    sample = ordered[:: len(ordered) // _SAMPLE_TEXTS + 1]
-    scores = dict(_identifier().rank("\n".join(text[:_SAMPLE_CHARACTERS] for text in sample)))
+    return [text[:_SAMPLE_CHARACTERS] for text in ordered[:: len(ordered) // _SAMPLE_TEXTS + 1]]
+
+
+@lru_cache(maxsize=4 * _SAMPLE_TEXTS)
+def _language_of(text: str) -> str:
+    scores = dict(_identifier().rank(text))
     scores["en"] += _ENGLISH_HEAD_START
     return str(max(scores, key=scores.__getitem__))
 

@@ -23,12 +23,12 @@ _CONNECT_SECONDS = 3
 _CHUNK_BYTES = 4_000_000
 
 
-def resolve(choice: str, language: str) -> str | None:
+def resolve(choice: str, english: bool = True) -> str | None:
     """A name on the model hub, an absolute path, or `None` for no encoder."""
     if choice == NO_ENCODER:
         return None
     if choice == AUTO:
-        return ENGLISH if language == "en" else MULTILINGUAL
+        return ENGLISH if english else MULTILINGUAL
     if choice in ALIASES:
         return ALIASES[choice]
     if choice and Path(choice).expanduser().is_dir():

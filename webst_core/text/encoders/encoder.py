@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -25,6 +24,7 @@ _MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
 _CACHE_VERSION = 1  # raise it when the same files would give other vectors
 _CHUNK = 100
 _PROBE = "A few labelled texts become a classifier."
+_UNRELATED_PROBE = "Grandmother baked plum tarts by the sea."
 _ENGLISH_VOCABULARIES = {28996, 30522, 30527, 50265}  # BERT's two, MPNet's and RoBERTa's
 
 
@@ -48,8 +48,6 @@ class Encoder:
             self._weights = [folder / file for file in WEIGHTS if (folder / file).is_file()][-1]
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise self._unusable() from error
-        is_e5 = re.search(r"\be5\b", folder.name)
-        self.family = "e5" if is_e5 else "other" if self.english_only else "multilingual"
         stat = self._weights.stat()
         self._identity = fingerprint(_CACHE_VERSION, name, stat.st_size, stat.st_mtime_ns)
 
@@ -90,6 +88,11 @@ class Encoder:
     def signature(self) -> Embeddings:
         """Tells this encoder from another, whatever its name or file format."""
         return np.asarray(self.encode([_PROBE])[0])
+
+    @cached_property
+    def crowded(self) -> bool:
+        """Whether even unrelated texts get close vectors, as in the E5 family."""
+        return bool(self.signature @ self.encode([_UNRELATED_PROBE])[0] > 0.6)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Callable[[NDArray[np.int64]], Embeddings]]:
