@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import bad_collections, peers
+from benchmarks import bad_collections, peers, variants
 from benchmarks.tasks import Task
 from benchmarks.trials import Setup, mean_figure
 from webst_core.settings import ARMS
 
 ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")
-DRAWS, HARM_DRAWS = 3, 10
+DRAWS, HARM_DRAWS, TUNING_DRAWS = 3, 10, 2
 
 Row = Sequence[str | float]
 Tasks = dict[str, Task]
@@ -103,9 +103,41 @@ def disasters_table(tasks: Tasks) -> Iterator[Row]:
         yield [f"`{arm}`", *figures]
 
 
-def setfit_table(tasks: Tasks) -> Iterator[Row]:
+def left_out_table(tasks: Tasks) -> Iterator[Row]:
+    """Each task on its test rows, with the variant that is best on the other tasks' tuning rows."""
+    names = [variants.DEFAULTS, *variants.VARIANTS]
+    tuning = {name: replace(tasks[name], tuning=True) for name in ENGLISH}
+
+    def best_without(left_out: str) -> str:
+        others = [task for name, task in tuning.items() if name != left_out]
+        return max(
+            names,
+            key=lambda variant: fmean(
+                mean_figure(task, Setup(size, variant=variant), TUNING_DRAWS, "filter")
+                for task in others
+                for size in (1, 5)
+            ),
+        )
+
+    chosen = {name: best_without(name) for name in ENGLISH}
     yield ["", *ENGLISH, "mean"]
-    yield _peer(tasks, "SetFit", peers.setfit, 5)
+    yield ["Chosen without it", *chosen.values(), ""]
+    for size in (5, 1):
+        setups = {name: Setup(size, variant=variant) for name, variant in chosen.items()}
+        figures = [mean_figure(tasks[name], setups[name], DRAWS, "filter") for name in ENGLISH]
+        yield [f"{size} a class", *figures, fmean(figures)]
+
+
+def setfit_table(tasks: Tasks) -> Iterator[Row]:
+    """One draw of the tasks with few classes and short texts: a fit takes minutes."""
+    yield ["", "Webst", "SetFit"]
+    for name in ("ag_news", "disaster_tweets"):
+        task = tasks[name]
+        yield [
+            name,
+            mean_figure(task, Setup(), 1, "filter"),
+            peers.accuracy(peers.setfit, task.draw(5, 0)),
+        ]
 
 
 TABLES = {
@@ -114,6 +146,7 @@ TABLES = {
     "parts": parts_table,
     "harm": harm_table,
     "disasters": disasters_table,
+    "left-out": left_out_table,
     "setfit": setfit_table,
 }
 

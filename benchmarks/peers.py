@@ -1,7 +1,12 @@
 """What someone would use instead of Webst. Each returns its predictions for the scored rows."""
 
+import json
+import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,9 +41,7 @@ def tfidf_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw
 
 
 def self_training(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
-    # With so few examples no probability reaches the default threshold, so take the best instead.
-    learner = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
-    loop = SelfTrainingClassifier(learner, criterion="k_best", k_best=len(texts))
+    loop = SelfTrainingClassifier(LogisticRegression(C=10, class_weight="balanced", max_iter=1000))
     unknown = [-1] * len(draw.own_texts)
     return (
         make_pipeline(_tfidf(), loop).fit(texts + draw.own_texts, labels + unknown).predict(scored)
@@ -52,17 +55,14 @@ def minilm_logistic(texts: list[str], labels: list[int], scored: list[str], draw
 
 
 def setfit(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
-    from datasets import Dataset
-    from setfit import SetFitModel, Trainer, TrainingArguments
-
-    model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
     with tempfile.TemporaryDirectory() as folder:
-        arguments = TrainingArguments(
-            folder, num_iterations=20, seed=draw.seed, save_strategy="no", report_to="none"
-        )
-        examples = Dataset.from_dict({"text": texts, "label": labels})
-        Trainer(model, arguments, train_dataset=examples).train()
-    return model.predict(scored)
+        exchange = Path(folder) / "exchange.json"
+        job = {"texts": texts, "labels": labels, "scored": scored, "seed": draw.seed}
+        exchange.write_text(json.dumps(job))
+        script = Path(__file__).with_name("setfit_peer.py")
+        python = os.environ["SETFIT_PYTHON"]
+        subprocess.run([python, "-P", script, exchange], stdout=sys.stderr, check=True)
+        return json.loads(exchange.read_bytes())
 
 
 PEERS: dict[str, Peer] = {

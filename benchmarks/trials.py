@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from benchmarks import variants
 from benchmarks.tasks import Task
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import make_split
@@ -26,6 +27,7 @@ class Setup:
     names: bool = True  # without them, the classes are numbered and have no descriptions
     collection: Path | None = None  # instead of the task's
     search: bool = True
+    variant: str = variants.DEFAULTS
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
@@ -47,8 +49,9 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
     settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
     split = make_split(corpus, settings, labelled(draw.scored))
     source = str(setup.collection or task.collection) if setup.search else "none"
-    run = run_all(split, settings, open_source(source, task.language))
-    if run.outcome.warnings:
+    with variants.applied(setup.variant):
+        run = run_all(split, settings, open_source(source, task.language))
+    if setup.recipe == "auto" and setup.encoder != "none" and run.outcome.encoder is None:
         raise SystemExit(run.outcome.warnings[0])
 
     scored = RunBatch((document.text for document in split.test), "test set", ignore)

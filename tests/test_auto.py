@@ -125,6 +125,18 @@ def test_good_snippets_teach_new_words_and_the_choice_settles():
     assert enriched.stop_reason == SETTLED.reason
 
 
+@pytest.mark.parametrize(
+    "language, rows, text",
+    [
+        ("en", [("the flood rose", "1"), ("the flames rose", "0")], "#calgaryflood"),
+        ("zh", [("河水上涨淹没了村庄", "1"), ("大火烧毁了整片森林", "0")], "暴雨让河水上涨"),
+    ],
+)
+def test_words_are_found_inside_unspaced_text(language, rows, text):
+    run = train(Settings(encoder="none"), corpus=corpus_of(rows, language), test=())
+    assert run.models["filter"].predict_proba([text])[0, 1] > 0.8
+
+
 def test_m_limits_each_iteration():
     arm = searched(Settings(encoder="none", per_iteration=2, iterations=3)).outcome.arms["filter"]
     assert (arm.iterations, arm.snippets) == (3, 2 * 3 * 4)

@@ -90,7 +90,7 @@ class AutoTrainer:
             word_weight=_scales(self._encoder).words if self._encoder else 1,
         )
         self._baseline = self._prototypes.without_snippets()
-        if self._encoder and len(own) and self._prototypes.own_trust < 0.5:
+        if self._encoder and len(own) and self._prototypes.own_trust < 0.25:
             self.warnings.append(
                 "Your own texts fit these classes poorly, so they count for little."
             )
