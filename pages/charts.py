@@ -61,16 +61,14 @@ def word_bars(words: Sequence[Word]) -> tuple[Any, Any]:
 
 def by_iteration(events: Sequence[IterationFinished], field: str, title: str, form: str) -> Any:
     """A line for each arm. The baseline never changes, so it is drawn level."""
-    last, planned = max(e.iteration for e in events), events[0].planned
+    last = _last_iteration(events)
     frame = pd.DataFrame(
         {"Arm": ARM_NAMES[event.arm], "Iteration": iteration, "Value": getattr(event, field)}
         for event in events
         for iteration in (range(last + 1) if event.arm == "baseline" else [event.iteration])
     )
     base = alt.Chart(frame).encode(
-        alt.X(
-            "Iteration:Q", scale=alt.Scale(domain=[0, planned], nice=False), axis=_whole(planned)
-        ),
+        alt.X("Iteration:Q", scale=alt.Scale(domain=[0, last], nice=False), axis=_whole(last)),
         alt.Y(
             "Value:Q",
             title=None,
@@ -87,6 +85,10 @@ def by_iteration(events: Sequence[IterationFinished], field: str, title: str, fo
     return (lines + points).properties(title=title, height=250)
 
 
+def _last_iteration(events: Sequence[IterationFinished]) -> int:
+    return max(1, *(event.iteration for event in events))
+
+
 def _whole(top: int) -> alt.Axis:
     return alt.Axis(values=list(range(0, top + 1, top // 10 + 1)), format="d")
 
@@ -96,12 +98,12 @@ def refusals(events: Sequence[IterationFinished]) -> Any:
         [(e.iteration, e.refused) for e in events if e.arm == "filter" and e.iteration],
         columns=["Iteration", "Refused"],
     )
-    every = alt.Scale(domain=list(range(1, events[0].planned + 1)))
+    every = list(range(1, _last_iteration(events) + 1))
     return (
         alt.Chart(frame, title="Snippets refused by the filter", height=250)
-        .mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3)
+        .mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3, size=min(48, 300 / len(every)))
         .encode(
-            alt.X("Iteration:O", scale=every, axis=alt.Axis(labelAngle=0)),
+            alt.X("Iteration:O", scale=alt.Scale(domain=every), axis=alt.Axis(labelAngle=0)),
             alt.Y("Refused:Q", title=None, axis=alt.Axis(format=",d", tickCount=5, tickMinStep=1)),
             tooltip=["Iteration:O", "Refused:Q"],
         )

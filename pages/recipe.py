@@ -10,7 +10,7 @@ from webst_core.settings import MAX_ITERATIONS, MAX_SEED, MAX_SNIPPETS_PER_CLASS
 from webst_core.text.encoders import catalogue
 from webst_core.workspace.project import Project
 
-_RECIPES = {"auto": "Automatic", "paper": "Published method"}
+RECIPE_NAMES = {"auto": "Automatic", "paper": "Published method"}
 _LEARNERS = {"nb": "Naive Bayes", "svm": "Support vector machine"}
 _ENCODERS = {
     catalogue.AUTO: "Best for the language",
@@ -28,9 +28,9 @@ def setting(project: Project, name: str, default: object = None) -> dict[str, An
 def choose_recipe(project: Project) -> None:
     st.segmented_control(
         "Recipe",
-        list(_RECIPES),
+        list(RECIPE_NAMES),
         required=True,
-        format_func=_RECIPES.__getitem__,
+        format_func=RECIPE_NAMES.__getitem__,
         help="Automatic adds class names, a sentence encoder and a guard against bad snippets, and "
         "is far more accurate. The published method is the one from 2008, exactly.",
         **stored(

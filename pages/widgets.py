@@ -10,8 +10,10 @@ from html import escape
 from typing import Any, Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from webst_core.errors import WebstError
+from webst_core.events import Event, Working
 
 Tone = Literal["info", "good", "warning", "bad"]
 _LISTED_ROWS, _LISTED_CHARACTERS = 500, 450
@@ -104,3 +106,10 @@ def consumed(name: str, use: Callable[[Any], object]) -> dict[str, Any]:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+
+
+def show_working(place: DeltaGenerator, event: Event | None) -> None:
+    if isinstance(event, Working) and event.total:
+        place.progress(event.done / event.total, f"{event.message}…")
+    else:
+        place.progress(0, "Starting…")

@@ -113,3 +113,13 @@ def test_typed_examples_join_an_uploaded_table(project):
 def test_deleting_removes_the_files(project):
     Projects().delete(project)
     assert Projects().all() == [] and not project.folder.exists()
+
+
+def test_two_tabs_keep_each_other_s_changes(project):
+    other = Projects().get(project.id)
+    project.add_typed("drought", "The wells ran dry")
+    project.update_settings(seed=3)
+    other.update_settings(iterations=2)
+    other.add_typed("frost", "Ice covered the orchard")
+    assert {"drought", "frost"} < set(other.corpus().classes)
+    assert (other.state.settings.seed, other.state.settings.iterations) == (3, 2)

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages import charts
 from pages.arms import arm_card, arm_legend, choose_arm
 from pages.navigation import CORPUS, USE, link, next_step, require_project
+from pages.recipe import RECIPE_NAMES
 from pages.runs import choose_run
 from pages.widgets import Tone, heading, notice, section, small_print, text_table
 from webst_core.evaluation.comparison import CONFIDENCE_LEVEL, PAIRS, changed_documents, compare
@@ -101,7 +102,8 @@ def documents_section(outcome: Outcome) -> None:
 
 
 heading("Compare", "The same test documents, classified with and without the web.")
-result = choose_run(project).outcome()
+run = choose_run(project)
+result = run.outcome()
 verdict = judge_outcome(result)
 notice(TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
 for warning in result.warnings:
@@ -111,7 +113,11 @@ for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), st
         figure = "Unknown" if scored.accuracy is None else f"{scored.accuracy:.1%}"
         arm_card(name, figure, f"accuracy, with {scored.snippets:,} snippets")
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
-small_print([*result.notes, *(example if project.state.example else [])])
+made = (
+    f"Recipe: {RECIPE_NAMES[run.request().settings.recipe]}. "
+    f"Source: {run.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
+)
+small_print([made, *result.notes, *(example if project.state.example else [])])
 if result.test:
     differences_section(result)
     classes_section(result)

@@ -85,7 +85,10 @@ def classes_section() -> None:
 def extras_section(corpus: Corpus) -> None:
     describing, own = st.columns(2, border=True)
     with describing:
-        section("Describe the classes", "A class needs no example if it has a description.")
+        section(
+            "Describe the classes",
+            "A description joins the queries. A class that has one needs no example.",
+        )
         st.caption(
             "Optional. A few words help most where a name says little. Add a row for a new class."
         )

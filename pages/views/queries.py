@@ -14,7 +14,7 @@ from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
 from webst_core.records import fingerprint
 from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
 
-CHARTED_WORDS = 12
+CHARTED_WORDS = 10
 WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
 SHARE = "How many snippets to fetch with this query."
 
@@ -76,7 +76,7 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         disabled=["Share"],
         height="content",
         column_config={
-            "Query": st.column_config.TextColumn(required=True),
+            "Query": st.column_config.TextColumn(required=True, width=760),
             "Weight": st.column_config.NumberColumn(format="%.2f", min_value=0, help=WEIGHT),
             "Share": st.column_config.NumberColumn(help=SHARE),
         },
@@ -124,7 +124,10 @@ def sending_section(plan: Plan) -> None:
         ],
         hide_index=True,
         height=min(285, 38 + 35 * max(1, plan.query_count)),
-        column_config={"Share": st.column_config.NumberColumn(help=SHARE)},
+        column_config={
+            "Query": st.column_config.TextColumn(width=760),
+            "Share": st.column_config.NumberColumn(help=SHARE),
+        },
     )
     notice(
         "info", describe_search(project), "Only the Query column is used, and only once you start."
@@ -154,10 +157,7 @@ if source is None:
 
 with st.container(border=True):
     chosen = st.selectbox("Class", list(whole_plan.classes), width=380)
-    words, queries = st.columns([3, 2], gap="large")
-    with words:
-        words_section(chosen, whole_plan.classes[chosen])
-    with queries:
-        queries_section(chosen, whole_plan.classes[chosen])
+    words_section(chosen, whole_plan.classes[chosen])
+    queries_section(chosen, whole_plan.classes[chosen])
 budget_section(whole_plan)
 sending_section(whole_plan)

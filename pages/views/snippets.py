@@ -113,9 +113,9 @@ def browser_section(pool: Pool) -> None:
         height=560,
         placeholder="",
         column_config={
-            "Snippet": st.column_config.TextColumn(width=560),
-            "Left out": st.column_config.TextColumn(width=120),
-            "Query": st.column_config.TextColumn(width=130),
+            "Snippet": st.column_config.TextColumn(width=500),
+            "Left out": st.column_config.TextColumn(width=100),
+            "Query": st.column_config.TextColumn(width=180),
             "From": st.column_config.TextColumn(width=120),
             "Link": st.column_config.LinkColumn(display_text="Open", width=55),
         },

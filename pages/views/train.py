@@ -15,12 +15,13 @@ from pages.widgets import (
     heading,
     notice,
     section,
+    show_working,
     showing_problems,
     small_print,
     text_table,
 )
 from webst_core.evaluation.outcome import Outcome
-from webst_core.events import IterationFinished, TakenSnippet, Working
+from webst_core.events import IterationFinished, TakenSnippet
 from webst_core.workspace.jobs import Job
 
 project = require_project()
@@ -50,10 +51,8 @@ def progress_section(job: Job) -> None:
     if isinstance(latest, IterationFinished):
         text = f"Iteration {latest.iteration} of at most {latest.planned}"
         st.progress(latest.iteration / latest.planned, text)
-    elif isinstance(latest, Working):
-        st.progress(latest.done / latest.total, f"{latest.message}…")
     else:
-        st.progress(0, "Starting…")
+        show_working(st.empty(), latest)
 
 
 def charts_section(job: Job) -> None:

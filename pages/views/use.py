@@ -1,5 +1,6 @@
 """Step 7: classifying new texts, and taking the model away."""
 
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -9,7 +10,7 @@ from pages.arms import choose_arm
 from pages.example_input import preview_frame, table_of
 from pages.navigation import require_project
 from pages.runs import choose_run
-from pages.widgets import heading, notice, section, showing_problems, small_print
+from pages.widgets import heading, notice, section, show_working, showing_problems, small_print
 from webst_core.corpus.writing import serialise_table
 from webst_core.learning.classifying import classify, classify_table
 from webst_core.learning.model import Model
@@ -48,10 +49,13 @@ def file_section(model: Model) -> None:
     file = st.file_uploader("CSV, TSV, JSON Lines, or a text file with one text on each line")
     if file is None:
         return
-    with showing_problems(), st.spinner("Classifying…"):
+    with showing_problems():
         table = table_of(file)
         guess = table.columns.index(table.guess_text_column())
-        classified = classify_table(model, table, st.selectbox("Text column", table.columns, guess))
+        column = st.selectbox("Text column", table.columns, guess)
+        bar = st.empty()
+        classified = classify_table(model, table, column, partial(show_working, bar))
+        bar.empty()
         added = classified.columns[-2:]
         st.dataframe(
             preview_frame(classified),

@@ -7,9 +7,10 @@ from webst_core.corpus.table import Table, unique_name
 from webst_core.events import Emit, Working, ignore
 from webst_core.learning.model import Model
 from webst_core.text.batch import Batch
+from webst_core.text.encoders.encoder import open_encoder
 
 UNSURE = "unsure"
-_CHUNK = 2000
+_CHUNK = 1000
 
 
 class Prediction(NamedTuple):
@@ -21,6 +22,8 @@ class Prediction(NamedTuple):
 
 def classify(model: Model, texts: Sequence[str], emit: Emit = ignore) -> list[Prediction]:
     classes = model.description.classes
+    if model.description.encoder:
+        open_encoder(model.description.encoder, emit)  # so that a download shows its progress
     predictions = []
     for start in range(0, len(texts), _CHUNK):
         batch = Batch(texts[start : start + _CHUNK])

@@ -1,11 +1,11 @@
 """One project: its choices, what follows from them, and the jobs that it starts."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from webst_core.corpus.corpus import Columns, Corpus, Document
+from webst_core.corpus.corpus import Columns, Corpus
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
@@ -22,7 +22,7 @@ from webst_core.workspace.jobs import Job, Jobs
 from webst_core.workspace.state import ProjectState, StoredTable
 
 Role = Literal["examples", "test", "unlabelled"]
-_NO_EXAMPLES = Table(name="Your examples", columns=["text", "label"], rows=[])
+_TYPED = Table(name="Your examples", columns=["text", "label"], rows=[])
 
 
 class Project:
@@ -32,24 +32,28 @@ class Project:
         self.jobs = Jobs(root, project_id)
         self._root, self._tables = root, self.folder / "tables"
 
-    def update(self, **changes: Any) -> None:
-        """Store some fields, keeping what another tab has done to the others."""
+    def _change(self, changes: Callable[[ProjectState], dict[str, Any]]) -> None:
+        """Applied to the stored state, so that what another tab has done is kept."""
         with transaction(self._root) as database:
             database.execute("BEGIN IMMEDIATE")
             row = database.execute("SELECT state FROM projects WHERE id = ?", (self.id,)).fetchone()
             if row is None:
                 raise InputError("This project has been deleted.")
-            self.state = ProjectState.model_validate_json(row["state"]).changed(**changes)
+            current = ProjectState.model_validate_json(row["state"])
+            self.state = current.changed(**changes(current))
             database.execute(
                 "UPDATE projects SET state = ?, updated = ? WHERE id = ?",
                 (self.state.model_dump_json(), time.time(), self.id),
             )
 
+    def update(self, **changes: Any) -> None:
+        self._change(lambda _: changes)
+
     def update_data(self, **changes: Any) -> None:
-        self.update(data=self.state.data.changed(**changes))
+        self._change(lambda state: {"data": state.data.changed(**changes)})
 
     def update_settings(self, **changes: Any) -> None:
-        self.update(settings=self.state.settings.changed(**changes))
+        self._change(lambda state: {"settings": state.settings.changed(**changes)})
 
     # Examples and test documents
 
@@ -90,26 +94,24 @@ class Project:
             columns = Columns(text=label if name == text else text, label=name)
         self.update_data(**{role: getattr(self.state.data, role).changed(columns=columns)})
 
-    def add_examples(self, documents: Sequence[Document]) -> None:
-        table = self.table("examples") or _NO_EXAMPLES
-        text, label = self.columns("examples") if table.rows else ("text", "label")
-        cells = [{text: document.text, label: document.label} for document in documents]
-        rows = [[row.get(column, "") for column in table.columns] for row in cells]
-        columns = Columns(text=text, label=label)
-        self.set_table("examples", table.changed(rows=table.rows + rows), columns)
-
     def add_typed(self, label: str, lines: str) -> None:
         texts = [line.strip() for line in lines.splitlines() if line.strip()]
         if not (label.strip() and texts):
             raise InputError("Name a class, and type at least one example of it.")
-        self.add_examples([Document(text, label) for text in texts])
+        self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
 
     def add_table(self, table: Table) -> None:
-        if self.state.data.examples is None:
+        self.update()  # another tab may have added examples since this one was drawn
+        existing = self.table("examples")
+        if existing is None:
             self.set_table("examples", table)
-        else:
-            text, label = Columns().resolve(table)
-            self.add_examples(list(map(Document, table.column(text), table.column(label))))
+            return
+        text, label = self.columns("examples")
+        added = zip(*map(table.column, Columns().resolve(table)), strict=True)
+        cells = [dict(zip((text, label), pair, strict=True)) for pair in added]
+        rows = [[row.get(column, "") for column in existing.columns] for row in cells]
+        joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
+        self.set_table("examples", joined, Columns(text=text, label=label))
 
     def remove_examples(self, positions: Collection[int]) -> None:
         table, stored = self.table("examples"), self.state.data.examples
@@ -138,7 +140,7 @@ class Project:
         return self.state.edits.get(label, ClassEdits())
 
     def edit(self, label: str, edits: ClassEdits) -> None:
-        self.update(edits=self.state.edits | {label: edits})
+        self._change(lambda state: {"edits": state.edits | {label: edits}})
 
     def plan(self) -> Plan:
         state = self.state
@@ -146,8 +148,8 @@ class Project:
         return derived.plan(self._tables, state.data, state.settings, state.source, edits)
 
     def exclude(self, snippet_ids: Collection[str], excluded: bool) -> None:
-        current, chosen = set(self.state.excluded), set(snippet_ids)
-        self.update(excluded=sorted(current | chosen if excluded else current - chosen))
+        combine = set.union if excluded else set.difference
+        self._change(lambda state: {"excluded": sorted(combine(set(state.excluded), snippet_ids))})
 
     # Jobs
 
