@@ -19,7 +19,7 @@ from webst_core.settings import ARM_NAMES, ARMS
 
 TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
-SIDE_BY_SIDE_CLASSES = 6
+SIDE_BY_SIDE_CLASSES, UNSCROLLED_CLASSES = 6, 14
 
 project = require_project()
 
@@ -59,10 +59,11 @@ def classes_section(outcome: Outcome) -> None:
         "its predictions that were right. F1 balances the two.",
     )
     figures = class_figures(outcome)
-    chart, table = st.columns(2, gap="large")
+    arm_legend()
+    frame = st.container(height=560 if len(outcome.classes) > UNSCROLLED_CLASSES else "content")
+    chart, table = frame.columns(2, gap="large")
     with chart:
         charts.draw(charts.class_dots(figures, measure))
-        arm_legend()
     wide = figures.pivot(index=["label", "documents"], columns="arm", values=measure)[list(ARMS)]
     percent = {
         str(arm): st.column_config.NumberColumn(ARM_NAMES[arm], format="%.1f%%") for arm in ARMS
@@ -72,7 +73,11 @@ def classes_section(outcome: Outcome) -> None:
         hide_index=True,
         height="content",
         placeholder="–",
-        column_config={"label": "Class", "documents": "Tested", **percent},
+        column_config={
+            "label": st.column_config.TextColumn("Class", width=130),
+            "documents": "Tested",
+            **percent,
+        },
     )
 
 
@@ -119,10 +124,12 @@ made = (
 )
 small_print([made, *result.notes, *(example if project.state.example else [])])
 if result.test:
-    differences_section(result)
+    if result.used_snippets:
+        differences_section(result)
     classes_section(result)
     confusion_section(result)
-    documents_section(result)
+    if result.used_snippets:
+        documents_section(result)
 else:
     link(CORPUS, project, "Add a test file on the Corpus page", "upload_file")
 next_step(USE, project)

@@ -9,10 +9,12 @@ from pages.navigation import SNIPPETS, TRAIN, go_to, next_step, require_project
 from pages.recipe import choose_recipe, setting
 from pages.source import choose_source, describe_search
 from pages.widgets import action, consumed, heading, notice, section, show_problem, stored
+from webst_core.environment import Environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
 from webst_core.records import fingerprint
 from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
+from webst_core.sources.registry import WIKIPEDIA
 
 CHARTED_WORDS = 10
 WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
@@ -132,6 +134,11 @@ def sending_section(plan: Plan) -> None:
     notice(
         "info", describe_search(project), "Only the Query column is used, and only once you start."
     )
+    if project.state.source == WIKIPEDIA and not Environment().contact:
+        st.caption(
+            "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
+            "address before starting Webst."
+        )
     busy = project.jobs.running() is not None
     if st.button("Fetch snippets", type="primary", icon=":material/search:", disabled=busy):
         project.start_fetch()

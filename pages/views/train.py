@@ -59,7 +59,7 @@ def charts_section(job: Job) -> None:
     if job.status == "running":
         progress_section(job)
     events = iterations_of(job)
-    if not events:
+    if not any(event.iteration for event in events):
         return
     arm_legend()
     accuracy, taken = st.columns(2, gap="large")
@@ -151,7 +151,10 @@ if training.status == "done":
     result = project.jobs.folder(training).outcome()
     for warning in result.warnings:
         notice("warning", warning)
+    if not result.used_snippets:
+        notice("info", "Trained without snippets.", result.arms["filter"].stop_reason)
     if result.trust:
         guard_section(result)
-    taken_section(training)
+    if result.used_snippets:
+        taken_section(training)
     next_step(COMPARE, project)

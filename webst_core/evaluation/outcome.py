@@ -29,3 +29,7 @@ class Outcome(Record):
     @property
     def truth(self) -> list[str]:
         return [document.label for document in self.test]
+
+    @property
+    def used_snippets(self) -> bool:
+        return any(arm.snippets for arm in self.arms.values())
