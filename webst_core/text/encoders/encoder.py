@@ -20,7 +20,7 @@ from webst_core.text.encoders.catalogue import WEIGHTS, obtain
 
 Embeddings = NDArray[np.float32]
 
-_MAX_TOKENS, _MAX_CHARACTERS = 256, 3000
+_MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
 _CACHE_VERSION = 1  # raise it when the same files would give other vectors
 _CHUNK = 100
 _PROBE = "A few labelled texts become a classifier."
