@@ -37,7 +37,11 @@ def _tfidf() -> Any:
 
 
 def tfidf_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
-    return make_pipeline(_tfidf(), LinearSVC()).fit(texts, labels).predict(scored)
+    return (
+        make_pipeline(_tfidf(), LinearSVC(random_state=draw.seed))
+        .fit(texts, labels)
+        .predict(scored)
+    )
 
 
 def self_training(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
