@@ -68,6 +68,7 @@ def test_predict_keeps_every_row_and_column(tmp_path):
         (["train", EXAMPLE.examples, "--out", "."], "Cannot write"),
         (["train", "one.csv", "--out", "one.csv"], "overwritten"),
         (["train", "one.csv", "--out", "m"], "one more class"),
+        (["predict", "one.csv", "one.csv", "--out", "o.pdf"], "cannot write o.pdf"),
         (["predict", "one.csv", "one.csv", "--out", "o.csv"], "not a Webst model"),
     ],
 )

@@ -18,6 +18,7 @@ from webst_core.queries.plan import ClassEdits, Query, Word, share_out
 from webst_core.settings import Settings
 from webst_core.sources.pool import COPIES_TEST_TEXT
 from webst_core.sources.registry import open_source
+from webst_core.text.language import LANGUAGES
 
 VOCABULARY = "rain river dam mud smoke ash pine wind gale roof fault tremor".split()  # noqa: SIM905
 texts = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=12).map(" ".join)
@@ -150,3 +151,11 @@ def test_an_example_in_the_test_file_is_not_scored():
     split = make_split(corpus_of([("rain river", "x"), ("ash", "y")]), Settings(), test)
     assert split.test == (Document("mud", "x"),)
     assert len(split.notes) == 2
+
+
+@given(st.lists(st.text(max_size=40), min_size=4, max_size=4), st.sampled_from(LANGUAGES), options)
+def test_any_text_in_any_language_trains_and_predicts(odd, language, settings):
+    rows = [(f"{odd[0]} {'z' * 70_000} zebra", "x"), (f"{odd[1]} okapi", odd[2] or "y")]
+    split = make_split(corpus_of([*rows, (odd[3], "z")], language), settings)
+    run = run_all(split, settings, open_source("example:en", language))
+    assert run.models["filter"].predict_proba(odd).sum(axis=1) == pytest.approx(1)

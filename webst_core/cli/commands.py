@@ -221,10 +221,11 @@ def predict(
 ) -> None:
     """Classify a file, adding `predicted` and `confidence` to every row."""
     from webst_core.corpus.reading import read_table
-    from webst_core.corpus.writing import serialise_table
+    from webst_core.corpus.writing import check_format, serialise_table
     from webst_core.learning.classifying import classify_table
     from webst_core.learning.model_file import load_model
 
+    check_format(out.name)
     _check_destination(out, model, file)
     with progress_bars() as emit:
         table = classify_table(load_model(model, encoder), read_table(file), text_column, emit)

@@ -13,20 +13,24 @@ from webst_core.errors import InputError
 _FORMULA = re.compile(r"(?![-+]?[\d.,]*(?:[eE][-+]?\d+)?$)\s*[-=+@]")
 
 
+def check_format(name: str) -> None:
+    if format_of(name) not in TABLES + PLAIN_TEXT:
+        raise InputError(f"Webst cannot write {name}. End the name in .csv, .tsv or .jsonl.")
+
+
 def serialise_table(table: Table, name: str) -> bytes:
     """The format follows the ending of `name`."""
+    check_format(name)
     if format_of(name) in JSON_LINES:
         records = (dict(zip(table.columns, row, strict=True)) for row in table.rows)
         content = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records).encode()
-    elif format_of(name) in TABLES + PLAIN_TEXT:
+    else:
         buffer = io.StringIO()
         writer = csv.writer(buffer, delimiter="\t" if format_of(name) == ".tsv" else ",")
         writer.writerows(map(_as_text, row) for row in [table.columns, *table.rows])
         text = buffer.getvalue()
         # Spreadsheets need the byte-order mark to show accents; ASCII is better off without.
         content = text.encode("ascii" if text.isascii() else "utf-8-sig")
-    else:
-        raise InputError(f"Webst cannot write {name}. End the name in .csv, .tsv or .jsonl.")
     return gzip.compress(content) if name.lower().endswith(".gz") else content
 
 
