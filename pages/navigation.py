@@ -44,13 +44,9 @@ def go_to(step: Step, project: Project) -> NoReturn:
     st.switch_page(step.script, query_params={"project": project.id})
 
 
-def link(
-    step: Step, project: Project | None, label: str, icon: str, hint: str | None = None
-) -> None:
+def link(step: Step, project: Project | None, label: str, icon: str) -> None:
     parameters = {"project": project.id} if project else None
-    st.page_link(
-        step.script, label=label, icon=f":material/{icon}:", help=hint, query_params=parameters
-    )
+    st.page_link(step.script, label=label, icon=f":material/{icon}:", query_params=parameters)
 
 
 def next_step(step: Step, project: Project) -> None:

@@ -125,7 +125,7 @@ class _Arms:
         self.fates[arm] = history.fates(training, distrusted)
 
     def _report(self, arm: Arm, step: Step, added: tuple[TakenSnippet, ...]) -> IterationFinished:
-        predictions = step.model.classes_[step.model.scores(self._test).argmax(axis=1)]
+        predictions = step.model.labels(self._test)
         accuracy = float(np.mean(predictions == self._truth)) if self._truth else None
         self.models[arm] = step.model
         self.outcomes[arm] = ArmOutcome(

@@ -21,7 +21,7 @@ from pages.widgets import (
     text_table,
 )
 from webst_core.evaluation.outcome import Outcome
-from webst_core.events import IterationFinished, TakenSnippet
+from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.workspace.jobs import Job
 
 project = require_project()
@@ -41,13 +41,11 @@ def start_section() -> None:
             small_print([describe_download(project)])
 
 
-def iterations_of(job: Job) -> list[IterationFinished]:
-    events = project.jobs.folder(job).events()
+def iterations_of(events: list[Event]) -> list[IterationFinished]:
     return [event for event in events if isinstance(event, IterationFinished)]
 
 
-def progress_section(job: Job) -> None:
-    latest = next(reversed(project.jobs.folder(job).events()), None)
+def progress_section(latest: Event | None) -> None:
     if isinstance(latest, IterationFinished):
         text = f"Iteration {latest.iteration} of at most {latest.planned}"
         st.progress(latest.iteration / latest.planned, text)
@@ -56,9 +54,10 @@ def progress_section(job: Job) -> None:
 
 
 def charts_section(job: Job) -> None:
+    so_far = project.jobs.folder(job).events()
     if job.status == "running":
-        progress_section(job)
-    events = iterations_of(job)
+        progress_section(so_far[-1] if so_far else None)
+    events = iterations_of(so_far)
     if not any(event.iteration for event in events):
         return
     arm_legend()
@@ -110,7 +109,8 @@ def taken_section(job: Job) -> None:
     folder = project.jobs.folder(job)
     with st.container(horizontal=True):
         arm = choose_arm("Classifier", ["filter", "no_filter"], "taken-arm")
-        steps = {e.iteration: e for e in iterations_of(job) if e.arm == arm and e.iteration}
+        events = iterations_of(folder.events())
+        steps = {e.iteration: e for e in events if e.arm == arm and e.iteration}
         iteration = st.selectbox("Iteration", list(steps), width=160)
     if iteration is not None:
         text_table(

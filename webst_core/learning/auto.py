@@ -52,9 +52,9 @@ class AutoTrainer:
         self._corpus, self._snippets = corpus, materials.snippets
         self._per_iteration = settings.per_iteration
         self.iterations = settings.iterations or DEFAULT_ITERATIONS
-        self.warnings = ["The learner setting applies only to the published recipe."] * bool(
-            settings.learner
-        )
+        self.warnings: list[str] = []
+        if settings.learner:
+            self.warnings.append("The learner setting applies only to the published recipe.")
         try:
             self._encoder = _open_encoder(settings.encoder, corpus, emit)
         except DownloadError as error:
@@ -181,9 +181,10 @@ class AutoTrainer:
 
 
 def _open_encoder(choice: str, corpus: Corpus, emit: Emit) -> Encoder | None:
-    name = catalogue.resolve(choice, corpus.all_english)
+    english = corpus.all_english
+    name = catalogue.resolve(choice, english)
     encoder = open_encoder(name, emit) if name else None
-    if encoder and encoder.english_only and not corpus.all_english:
+    if encoder and encoder.english_only and not english:
         raise InputError(
             f"{name} reads only English, and these texts are in another language, wholly or "
             "in part. Choose the multilingual encoder, or none."

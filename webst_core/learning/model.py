@@ -47,11 +47,14 @@ class Model:
 
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
         """The most probable class of each text."""
-        return np.asarray(self.classes_[self.scores(as_batch(texts)).argmax(axis=1)])
+        return self.labels(as_batch(texts))
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """A row for each text and a column for each of `classes_`."""
         return self.probabilities(as_batch(texts))
+
+    def labels(self, batch: Batch) -> NDArray[Any]:
+        return np.asarray(self.classes_[self.scores(batch).argmax(axis=1)])
 
     def probabilities(self, batch: Batch) -> Floats:
         scores = self.scores(batch)

@@ -29,8 +29,8 @@ class WordStatistics:
         self.members = members = sparse.csr_array(in_class.astype(float))
         self.sizes: NDArray[np.float64] = members.sum(axis=1)
         self.frequency: NDArray[np.float64] = (members @ counts).toarray()
-        self.holders: NDArray[np.float64] = (members @ counts.sign()).toarray()
-        self.gain = _information_gain(self.holders, self.sizes[:, None])
+        holders = (members @ counts.sign()).toarray()
+        self.gain = _information_gain(holders, self.sizes[:, None])
 
     def describe(self, row: int, word: str, score: float, origin: Origin) -> Word:
         at = self.column.get(word)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from webst_core.corpus import reading
+from webst_core.corpus.extras import texts_of
 from webst_core.errors import InputError
 from webst_core.sources.source import Hit
 
@@ -27,13 +28,13 @@ def collection_files(path: Path) -> list[Path]:
 
 
 def passages_of(file: Path) -> Iterator[Hit]:
-    for text, title, link in _texts_of(file):
+    for text, title, link in _entries_of(file):
         flowing = " ".join(unicodedata.normalize("NFC", text).split())
         for passage in _PASSAGE.findall(flowing):
             yield Hit(passage, title, link)
 
 
-def _texts_of(file: Path) -> Iterator[tuple[str, str, str]]:
+def _entries_of(file: Path) -> Iterator[tuple[str, str, str]]:
     if reading.format_of(file.name) in reading.PLAIN_TEXT:
         text = reading.decode(file.name, reading.read_file(file)).strip()
         # Blank lines part paragraphs. A file without any has one text on each line.
@@ -44,4 +45,4 @@ def _texts_of(file: Path) -> Iterator[tuple[str, str, str]]:
         table.column(name) if (name := table.named(names)) else [""] * len(table.rows)
         for names in (["title"], ["url", "link"])
     )
-    return zip(table.column(table.guess_text_column()), titles, links, strict=True)
+    return zip(texts_of(table), titles, links, strict=True)

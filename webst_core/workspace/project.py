@@ -192,8 +192,10 @@ class Project:
         try:
             if job.kind == "fetch":
                 return job.inputs == self._fetch_inputs()
+            if job.inputs != self._run_inputs():
+                return False
             fetch = self._current_fetch()
-            return job.inputs == self._run_inputs() and (fetch is None or fetch.pool == job.pool)
+            return fetch is None or fetch.pool == job.pool
         except InputError:
             return False
 
