@@ -5,7 +5,7 @@ from importlib.resources import files
 import streamlit as st
 
 from pages.frame import show
-from pages.navigation import STEPS
+from pages.navigation import PAGES
 
 
 def main() -> None:
@@ -13,7 +13,7 @@ def main() -> None:
     st.set_page_config(page_icon=str(files("pages") / "icon.svg"), layout="wide")
     pages = {
         step: st.Page(step.script, title=f"{step.title} · Webst", url_path=step.name)
-        for step in STEPS
+        for step in PAGES
     }
     current = st.navigation(list(pages.values()), position="hidden")
     show(current, next(step for step, page in pages.items() if page is current))

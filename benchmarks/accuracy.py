@@ -1,12 +1,13 @@
 """Print the tables of docs/benchmarks.md: `python -m benchmarks.accuracy DATA [TABLE…]`."""
 
 import argparse
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks import bad_collections, peers, variants
+from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from benchmarks.trials import Setup, mean_figure
 from webst_core.settings import ARMS
@@ -15,7 +16,6 @@ ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackov
 OTHERS = ("banking77", "desastres", "noticias")
 DRAWS, HARM_DRAWS, TUNING_DRAWS = 3, 10, 2
 
-Row = Sequence[str | float]
 Tasks = dict[str, Task]
 
 
@@ -149,14 +149,6 @@ TABLES = {
     "left-out": left_out_table,
     "setfit": setfit_table,
 }
-
-
-def print_table(rows: Iterator[Row]) -> None:
-    for number, row in enumerate(rows):
-        cells = [cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in row]
-        print(f"| {' | '.join(cells)} |", flush=True)
-        if number == 0:
-            print("|---" * len(row) + "|")
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.draws import standard_draw
 
 _OWN_TEXTS = _SCORED_ROWS = 600
 _MORE_SCORED_ROWS = {"ag_news": 800}
@@ -51,7 +52,7 @@ class Task:
         return self._read("pool")
 
     @cached_property
-    def _test(self) -> list[Document]:
+    def test(self) -> list[Document]:
         return self._read("test")
 
     def _read(self, part: str) -> list[Document]:
@@ -60,15 +61,10 @@ class Task:
 
     def draw(self, per_class: int, number: int) -> Draw:
         seed = number + _FIRST_TUNING_SEED * self.tuning
-        chance = random.Random(seed)
-        examples = [
-            document
-            for label in sorted({document.label for document in self.pool})
-            for document in chance.sample([d for d in self.pool if d.label == label], per_class)
-        ]
+        examples = standard_draw(self.pool, per_class, seed)
         own = random.Random(0).sample(self.pool, min(_OWN_TEXTS, len(self.pool)))
         if not self.tuning:
-            scored = self._test[: _MORE_SCORED_ROWS.get(self.name, _SCORED_ROWS)]
+            scored = self.test[: _MORE_SCORED_ROWS.get(self.name, _SCORED_ROWS)]
         else:  # own texts that copy a scored row are dropped by the product
             shuffled = random.Random(1).sample(self.pool, len(self.pool))
             scored = shuffled[: min(_SCORED_ROWS, len(shuffled) // 2)]

@@ -1,21 +1,12 @@
-"""How the three arms look and are explained, wherever they appear."""
+"""The arms' cards and legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
 from pages.widgets import html
+from webst_core.reporting.looks import COLOURS, GLYPHS, HINTS
 from webst_core.settings import ARM_NAMES, ARMS, Arm
-
-COLOURS: dict[Arm, str] = {"baseline": "#8792A2", "filter": "#2F7BE5", "no_filter": "#E08A00"}
-DASHES: dict[Arm, list[int]] = {"baseline": [2, 3], "filter": [1, 0], "no_filter": [7, 4]}
-SHAPES: dict[Arm, str] = {"baseline": "square", "filter": "circle", "no_filter": "triangle-up"}
-HINTS: dict[Arm, str] = {
-    "baseline": "Learns from all that you gave it, and no snippets.",
-    "filter": "Adds snippets whose predicted class agrees with their query.",
-    "no_filter": "Adds confident snippets, whatever query found them.",
-}
-GLYPHS: dict[Arm, str] = {"baseline": "■", "filter": "●", "no_filter": "▲"}
 
 
 def arm_card(arm: Arm, figure: str, detail: str) -> None:
@@ -26,10 +17,10 @@ def arm_card(arm: Arm, figure: str, detail: str) -> None:
     )
 
 
-def arm_legend() -> None:
+def arm_legend(arms: Iterable[Arm] = ARMS) -> None:
     entry = '<span title="{}"><i style="color: {}">{}</i> {}</span>'
-    values = [v for arm in ARMS for v in (HINTS[arm], COLOURS[arm], GLYPHS[arm], ARM_NAMES[arm])]
-    html(f'<div class="legend">{entry * len(ARMS)}</div>', *values)
+    values = [(HINTS[arm], COLOURS[arm], GLYPHS[arm], ARM_NAMES[arm]) for arm in arms]
+    html(f'<div class="legend">{entry * len(values)}</div>', *(v for four in values for v in four))
 
 
 def choose_arm(label: str, arms: Sequence[Arm], key: str) -> Arm:

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from pages import jobs
-from pages.navigation import START, STEPS, Step, current_project, link
+from pages.navigation import START, STEPS, TOOLS, Step, current_project, link
 from pages.source import describe_sending
 from pages.widgets import html, show_problem, showing_problems
 from webst_core.errors import InputError
@@ -20,6 +20,7 @@ _ICONS = {
     "out of date": "history",
     "skipped": "do_not_disturb_on",
 }
+_TOOL_ICONS = {"experiments": "science", "history": "history"}
 
 
 def show(page: StreamlitPage, step: Step) -> None:
@@ -58,10 +59,16 @@ def _header(project: Project | None) -> None:
 
 def _step_indicator(project: Project | None, current: Step) -> None:
     states = step_states(project) if project else {}
-    with st.container(horizontal=True, gap="xsmall", key="steps"):
+    with st.container(horizontal=True, gap=None, key="steps"):
         for number, step in enumerate(STEPS, start=1):
             state = "done" if project and step == START else states.get(step.name, "to do")
             marks = f"{state.replace(' ', '-')}{'-current' if step == current else ''}"
             with st.container(key=f"step-{step.name}-is-{marks}", width="content"):
                 label = step.title if state in ("done", "to do") else f"{step.title} · {state}"
                 link(step, project, label, _ICONS.get(state, f"counter_{number}"))
+        st.space("stretch")
+        for tool in TOOLS:
+            with st.container(
+                key=f"step-{tool.name}{'-current' * (tool == current)}", width="content"
+            ):
+                link(tool, project, tool.title, _TOOL_ICONS[tool.name])

@@ -27,6 +27,8 @@ STEPS = START, CORPUS, QUERIES, SNIPPETS, TRAIN, COMPARE, USE = (
     Step("compare", "Compare"),
     Step("use", "Use"),
 )
+TOOLS = EXPERIMENTS, HISTORY = (Step("experiments", "Experiments"), Step("history", "History"))
+PAGES = STEPS + TOOLS
 
 
 def current_project() -> Project | None:

@@ -5,17 +5,29 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import stored
-from webst_core.learning.recipes import RECIPES
-from webst_core.settings import MAX_ITERATIONS, MAX_SEED, MAX_SNIPPETS_PER_CLASS
+from webst_core.learning.recipes import recipe_for
+from webst_core.settings import (
+    FEATURE_NAMES,
+    LEARNER_NAMES,
+    MAX_ITERATIONS,
+    MAX_SEED,
+    MAX_SNIPPETS_PER_CLASS,
+    RECIPE_NAMES,
+)
 from webst_core.text.encoders import catalogue
 from webst_core.workspace.project import Project
 
-RECIPE_NAMES = {"auto": "Automatic", "paper": "Published method"}
-_LEARNERS = {"nb": "Naive Bayes", "svm": "Support vector machine"}
 _ENCODERS = {
     catalogue.AUTO: "Best for the language",
     "multilingual": "Multilingual",
     catalogue.NO_ENCODER: "None: words alone",
+}
+_SWITCHES = {
+    "names": "Use class names",
+    "own_texts": "Use own texts",
+    "guard": "Guard against bad snippets",
+    "information_gain": "Keep only features with information gain",
+    "fresh_pools": "A fresh pool of snippets at each iteration",
 }
 
 
@@ -33,11 +45,7 @@ def choose_recipe(project: Project) -> None:
         format_func=RECIPE_NAMES.__getitem__,
         help="Automatic adds class names, a sentence encoder and a guard against bad snippets, and "
         "is far more accurate. The published method is the one from 2008, exactly.",
-        **stored(
-            "recipe",
-            project.state.settings.recipe,
-            lambda name: project.update_settings(recipe=name, learner=None),
-        ),
+        **setting(project, "recipe"),
     )
 
 
@@ -49,12 +57,19 @@ def training_settings(project: Project) -> None:
         if is_paper:
             st.selectbox(
                 "Learner",
-                list(_LEARNERS),
-                format_func=_LEARNERS.__getitem__,
+                list(LEARNER_NAMES),
+                format_func=LEARNER_NAMES.__getitem__,
                 help="The kind of classifier.",
                 **setting(project, "learner", "nb"),
             )
-        else:
+            st.selectbox(
+                "Features",
+                list(FEATURE_NAMES),
+                format_func=FEATURE_NAMES.__getitem__,
+                help="What is counted in a text. An n-gram is a run of n words or characters.",
+                **setting(project, "features", settings.effective().features),
+            )
+        elif settings.kind == "topic":
             st.selectbox(
                 "Sentence encoder",
                 list(_ENCODERS | {settings.encoder: ""}),
@@ -77,7 +92,7 @@ def training_settings(project: Project) -> None:
             "Iterations (σ)",
             1,
             MAX_ITERATIONS,
-            placeholder=f"Up to {RECIPES[settings.recipe].iterations}",
+            placeholder=f"Up to {recipe_for(settings).iterations}",
             help="How many times to classify the snippets, take the best, and learn again.",
             **setting(project, "iterations"),
         )
@@ -90,11 +105,14 @@ def training_settings(project: Project) -> None:
             help="Under-sampling: it stops large classes from crowding out small ones.",
             **setting(project, "undersample"),
         )
+        for name, label in _SWITCHES.items():
+            if name not in settings.unused():
+                st.toggle(label, **setting(project, name))
 
 
 def describe_download(project: Project) -> str:
     settings = project.state.settings
-    if settings.recipe == "paper":
+    if "encoder" in settings.unused():
         return ""
     name = catalogue.resolve(settings.encoder, project.split().examples.all_english)
     if name is None or catalogue.folder_of(name).is_dir():

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from pages.recipe import describe_download
-from pages.widgets import duration, stored
+from pages.widgets import stored
+from webst_core.events import duration
 from webst_core.sources.fetching import estimated_seconds
 from webst_core.sources.registry import (
     EXAMPLE_PREFIX,

@@ -104,12 +104,21 @@ def consumed(name: str, use: Callable[[Any], object]) -> dict[str, Any]:
     return {"key": key, "on_change": action(hand_over, name)}
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
-
-
 def show_working(place: DeltaGenerator, event: Event | None) -> None:
     if isinstance(event, Working) and event.total:
         place.progress(event.done / event.total, f"{event.message}…")
     else:
         place.progress(0, "Starting…")
+
+
+def download(label: str, make: Callable[[], bytes], name: str, primary: bool = False) -> None:
+    """The file is made only when it is asked for."""
+    st.download_button(
+        label,
+        make,
+        name,
+        on_click="ignore",
+        icon=":material/download:",
+        type="primary" if primary else "secondary",
+        key=f"download-{label}-{name}",
+    )

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -85,7 +86,7 @@ class FakeWiki(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/api.php"
-        self.script, self.queries, self.agents = [], [], []
+        self.script, self.queries, self.agents, self.times = [], [], [], []
         self.stall_at, self.released = None, threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -103,6 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
         wiki = self.server
         query = dict(parse_qsl(urlsplit(self.path).query))["srsearch"]
         wiki.queries.append(query)
+        wiki.times.append(time.monotonic())
         wiki.agents.append(self.headers["User-Agent"])
         if wiki.stall_at and len(wiki.queries) >= wiki.stall_at:
             wiki.released.wait()

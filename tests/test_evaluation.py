@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from webst_core.corpus.corpus import Document
-from webst_core.evaluation.comparison import changed_documents, paired_difference
+from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.outcome import ArmOutcome, Outcome
 from webst_core.evaluation.verdict import judge_outcome
@@ -45,15 +45,6 @@ def outcome_of(truth, baseline, enriched, snippets=9):
 def test_the_verdict(outcome, kind, words):
     verdict = judge_outcome(outcome)
     assert verdict.kind == kind and words in verdict.headline
-
-
-@pytest.mark.parametrize("size", [20, 100, 2000])
-@pytest.mark.parametrize("fixes, breaks", [(0.1, 0.1), (0.02, 0.02), (0.2, 0.05)])
-def test_the_interval_covers_the_true_difference(size, fixes, breaks):
-    draws = np.random.default_rng(0).multinomial(size, [fixes, breaks, 1 - fixes - breaks], 2000)
-    intervals = [paired_difference(fixed, broken, size) for fixed, broken, _ in draws]
-    coverage = np.mean([each.low <= fixes - breaks <= each.high for each in intervals])
-    assert 0.935 < coverage < (0.97 if size == 2000 else 1.01)
 
 
 def test_figures_for_each_class_and_document():

@@ -3,7 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pages.navigation import STEPS
+from pages.navigation import PAGES
 from tests.helpers import ROOT, wait_until
 from webst_core.workspace.projects import Projects
 
@@ -61,7 +61,7 @@ def source_gone():
 )
 def test_every_page_draws_and_says_what_to_do(make, step, words):
     project, app, said = make(), AppTest.from_file(ROOT / "app.py", default_timeout=60).run(), {}
-    for each in STEPS:
+    for each in PAGES:
         app.switch_page(each.script)
         app.query_params["project"] = project.id if project else "unknown"
         assert not app.run().exception, each.name

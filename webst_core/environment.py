@@ -14,6 +14,7 @@ class Environment(BaseSettings):
 
     home: Path | None = None
     contact: str = ""
+    dask_scheduler: str | None = None
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
     # The variables that Hugging Face's own clients read.
     hub_url: str = Field("https://huggingface.co", validation_alias="HF_ENDPOINT")

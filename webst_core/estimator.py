@@ -31,7 +31,14 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self,
         *,
         recipe: str = "auto",
+        kind: str = "topic",
         learner: str | None = None,
+        features: str | None = None,
+        information_gain: bool = False,
+        fresh_pools: bool = False,
+        names: bool = True,
+        own_texts: bool = True,
+        guard: bool = True,
         source: str | PathLike[str] = WIKIPEDIA,
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
@@ -45,7 +52,14 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         seed: int = 0,
     ) -> None:
         self.recipe = recipe
+        self.kind = kind
         self.learner = learner
+        self.features = features
+        self.information_gain = information_gain
+        self.fresh_pools = fresh_pools
+        self.names = names
+        self.own_texts = own_texts
+        self.guard = guard
         self.source = source
         self.describe = describe
         self.unlabelled = unlabelled
@@ -63,7 +77,9 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         settings = Settings.checked(**chosen | {"encoder": fspath(self.encoder)})
         texts, labels = as_batch(X).texts, column_or_1d(y)
         check_consistent_length(texts, labels)
-        described = dict(self.describe or {}) if settings.recipe == "auto" else {}
+        described = (
+            dict(self.describe or {}) if settings.recipe == "auto" and settings.names else {}
+        )
         classes = unique_labels(labels, list(described)) if described else unique_labels(labels)
         corpus = Corpus(
             documents=tuple(map(Document, texts, map(str, labels))),
@@ -73,7 +89,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         )
         source = open_source(fspath(self.source), corpus.language)
         run = run_all(make_split(corpus, settings), settings, source)
-        for warning in run.outcome.warnings:
+        for warning in (*settings.ignored(), *run.outcome.warnings):
             warnings.warn(warning, stacklevel=2)
         self.model_ = run.models["filter"]
         self.classes_: NDArray[Any] = classes

@@ -51,9 +51,24 @@ class IterationFinished(Record):
     taken: tuple[TakenSnippet, ...]
 
 
-Event = Working | QueryAnswered | IterationFinished
+class TrialsFinished(Record):
+    """The count so far in an experiment, with those that an earlier start finished."""
+
+    kind: Literal["trials"] = "trials"
+    done: int
+    total: int
+    seconds_left: float
+
+
+Event = TrialsFinished | Working | QueryAnswered | IterationFinished
 Emit = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:
     """The consumer for callers that want no progress."""
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

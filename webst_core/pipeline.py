@@ -1,22 +1,22 @@
 """The steps of a run. The pages, the commands and the estimator all come through here."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
 
 from webst_core.corpus.corpus import Corpus
-from webst_core.corpus.leaks import copies_of
+from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import Split
-from webst_core.evaluation.outcome import ArmOutcome, Outcome
+from webst_core.evaluation.outcome import ArmOutcome, Outcome, Stage
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
 from webst_core.learning.history import Fate, History
-from webst_core.learning.loop import Materials, SelfTraining, Step
+from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
 from webst_core.learning.model import Model
-from webst_core.learning.recipes import RECIPES
+from webst_core.learning.recipes import recipe_for, snippets_wanted
 from webst_core.queries.plan import Budget, ClassEdits, Plan, share_out
-from webst_core.settings import ARMS, Arm, Settings
+from webst_core.settings import ARMS, CONTROL, Arm, Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Source
@@ -46,11 +46,10 @@ def plan_queries(
     source: Source | None,
     edits: Mapping[str, ClassEdits] | None = None,
 ) -> Plan:
-    recipe = RECIPES[settings.recipe]
     allowed = source.terms.queries_per_class if source else _QUERIES_WITHOUT_A_SOURCE
     every_word = source is not None and source.terms.every_word
-    planner = recipe.planner(examples, Budget(settings.queries_per_class or allowed, every_word))
-    snippets = settings.snippets_per_class or recipe.snippets_per_class
+    budget = Budget(settings.queries_per_class or allowed, every_word)
+    planner, snippets = recipe_for(settings).planner(examples, budget), snippets_wanted(settings)
     classes = {}
     for label in examples.classes:
         edited = (edits or {}).get(label, ClassEdits())
@@ -61,52 +60,85 @@ def plan_queries(
 
 
 def train_arms(split: Split, pool: Pool, settings: Settings, emit: Emit = ignore) -> Run:
-    """The arms share examples, snippets, seed and test set. Test labels are only ever scored."""
-    candidates = pool.usable
-    leaks = copies_of((document.text for document in split.test), [s.text for s in candidates])
-    pool = pool.without([candidates[at].id for at in leaks], COPIES_TEST_TEXT)
-    arms = _Arms(split, pool, settings, emit)
-    # The arms advance together, so that their charts grow side by side.
-    for events in zip_longest(*(arms.train(arm) for arm in ARMS)):
-        for event in filter(None, events):
-            emit(event)
-    leak_note = f"{len(leaks):,} snippet(s) copy a test document, and were kept out of training."
-    outcome = Outcome(
-        classes=tuple(split.examples.classes),
-        examples=len(split.examples.documents),
-        test=split.test,
-        arms={arm: arms.outcomes[arm] for arm in ARMS},
-        fetched=len(pool.snippets),
-        requests=pool.requests,
-        encoder=arms.models["filter"].description.encoder,
-        trust=arms.trainer.trust,
-        warnings=tuple(arms.trainer.warnings),
-        notes=(*split.notes, *([leak_note] if leaks else [])),
-    )
-    return Run(outcome, pool, arms.models, arms.fates)
+    return Bench(split, pool, emit).train(settings)
+
+
+class Bench:
+    """Examples, snippets and test documents, read once for any number of runs."""
+
+    def __init__(self, split: Split, pool: Pool, emit: Emit = ignore) -> None:
+        self.split, self.emit, self.classes = split, emit, split.examples.classes
+        self.test = RunBatch((document.text for document in split.test), "test set", emit)
+        candidates = pool.usable
+        leaks = copies_of(self.test.texts, [snippet.text for snippet in candidates])
+        self.pool = pool.without([candidates[at].id for at in leaks], COPIES_TEST_TEXT)
+        numbers = {label: number for number, label in enumerate(self.classes)}
+        self.snippets = [each for each in self.pool.usable if each.web_label in numbers]
+        self.truth = np.array([numbers[document.label] for document in split.test], np.intp)
+        self._materials = Materials(
+            examples=split.examples,
+            texts=RunBatch(split.examples.texts, "examples", emit),
+            snippets=RunBatch((snippet.text for snippet in self.snippets), "snippets", emit),
+            web_labels=np.array([numbers[each.web_label] for each in self.snippets], np.intp),
+            settings=Settings(),
+            emit=emit,
+        )
+
+    def materials(self, settings: Settings) -> Materials:
+        return replace(self._materials, settings=settings)
+
+    def train(self, settings: Settings, control: bool = False) -> Run:
+        """The arms share examples, snippets, seed and test set. Test labels are only scored."""
+        arms, names = _Arms(self, settings), (*ARMS, CONTROL) if control else ARMS
+        # The arms advance together, so that their charts grow side by side.
+        for events in zip_longest(*map(arms.train, names)):
+            for event in filter(None, events):
+                self.emit(event)
+        leaked = sum(snippet.left_out == COPIES_TEST_TEXT for snippet in self.pool.snippets)
+        outcome = Outcome(
+            classes=tuple(self.classes),
+            examples=len(self.split.examples.documents),
+            test=self.split.test,
+            arms={arm: arms.outcomes[arm] for arm in names},
+            fetched=len(self.pool.snippets),
+            requests=self.pool.requests,
+            encoder=arms.models["filter"].description.encoder,
+            trust=arms.trainer.trust,
+            leaks=self.split.leaks.changed(snippets=leaked),
+            warnings=tuple(arms.trainer.warnings),
+            notes=(*self.split.notes, *Leaks(snippets=leaked).notes()),
+        )
+        return Run(outcome, self.pool, arms.models, arms.fates)
 
 
 class _Arms:
-    def __init__(self, split: Split, pool: Pool, settings: Settings, emit: Emit) -> None:
-        self._classes = split.examples.classes
-        self._snippets = [each for each in pool.usable if each.web_label in self._classes]
-        self._web_labels = np.array([self._classes.index(s.web_label) for s in self._snippets])
-        texts = RunBatch((snippet.text for snippet in self._snippets), "snippets", emit)
-        materials = Materials(split.examples, texts, self._web_labels, settings, emit)
-        self.trainer = RECIPES[settings.recipe].trainer(materials)
+    def __init__(self, bench: Bench, settings: Settings) -> None:
+        self._bench, self._materials = bench, bench.materials(settings)
+        self.trainer = recipe_for(settings).trainer(self._materials)
         self._start = Step(0, self.trainer.fit({}), {})
-        self._test = RunBatch((document.text for document in split.test), "test set", emit)
-        self._truth = [document.label for document in split.test]
+        self._start_predictions = self._start.model.scores(bench.test).argmax(axis=1)
         self.outcomes: dict[Arm, ArmOutcome] = {}
         self.models: dict[Arm, Model] = {}
         self.fates: dict[Arm, dict[str, Fate]] = {}
 
     def train(self, arm: Arm) -> Iterator[IterationFinished]:
         yield self._report(arm, self._start, ())
-        if arm == "baseline":
-            return
-        training = SelfTraining(self.trainer, self._web_labels, use_filter=arm == "filter")
-        history = History(self._snippets, self._classes)
+        if arm == CONTROL:
+            yield from self._trust_every_label()
+        elif arm != "baseline":
+            yield from self._self_train(arm)
+
+    def _trust_every_label(self) -> Iterator[IterationFinished]:
+        settings = self._materials.settings.changed(guard=False)
+        if taken := dict(enumerate(self._materials.web_labels.tolist())):
+            unguarded = recipe_for(settings).trainer(self._bench.materials(settings))
+            yield self._report(CONTROL, Step(1, unguarded.fit(taken), taken), ())
+        self.outcomes[CONTROL] = self.outcomes[CONTROL].changed(stop_reason="It does not iterate.")
+
+    def _self_train(self, arm: Arm) -> Iterator[IterationFinished]:
+        bench, web_labels = self._bench, self._materials.web_labels
+        training = SelfTraining(self.trainer, web_labels, arm == "filter", self._pools())
+        history = History(bench.snippets, bench.classes)
         for step in training.steps(self._start):
             added = tuple(
                 TakenSnippet(
@@ -121,19 +153,32 @@ class _Arms:
             yield self._report(arm, step, added)
         self.outcomes[arm] = self.outcomes[arm].changed(stop_reason=training.stop.reason)
         trust = self.trainer.trust
-        distrusted = [c for c in self._classes if trust and not (c in trust and trust[c].weight)]
-        self.fates[arm] = history.fates(training, distrusted)
+        distrusted = [c for c in bench.classes if trust and not (c in trust and trust[c].weight)]
+        self.fates[arm] = history.fates(training, set(distrusted))
+
+    def _pools(self) -> Integers | None:
+        if not self._materials.settings.effective().fresh_pools:
+            return None
+        pool_of = self._bench.pool.successive(self.trainer.iterations)
+        return np.array([pool_of[snippet.id] for snippet in self._bench.snippets], np.intp)
 
     def _report(self, arm: Arm, step: Step, added: tuple[TakenSnippet, ...]) -> IterationFinished:
-        predictions = step.model.labels(self._test)
-        accuracy = float(np.mean(predictions == self._truth)) if self._truth else None
+        bench, predicted = self._bench, self._start_predictions
+        if step is not self._start:
+            predicted = step.model.scores(bench.test).argmax(axis=1)
+        right = predicted == bench.truth
+        accuracy = float(right.mean()) if right.size else None
+        hits, sizes = np.bincount(bench.truth, right), np.bincount(bench.truth)
+        recalls = {bench.classes[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes)}
+        earlier = self.outcomes[arm].course if arm in self.outcomes else ()
         self.models[arm] = step.model
         self.outcomes[arm] = ArmOutcome(
             accuracy=accuracy,
             snippets=len(step.taken),
             iterations=step.iteration,
             stop_reason="It takes no snippets.",
-            predictions=tuple(predictions),
+            predictions=tuple(step.model.classes_[predicted]),
+            course=() if accuracy is None else (*earlier, Stage(accuracy, recalls)),
         )
         return IterationFinished(
             arm=arm,

@@ -1,50 +1,30 @@
 """Step 6: whether the web helped."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages import charts
 from pages.arms import arm_card, arm_legend, choose_arm
-from pages.navigation import CORPUS, USE, link, next_step, require_project
-from pages.recipe import RECIPE_NAMES
+from pages.cross_validation import cross_validation_section
+from pages.findings import show_sections, show_verdict
+from pages.navigation import CORPUS, EXPERIMENTS, USE, link, next_step, require_project
 from pages.runs import choose_run
-from pages.widgets import Tone, heading, notice, section, small_print, text_table
-from webst_core.evaluation.comparison import CONFIDENCE_LEVEL, PAIRS, changed_documents, compare
+from pages.widgets import download, heading, notice, section, small_print, text_table
+from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.outcome import Outcome
 from webst_core.evaluation.verdict import judge_outcome
-from webst_core.settings import ARM_NAMES, ARMS
+from webst_core.reporting.report import report_html
+from webst_core.reporting.sections import differences_section, filter_section, scores_section
+from webst_core.settings import ARM_NAMES, ARMS, RECIPE_NAMES
 
-TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
 SIDE_BY_SIDE_CLASSES, UNSCROLLED_CLASSES = 6, 14
 
 project = require_project()
-
-
-def differences_section(outcome: Outcome) -> None:
-    section("How sure is each difference?")
-    pairs = {pair: compare(outcome, *pair) for pair in PAIRS}
-    st.caption(
-        f"Each bar is a {CONFIDENCE_LEVEL:.0%} interval. If it crosses zero, chance could explain "
-        "the difference. It allows for the luck of the test set, not for the choice of examples."
-    )
-    chart, table = st.columns([3, 2], gap="large")
-    with chart:
-        charts.draw(charts.differences(pairs))
-    table.dataframe(
-        [
-            {
-                "Comparison": f"{ARM_NAMES[arm]} vs {ARM_NAMES[against]}",
-                "Points": f"{100 * each.change:+.1f}",
-                "Interval": f"{100 * each.low:+.1f} to {100 * each.high:+.1f}",
-            }
-            for (arm, against), each in pairs.items()
-        ],
-        hide_index=True,
-    )
 
 
 def classes_section(outcome: Outcome) -> None:
@@ -106,11 +86,24 @@ def documents_section(outcome: Outcome) -> None:
             )
 
 
+def refusals_section(outcome: Outcome) -> None:
+    results = list(findings.results.values())
+    if results[0].filtering.queries:
+        show_sections([filter_section(results)], findings)
+    else:
+        notice("info", "There were no snippets to filter.")
+
+
+def macro_section(outcome: Outcome) -> None:
+    scores = scores_section(findings, "accuracy")
+    hint = "A macro average gives every class an equal say, however few documents it has."
+    show_sections([scores._replace(title="Macro scores", explanation=hint)], findings)
+
+
 heading("Compare", "The same test documents, classified with and without the web.")
 run = choose_run(project)
-result = run.outcome()
-verdict = judge_outcome(result)
-notice(TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+result, findings = run.folder.outcome(), run.findings()
+show_verdict(judge_outcome(result))
 for warning in result.warnings:
     notice("warning", warning)
 for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), strict=True):
@@ -119,17 +112,29 @@ for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), st
         arm_card(name, figure, f"accuracy, with {scored.snippets:,} snippets")
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
 made = (
-    f"Recipe: {RECIPE_NAMES[run.request().settings.recipe]}. "
-    f"Source: {run.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
+    f"Recipe: {RECIPE_NAMES[run.folder.request().settings.recipe]}. "
+    f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
 )
 small_print([made, *result.notes, *(example if project.state.example else [])])
+if project.state.data.test is None:
+    cross_validation_section(project)
 if result.test:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        report = partial(report_html, findings, f"{project.state.name}: {run.name}")
+        download("Download the report", report, "report.html")
+        link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
     if result.used_snippets:
-        differences_section(result)
-    classes_section(result)
-    confusion_section(result)
-    if result.used_snippets:
-        documents_section(result)
+        show_sections([differences_section(findings, "accuracy")], findings)
+    views = st.tabs(
+        ["Each class", "Confusion", "Changed documents", "The filter", "Macro scores"],
+        on_change="rerun",
+        key="view",
+    )
+    shows = (classes_section, confusion_section, documents_section, refusals_section, macro_section)
+    for tab, show in zip(views, shows, strict=True):
+        if tab.open:
+            with tab:
+                show(result)
 else:
     link(CORPUS, project, "Add a test file on the Corpus page", "upload_file")
 next_step(USE, project)

@@ -12,7 +12,8 @@ from pages.example_input import (
     preview_frame,
     table_of,
 )
-from pages.navigation import QUERIES, next_step, require_project
+from pages.navigation import EXPERIMENTS, QUERIES, go_to, next_step, require_project
+from pages.recipe import setting
 from pages.widgets import (
     action,
     consumed,
@@ -29,6 +30,9 @@ from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.text.language import LANGUAGES, language_name
+from webst_core.workspace.experiments import Experiments
+
+KINDS = {"topic": "Their topic", "authorship": "Their author"}
 
 project = require_project()
 
@@ -75,9 +79,24 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
 
 def classes_section() -> None:
     section("Classes")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.segmented_control(
+            "What sets the classes apart",
+            list(KINDS),
+            required=True,
+            format_func=KINDS.__getitem__,
+            help="For authorship, Webst attends to habits of writing, such as small words.",
+            **setting(project, "kind"),
+        )
+        if project.state.settings.kind == "authorship" and st.button("Compare sets of features"):
+            experiments = Experiments(project)
+            experiments.start(experiments.preset("features"))
+            go_to(EXPERIMENTS, project)
     statistics = {label: dict(figures) for label, figures in project.statistics().items()}
     frame = pd.DataFrame.from_dict(statistics, orient="index").rename_axis("class").reset_index()
-    frame = frame.round(1).rename(columns=lambda name: name.replace("_", " ").capitalize())
+    frame = frame.round(1).rename(
+        columns=lambda name: name.replace("_per_document", ", mean").replace("_", " ").capitalize()
+    )
     bar = st.column_config.ProgressColumn(format="%d", max_value=int(frame["Documents"].max()))
     st.dataframe(frame, hide_index=True, column_config={"Documents": bar})
 
@@ -154,7 +173,8 @@ if examples_table:
     examples_section(examples_table, read)
 if read:
     classes_section()
-    extras_section(read)
+    if project.state.settings.kind == "topic" or read.descriptions:
+        extras_section(read)
     test_section(read)
     with showing_problems():
         summary()

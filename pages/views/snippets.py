@@ -8,7 +8,8 @@ import streamlit as st
 from pages import jobs
 from pages.navigation import QUERIES, TRAIN, empty_state, go_to, next_step, require_project
 from pages.source import LOCAL
-from pages.widgets import action, duration, heading, html, notice, section, small_print
+from pages.widgets import action, heading, html, notice, section, small_print
+from webst_core.events import duration
 from webst_core.records import fingerprint
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress

@@ -5,9 +5,9 @@ from importlib.resources import files
 
 import streamlit as st
 
-from pages.arms import COLOURS
 from pages.navigation import COMPARE, CORPUS, go_to
 from pages.widgets import action, html, section
+from webst_core.reporting.looks import COLOURS
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
 

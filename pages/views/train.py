@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages import charts, jobs
 from pages.arms import arm_legend, choose_arm
+from pages.findings import show_sections
 from pages.navigation import COMPARE, next_step, require_project
 from pages.recipe import describe_download, training_settings
 from pages.source import describe_sending
@@ -22,6 +23,9 @@ from pages.widgets import (
 )
 from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event, IterationFinished, TakenSnippet
+from webst_core.reporting.looks import NEUTRAL
+from webst_core.reporting.sections import recall_section
+from webst_core.workspace.history import past_runs
 from webst_core.workspace.jobs import Job
 
 project = require_project()
@@ -84,7 +88,7 @@ def guard_section(outcome: Outcome) -> None:
         "Agreement says how well your examples alone can tell a class's snippets from the other "
         "classes'. Off-topic or misleading snippets agree poorly, and lose their weight.",
     )
-    share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, color=charts.NEUTRAL)
+    share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, color=NEUTRAL)
     st.dataframe(
         [
             {"Class": label, "Agreement": 100 * trust.agreement, "Weight": 100 * trust.weight}
@@ -157,4 +161,7 @@ if training.status == "done":
         guard_section(result)
     if result.used_snippets:
         taken_section(training)
+        findings = next(run for run in past_runs(project) if run.job == training).findings()
+        if result.arms["filter"].course:
+            show_sections([recall_section(list(findings.results.values()))], findings)
     next_step(COMPARE, project)

@@ -15,6 +15,7 @@ from webst_core.corpus.writing import serialise_table
 from webst_core.learning.classifying import classify, classify_table
 from webst_core.learning.model import Model
 from webst_core.learning.model_file import load_model
+from webst_core.reporting.charts import bars
 from webst_core.settings import ARMS
 
 CHARTED_CLASSES = 6
@@ -39,7 +40,7 @@ def show_prediction(model: Model, text: str) -> None:
     notice("good", prediction.label, f"Confidence {prediction.confidence:.0%}", large=True)
     chances = zip(model.classes_, model.predict_proba([text])[0], strict=True)
     best = dict(sorted(chances, key=lambda pair: -pair[1])[:CHARTED_CLASSES])
-    charts.draw(charts.bars(best, "Confidence", ".0%", top=1))
+    charts.draw(bars(best, "Confidence", ".0%", top=1))
     if model.description.recipe == "paper":
         st.caption("This recipe's confidence ranks the classes. It is no chance of being right.")
 
@@ -72,7 +73,7 @@ def file_section(model: Model) -> None:
 
 
 heading("Use", "Classify new texts here, or take the model with you.")
-run = choose_run(require_project())
+run = choose_run(require_project()).folder
 path = run.model_path(choose_arm("Classifier", ARMS, "used-arm"))
 classifier = load_model(path)
 

@@ -63,13 +63,14 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     wait_until(lambda: len(project().jobs.all()) == 2)
     page.reload()
     dashboard.sees("What each iteration took")
-    expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4)
+    expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 4)
 
     dashboard.press("Next: Compare")
     outcome = project().jobs.folder(project().run()).outcome()
     assert outcome.arms["filter"].snippets > 0 and outcome.arms["filter"].iterations == 2
     figures = [f"{arm.accuracy:.1%}" for arm in outcome.arms.values()]
     expect(page.locator(".arm .figure")).to_have_text(figures)
+    dashboard.press("Changed documents", role="tab")
     dashboard.sees("Documents that the web fixed or broke")
 
     dashboard.press("Next: Use")

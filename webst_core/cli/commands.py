@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs when it runs, so that `--help` stays quick."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +7,13 @@ import typer
 
 from webst_core import __version__
 from webst_core.cli import options
+from webst_core.cli.compare import compare
+from webst_core.cli.inputs import check_destination, read_texts, settings_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import start_dashboard
 from webst_core.errors import InputError, SourceError
 from webst_core.records import write_atomically
-from webst_core.settings import ARM_NAMES, Settings
+from webst_core.settings import ARM_NAMES
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -86,6 +87,8 @@ def queries(
     source: options.Source = "wikipedia",
     describe: options.Describe = None,
     recipe: options.Recipe = "auto",
+    kind: options.TaskKind = "topic",
+    names: options.Names = True,
     snippets_per_class: options.SnippetsPerClass = None,
     queries_per_class: options.QueriesPerClass = None,
     undersample: options.Undersample = False,
@@ -96,15 +99,11 @@ def queries(
     as_json: options.Json = False,
 ) -> None:
     """Show the queries that `train` would send. Nothing is fetched."""
-    from webst_core.corpus.corpus import Columns, read_corpus
-    from webst_core.corpus.extras import read_descriptions
     from webst_core.corpus.splits import make_split
     from webst_core.pipeline import plan_queries
     from webst_core.sources.registry import open_source
 
-    settings = _settings(locals())
-    corpus = read_corpus(file, Columns(text=text_column, label=label_column), language)
-    corpus = corpus.with_extras(read_descriptions(describe) if describe else {}, ())
+    settings, (corpus, _) = settings_of(locals()), read_texts(locals())
     examples = make_split(corpus, settings).examples
     plan = plan_queries(examples, settings, open_source(source, corpus.language))
     if as_json:
@@ -124,7 +123,7 @@ def queries(
 def train(
     file: options.Examples,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
-    test: Annotated[Path | None, typer.Option(help="Labelled texts to measure on.")] = None,
+    test: options.Test = None,
     hold_out: Annotated[
         bool, typer.Option("--hold-out", help="Measure on 30% of the examples instead.")
     ] = False,
@@ -132,8 +131,15 @@ def train(
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,
     recipe: options.Recipe = "auto",
+    kind: options.TaskKind = "topic",
     encoder: options.Encoder = "auto",
+    names: options.Names = True,
+    own_texts: options.OwnTexts = True,
+    guard: options.Guard = True,
     learner: options.Learner = None,
+    features: options.Features = None,
+    information_gain: options.InformationGain = False,
+    fresh_pools: options.FreshPools = False,
     per_iteration: options.PerIteration = None,
     iterations: options.Iterations = None,
     snippets_per_class: options.SnippetsPerClass = None,
@@ -146,30 +152,17 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Fetch snippets, train the three arms, and save the filter arm's model."""
-    from webst_core.corpus.corpus import Columns, corpus_from_table, read_corpus
-    from webst_core.corpus.extras import read_descriptions, texts_of
-    from webst_core.corpus.reading import read_table
     from webst_core.corpus.splits import make_split
     from webst_core.evaluation.verdict import judge_outcome
     from webst_core.learning.model_file import model_bytes
     from webst_core.pipeline import run_all
     from webst_core.sources.registry import open_source
 
-    settings = _settings(locals())
+    settings = settings_of(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    _check_destination(out, file, test, describe, unlabelled)
-    columns = Columns(text=text_column, label=label_column)
-    corpus = read_corpus(file, columns, language).with_extras(
-        read_descriptions(describe) if describe else {},
-        texts_of(read_table(unlabelled), text_column) if unlabelled else (),
-    )
-    notes, test_documents = list(corpus.notes), []
-    if test:
-        table = read_table(test)
-        held = corpus_from_table(table, columns.present_in(table), corpus.language)
-        notes += [f"Test file: {note}" for note in held.notes]
-        test_documents = list(held.documents)
+    check_destination(out, file, test, describe, unlabelled)
+    corpus, test_documents = read_texts(locals())
     split = make_split(corpus, settings, test_documents, hold_out)
     try:
         with progress_bars() as emit:
@@ -182,16 +175,20 @@ def train(
     write_atomically(out, model_bytes(run.models["filter"]))
 
     outcome, verdict = run.outcome, judge_outcome(run.outcome)
-    notes += outcome.notes + outcome.warnings
+    notes = [*corpus.notes, *settings.ignored(), *outcome.notes, *outcome.warnings]
     if as_json:
         print_json(
             {
-                "arms": {k: v.model_dump(exclude={"predictions"}) for k, v in outcome.arms.items()},
+                "arms": {
+                    k: v.model_dump(exclude={"predictions", "course"})
+                    for k, v in outcome.arms.items()
+                },
                 "accuracy": outcome.arms["filter"].accuracy,
                 "fetched": outcome.fetched,
                 "requests": outcome.requests,
                 "test_documents": len(outcome.test),
                 "encoder": outcome.encoder,
+                "leaks": outcome.leaks,
                 "trust": outcome.trust,
                 "verdict": verdict,
                 "notes": notes,
@@ -206,6 +203,9 @@ def train(
         ],
     )
     print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
+
+
+app.command()(compare)
 
 
 @app.command()
@@ -226,7 +226,7 @@ def predict(
     from webst_core.learning.model_file import load_model
 
     check_format(out.name)
-    _check_destination(out, model, file)
+    check_destination(out, model, file)
     with progress_bars() as emit:
         table = classify_table(load_model(model, encoder), read_table(file), text_column, emit)
     write_atomically(out, serialise_table(table, out.name))
@@ -255,20 +255,3 @@ def download(
         print_json({"encoder": name, "folder": str(folder)})
     else:
         print_lines(f"{name} is ready, in {folder}.")
-
-
-def _settings(arguments: dict[str, object]) -> Settings:
-    return Settings.checked(**{k: v for k, v in arguments.items() if k in Settings.model_fields})
-
-
-def _check_destination(out: Path, *inputs: Path | None) -> None:
-    """Refuse before the work, not after it."""
-    if any(path and path.resolve() == out.resolve() for path in inputs):
-        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
-    nearest = next(folder for folder in out.resolve().parents if folder.exists())
-    if (
-        (out.exists() and not out.is_file())
-        or not nearest.is_dir()
-        or not os.access(nearest, os.W_OK)
-    ):
-        raise InputError(f"Cannot write a file at {out}. Choose another --out.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from webst_core.settings import LearnerName, RecipeName
+from webst_core.settings import FeatureSet, Kind, LearnerName, RecipeName
 
 _READING, _METHOD = "Reading", "Method"
 
@@ -31,6 +31,29 @@ Source = Annotated[
 Recipe = Annotated[
     RecipeName, Option(help="paper is the published method.", rich_help_panel=_METHOD)
 ]
+TaskKind = Annotated[Kind, Option(help="What sets the classes apart.", rich_help_panel=_METHOD)]
+Features = Annotated[
+    FeatureSet | None,
+    Option(metavar="NAME", help="For paper: see docs/authorship.md.", rich_help_panel=_METHOD),
+]
+InformationGain = Annotated[
+    bool,
+    Option(
+        "--information-gain",
+        help="For paper: keep only features with some gain.",
+        rich_help_panel=_METHOD,
+    ),
+]
+FreshPools = Annotated[
+    bool,
+    Option(
+        "--fresh-pools", help="For paper: new snippets at each iteration.", rich_help_panel=_METHOD
+    ),
+]
+Names = Annotated[bool, Option(help="For auto: use class names.", rich_help_panel=_METHOD)]
+OwnTexts = Annotated[bool, Option(help="For auto: use unlabelled texts.", rich_help_panel=_METHOD)]
+Guard = Annotated[bool, Option(help="For auto: distrust odd snippets.", rich_help_panel=_METHOD)]
+Test = Annotated[Path | None, Option(help="Labelled texts to measure on.")]
 Learner = Annotated[
     LearnerName | None,
     Option(help="For paper: Naive Bayes (the default) or an SVM.", rich_help_panel=_METHOD),

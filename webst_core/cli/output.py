@@ -1,6 +1,7 @@
 """Results on standard output, progress on standard error."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Table
 
-from webst_core.events import Emit, Event, QueryAnswered, Working
+from webst_core.events import Emit, Event, QueryAnswered, TrialsFinished, Working
 
 
 def print_json(document: object) -> None:
@@ -30,6 +31,10 @@ def print_lines(*lines: str) -> None:
         _console().print(_printable(line), soft_wrap=True)
 
 
+def print_progress(line: str) -> None:
+    print(_printable(line), file=sys.stderr)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(*header, box=None, pad_edge=False)
     for row in rows:
@@ -45,7 +50,7 @@ def progress_bars() -> Iterator[Emit]:
         def move(name: str, done: int, total: int) -> None:
             if name not in bars:
                 for task in progress.tasks:
-                    if task.description != "Fetching":
+                    if task.description not in ("Fetching", "Trials"):
                         progress.update(task.id, completed=task.total)
                 bars[name] = progress.add_task(name)
             progress.update(bars[name], completed=done, total=total)
@@ -53,6 +58,8 @@ def progress_bars() -> Iterator[Emit]:
         def show(event: Event) -> None:
             if isinstance(event, QueryAnswered):
                 move("Fetching", event.done, event.total)
+            elif isinstance(event, TrialsFinished):
+                move("Trials", event.done, event.total)
             elif not isinstance(event, Working):
                 move("Training", event.iteration, event.planned)
             elif event.total:

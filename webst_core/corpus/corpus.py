@@ -25,6 +25,7 @@ class Corpus(Record):
     language: str
     descriptions: dict[str, str] = {}  # noqa: RUF012
     unlabelled: tuple[str, ...] = ()  # the user's own texts
+    use_names: bool = True
     notes: tuple[str, ...] = ()
 
     @property

@@ -13,6 +13,8 @@ _NUMBERED = regex.compile(r"(?i)(cat|category|class|cls|cluster|group|label|topi
 
 def class_phrases(corpus: Corpus) -> dict[str, str]:
     """Empty for names that say nothing, such as `0`, `A` and `cat_3`."""
+    if not corpus.use_names:
+        return dict.fromkeys(corpus.classes, "")
     names = {label: _readable(label) for label in corpus.classes}
     uses = Counter(map(str.casefold, names.values()))
     return {

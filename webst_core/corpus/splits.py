@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import chain
 
 from webst_core.corpus.corpus import Corpus, Document, label_key
-from webst_core.corpus.leaks import copies_of
+from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.settings import Settings
-from webst_core.text.tokens import text_key
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT = 8
 MAX_OWN_TEXTS = 3000  # each has to be embedded, and together they weigh a fixed amount
+MAX_STYLE_EXAMPLES = 3000  # their learner compares every pair
 
 
 class Split(Record):
@@ -22,6 +22,7 @@ class Split(Record):
     examples: Corpus
     test: tuple[Document, ...]
     notes: tuple[str, ...]
+    leaks: Leaks = Leaks()
 
 
 def can_hold_out(corpus: Corpus) -> bool:
@@ -54,27 +55,50 @@ def make_split(
     if settings.undersample:
         size = min(map(len, groups.values()))
         groups = {label: chance.sample(documents, size) for label, documents in groups.items()}
+    if (settings.recipe, settings.kind) == ("auto", "authorship"):
+        most = MAX_STYLE_EXAMPLES // len(groups)
+        if sum(map(len, groups.values())) > MAX_STYLE_EXAMPLES:
+            notes.append(f"A random {most:,} texts of each author, at most, are used.")
+            groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
-    scorable, test_notes = _scorable(test, examples)
+    known, test_notes = _with_known_labels(test, examples)
+    copies = copies_of(examples.texts, [document.text for document in known])
+    scorable = [document for at, document in enumerate(known) if at not in copies]
     own = sorted(set(corpus.unlabelled))
     if len(own) > MAX_OWN_TEXTS:
         notes.append(f"A random {MAX_OWN_TEXTS:,} of your {len(own):,} own texts are used.")
         own = sorted(random.Random(settings.seed).sample(own, MAX_OWN_TEXTS))
-    if leaks := copies_of((document.text for document in scorable), own):
-        notes.append(f"{len(leaks):,} own text(s) copy a test document, and were left out.")
-    examples = examples.changed(unlabelled=[text for at, text in enumerate(own) if at not in leaks])
-    return Split(examples=examples, test=tuple(scorable), notes=(*notes, *test_notes))
+    leaked = copies_of((document.text for document in scorable), own)
+    leaks = Leaks(examples=len(copies), own_texts=len(leaked))
+    return Split(
+        examples=examples.changed(unlabelled=[t for at, t in enumerate(own) if at not in leaked]),
+        test=tuple(scorable),
+        notes=(*notes, *test_notes, *leaks.notes()),
+        leaks=leaks,
+    )
 
 
 def _usable_by(settings: Settings, corpus: Corpus) -> tuple[Corpus, list[str]]:
+    notes = []
     if settings.recipe == "paper" and (corpus.descriptions or corpus.unlabelled):
-        note = "The published recipe uses neither descriptions nor unlabelled texts."
-        return corpus.changed(descriptions={}, unlabelled=()), [note]
+        notes.append("The published recipe uses neither descriptions nor unlabelled texts.")
+        corpus = corpus.changed(descriptions={}, unlabelled=())
+    if settings.kind == "authorship":
+        if corpus.unlabelled:
+            notes.append("Unlabelled texts are not used for authorship.")
+        if missing := sorted(corpus.descriptions.keys() - set(corpus.labels)):
+            raise InputError(f"“{missing[0]}” has no example, and a style cannot be described.")
+    if settings.kind == "authorship" or not settings.own_texts:
+        corpus = corpus.changed(unlabelled=())
+    if not settings.names:
+        corpus = corpus.changed(descriptions={}, use_names=False)
     bare = [label for label, size in corpus.class_sizes.items() if not size]
-    return corpus, [f"“{label}” has a description and no example." for label in bare]
+    return corpus, notes + [f"“{label}” has a description and no example." for label in bare]
 
 
-def _scorable(test: Sequence[Document], examples: Corpus) -> tuple[list[Document], list[str]]:
+def _with_known_labels(
+    test: Sequence[Document], examples: Corpus
+) -> tuple[list[Document], list[str]]:
     spelling = {label_key(label): label for label in examples.classes}
     known = [Document(t, spelling[label_key(c)]) for t, c in test if label_key(c) in spelling]
     unknown = sorted({label for _, label in test if label_key(label) not in spelling})
@@ -83,17 +107,10 @@ def _scorable(test: Sequence[Document], examples: Corpus) -> tuple[list[Document
             f"The test file's labels (such as “{unknown[0]}”) match none of the examples' "
             f"(such as “{examples.classes[0]}”). Check its label column."
         )
-    trained_on = set(map(text_key, examples.texts))
-    unseen = [document for document in known if text_key(document.text) not in trained_on]
     notes = []
     if unknown:
         notes.append(
             f"{len(test) - len(known):,} test document(s) are not scored, because no example has "
             f"their label: {', '.join(unknown[:5])}{', …' if unknown[5:] else '.'}"
         )
-    if len(unseen) < len(known):
-        notes.append(
-            f"{len(known) - len(unseen):,} test document(s) are not scored, "
-            "because they are also among the examples."
-        )
-    return unseen, notes
+    return known, notes

@@ -15,17 +15,23 @@ class ClassStatistics(Record):
     distinct_words: int
     sentences: int
     words_per_document: float
+    distinct_words_per_document: float
+    sentences_per_document: float
 
 
 def class_statistics(corpus: Corpus) -> dict[str, ClassStatistics]:
     statistics = {}
     for label, documents in corpus.by_class().items():
-        words = [word for document in documents for word in words_of(document.text)]
+        words = [words_of(document.text) for document in documents]
+        total, count = sum(map(len, words)), max(1, len(documents))
+        sentences = sum(len(_SENTENCE_BREAK.split(document.text)) for document in documents)
         statistics[label] = ClassStatistics(
             documents=len(documents),
-            words=len(words),
-            distinct_words=len(set(words)),
-            sentences=sum(len(_SENTENCE_BREAK.split(document.text)) for document in documents),
-            words_per_document=len(words) / max(1, len(documents)),
+            words=total,
+            distinct_words=len(set().union(*words)),
+            sentences=sentences,
+            words_per_document=total / count,
+            distinct_words_per_document=sum(len(set(each)) for each in words) / count,
+            sentences_per_document=sentences / count,
         )
     return statistics

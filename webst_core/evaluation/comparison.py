@@ -1,65 +1,105 @@
-"""The difference between two arms that were tested on the same documents."""
+"""The difference between two classifiers that were tested on the same documents.
+
+A difference is clear when its interval leaves out zero. With several comparisons, each interval
+is widened and each p-value raised by Bonferroni's rule, so the level holds for them all together.
+"""
 
 import math
-from statistics import NormalDist
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from webst_core.evaluation.outcome import Outcome
-from webst_core.settings import Arm
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
-CONFIDENCE_LEVEL = 0.95
-PAIRS: tuple[tuple[Arm, Arm], ...] = (
-    ("filter", "baseline"),
-    ("no_filter", "baseline"),
-    ("filter", "no_filter"),
-)
+from webst_core.learning.model import Floats
+
+LEVEL = 0.05
+_SMALLEST_P = 1e-12
 
 
 class Difference(NamedTuple):
-    """In accuracy, as fractions."""
+    """As fractions."""
 
     change: float
     low: float
     high: float
-    fixed: int
-    broken: int
+    p: float
+    test: str
 
     @property
     def is_clear(self) -> bool:
         return self.low > 0 or self.high < 0
 
 
-class ChangedDocument(NamedTuple):
-    text: str
-    label: str
-    before: str
-    after: str
+class Paired(NamedTuple):
+    """One draw's test documents, and their parts in a difference, which is the parts' mean."""
+
+    documents: NDArray[np.intp]  # a document has one number in all the draws
+    parts: Floats
 
 
-def changed_documents(
-    outcome: Outcome, arm: Arm, against: Arm
-) -> tuple[list[ChangedDocument], list[ChangedDocument]]:
-    """The test documents that `arm` fixed, and those that it broke."""
-    rows = zip(
-        outcome.test, outcome.arms[against].predictions, outcome.arms[arm].predictions, strict=True
-    )
-    changed = [ChangedDocument(*document, old, new) for document, old, new in rows if old != new]
-    return (
-        [document for document in changed if document.after == document.label],
-        [document for document in changed if document.before == document.label],
-    )
-
-
-def compare(outcome: Outcome, arm: Arm, against: Arm) -> Difference:
-    fixed, broken = changed_documents(outcome, arm, against)
-    return paired_difference(len(fixed), len(broken), len(outcome.test))
-
-
-def paired_difference(fixed: int, broken: int, total: int) -> Difference:
-    """With Bonett and Price's (2012) interval, which keeps its level on small test sets."""
+def mcnemar(fixed: int, broken: int, total: int, comparisons: int = 1) -> Difference:
+    """The exact test. The interval is Bonett and Price's (2012), widened to agree with it."""
+    level, changed = LEVEL / comparisons, fixed + broken
     gained, lost = (fixed + 1) / (total + 2), (broken + 1) / (total + 2)
     centre = gained - lost
-    error = math.sqrt((gained + lost - centre**2) / (total + 2))
-    reach = NormalDist().inv_cdf((1 + CONFIDENCE_LEVEL) / 2) * error
-    change = (fixed - broken) / total
-    return Difference(change, max(-1, centre - reach), min(1, centre + reach), fixed, broken)
+    reach = -ndtri(level / 2) * math.sqrt((gained + lost - centre**2) / (total + 2))
+
+    def exact_bound(wins: int, losses: int) -> float:
+        least_share = betaincinv(wins, losses + 1, level / 2) if wins else 0.0
+        return float(2 * least_share - 1) * changed / total
+
+    low = max(-1, min(centre - reach, exact_bound(fixed, broken)))
+    high = min(1, max(centre + reach, -exact_bound(broken, fixed)))
+    p = min(1.0, 2 * comparisons * bdtr(min(fixed, broken), changed, 0.5)) if changed else 1.0
+    return Difference((fixed - broken) / total, low, high, p, "McNemar's exact test")
+
+
+def over_draws(draws: Sequence[Paired], overlap: float | None, comparisons: int = 1) -> Difference:
+    """Allows for two kinds of luck: which examples were drawn, and which documents test.
+
+    `overlap` is None where the draws share one test file. Where they are cut from one corpus, it is
+    the size of a test part over the size of the rest, for Nadeau and Bengio's (2003) correction.
+    """
+    changes = np.array([draw.parts.mean() for draw in draws])
+    weights = None if overlap is None else [len(draw.parts) for draw in draws]
+    documents = np.concatenate([draw.documents for draw in draws])
+    _, places, times = np.unique(documents, return_inverse=True, return_counts=True)
+    parts = np.concatenate([draw.parts for draw in draws])
+    if overlap is None:
+        parts = parts - np.repeat(changes, [len(draw.parts) for draw in draws])
+    by_document = np.bincount(places, parts) / times
+    count, size, change = len(draws), len(times), float(np.average(changes, weights=weights))
+    name = "Paired t-test over draws and documents" if count > 1 else "Jackknife t-test"
+    if overlap is not None and count > 1:
+        name = "Corrected resampled t-test"
+    if size < 2:
+        return Difference(change, -1, 1, 1, name)
+
+    # However alike the documents behaved, the next one or two might not.
+    from_documents = max(by_document.var(ddof=1) / size, 2 / size**2)
+    from_draws = changes.var(ddof=1) * (1 / count + (overlap or 0)) if count > 1 else 0.0
+    besides_draws = 0.0
+    if overlap is None and count > 1:  # both variances hold the noise of one document in one draw
+        noise = (parts - by_document[places]).var() / ((count - 1) * (size - 1))
+        besides_draws = max(0.0, by_document.var(ddof=1) / size - noise)
+
+    def reach(level: float) -> float:
+        # Each source has its own degrees of freedom, as in Banerjee's (1961) interval.
+        t_draws, t_documents = stdtrit([max(1, count - 1), size - 1], level / 2) ** 2
+        both = t_draws * from_draws + t_documents * besides_draws
+        return math.sqrt(max(both, t_documents * from_documents))
+
+    margin = reach(LEVEL / comparisons)
+    p = min(1.0, comparisons * _level_at(reach, abs(change)))
+    return Difference(change, max(-1, change - margin), min(1, change + margin), p, name)
+
+
+def _level_at(reach: Callable[[float], float], size: float) -> float:
+    if size <= reach(1.0) + 1e-12:
+        return 1.0
+    if size >= reach(_SMALLEST_P):
+        return _SMALLEST_P
+    return math.exp(brentq(lambda log: reach(math.exp(log)) - size, math.log(_SMALLEST_P), 0))

@@ -1,9 +1,19 @@
 """The results of a run, as they are stored."""
 
+from typing import NamedTuple
+
 from webst_core.corpus.corpus import Document
+from webst_core.corpus.leaks import Leaks
 from webst_core.learning.loop import ClassTrust
 from webst_core.records import Record
 from webst_core.settings import Arm
+
+
+class Stage(NamedTuple):
+    """An arm after one iteration. A class that the test set lacks has no recall."""
+
+    accuracy: float
+    recalls: dict[str, float]
 
 
 class ArmOutcome(Record):
@@ -12,6 +22,7 @@ class ArmOutcome(Record):
     iterations: int
     stop_reason: str
     predictions: tuple[str, ...]
+    course: tuple[Stage, ...] = ()  # from iteration 0; empty without test documents
 
 
 class Outcome(Record):
@@ -23,6 +34,7 @@ class Outcome(Record):
     requests: int
     encoder: str | None = None
     trust: dict[str, ClassTrust] = {}  # noqa: RUF012
+    leaks: Leaks = Leaks()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 

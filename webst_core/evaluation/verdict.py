@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from webst_core.evaluation.comparison import Difference, compare
+from webst_core.evaluation.changes import FILTER, WEB, changed_documents, compare
+from webst_core.evaluation.comparison import Difference
 from webst_core.evaluation.outcome import Outcome
 from webst_core.records import Record
 
@@ -49,13 +50,13 @@ def _about_the_web(outcome: Outcome) -> Verdict:
             explanation=f"{cause}, so the classifier learned from your examples alone. "
             f"It gets {baseline.accuracy:.1%} of {len(outcome.test):,} test documents right.",
         )
-    web = compare(outcome, "filter", "baseline")
+    web, (fixed, broken) = compare(outcome, *WEB), changed_documents(outcome, *WEB)
     figures = (
         f"With the snippets, accuracy went from {baseline.accuracy:.1%} to "
-        f"{enriched.accuracy:.1%}: they fixed {web.fixed:,} of {len(outcome.test):,} "
-        f"test documents and broke {web.broken:,}."
+        f"{enriched.accuracy:.1%}: they fixed {len(fixed):,} of {len(outcome.test):,} "
+        f"test documents and broke {len(broken):,}."
     )
-    filtering = _about_the_filter(compare(outcome, "filter", "no_filter"))
+    filtering = _about_the_filter(compare(outcome, *FILTER))
     if not web.is_clear:
         return Verdict(
             kind="unclear",
@@ -65,22 +66,22 @@ def _about_the_web(outcome: Outcome) -> Verdict:
     if web.change > 0:
         return Verdict(
             kind="helped",
-            headline=f"The web helped, by {_points(web)}.",
+            headline=f"The web helped, by {points(web)}.",
             explanation=f"{figures} {filtering}",
         )
     return Verdict(
         kind="hurt",
-        headline=f"The web hurt, by {_points(web)}.",
+        headline=f"The web hurt, by {points(web)}.",
         explanation=f"{figures} Use the baseline, or try other queries. {filtering}",
     )
 
 
 def _about_the_filter(difference: Difference) -> str:
     if not difference.is_clear:
-        return "The filter made no clear difference."
+        return "Can't tell yet whether the filter matters."
     direction = "lower" if difference.change > 0 else "higher"
-    return f"Without the filter, accuracy was {_points(difference)} {direction}."
+    return f"Without the filter, accuracy was {points(difference)} {direction}."
 
 
-def _points(difference: Difference) -> str:
+def points(difference: Difference) -> str:
     return f"{abs(difference.change) * 100:.1f} points"

@@ -13,8 +13,6 @@ from webst_core.events import Emit
 from webst_core.learning.guard import judge_snippets
 from webst_core.learning.loop import (
     NO_PREDICTION,
-    NOTHING_TO_TAKE,
-    ClassTrust,
     Integers,
     Judgement,
     Materials,
@@ -23,18 +21,15 @@ from webst_core.learning.loop import (
 )
 from webst_core.learning.model import Description, Floats, Model
 from webst_core.learning.prototypes import Linear, Prototypes, Views
+from webst_core.learning.selection import judge_by_probability, select_afresh
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
 from webst_core.text.encoders.encoder import Encoder, open_encoder
 
 DEFAULT_ITERATIONS = 5
-SETTLED_SHARE = 0.02  # of the pool, changing from one iteration to the next
 WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
 WORDS_SHARPNESS = 25  # without an encoder
 NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the mean over these
-
-SETTLED = Stop("The choice of snippets had settled.")
-DISTRUSTED = Stop("The snippets looked off-topic or misleading, so none was used.")
 
 
 class _Scales(NamedTuple):
@@ -53,10 +48,8 @@ class AutoTrainer:
         self._per_iteration = settings.per_iteration
         self.iterations = settings.iterations or DEFAULT_ITERATIONS
         self.warnings: list[str] = []
-        if settings.learner:
-            self.warnings.append("The learner setting applies only to the published recipe.")
         try:
-            self._encoder = _open_encoder(settings.encoder, corpus, emit)
+            self._encoder = encoder_for(settings.encoder, corpus, emit)
         except DownloadError as error:
             if settings.encoder != catalogue.AUTO:
                 raise
@@ -64,7 +57,7 @@ class AutoTrainer:
             self.warnings.append(f"{error} This run used words alone, which is less accurate.")
 
         phrases = list(class_phrases(corpus).values())
-        examples = RunBatch(corpus.texts, "examples", emit)
+        examples = materials.texts
         own = RunBatch(corpus.unlabelled, "unlabelled texts", emit)
         names = Batch(phrases)
         batches = (examples, own, names, self._snippets)
@@ -100,13 +93,9 @@ class AutoTrainer:
         self._trust = judge_snippets(
             *map(self._prototypes.one_hot, (materials.web_labels, predicted))
         )
-        self.trust = {
-            label: ClassTrust(agreement=agreement, weight=weight * self._trust.source)
-            for number, (label, agreement, weight) in enumerate(
-                zip(corpus.classes, self._trust.agreement, self._trust.classes, strict=True)
-            )
-            if number in materials.web_labels
-        }
+        self.trust = self._trust.by_class(corpus.classes, materials.web_labels)
+        if not settings.guard:
+            self._trust, self.trust = self._trust.lifted(), {}
 
     def fit(self, taken: Taken) -> Model:
         if not taken:
@@ -118,29 +107,11 @@ class AutoTrainer:
         return self._as_model(self._baseline.towards(enriched, share), share)
 
     def judge(self, model: Model) -> Judgement:
-        chances = model.probabilities(self._snippets)
-        known = model.has_evidence(self._snippets)
-        return Judgement(
-            np.where(known, chances.argmax(axis=1), NO_PREDICTION), chances.max(axis=1)
-        )
+        return judge_by_probability(model, self._snippets)
 
     def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
-        """Choosing afresh lets a later, better model undo an early mistake."""
-        if not self._trust.source:
-            return DISTRUSTED
         most = self._per_iteration and self._per_iteration * iteration
-        chosen = {
-            row: label
-            for label, candidates in enumerate(ranked)
-            if self._trust.classes[label]
-            for row in candidates[:most].tolist()
-        }
-        if not chosen:
-            return NOTHING_TO_TAKE
-        changed = {row for row, _ in chosen.items() ^ taken.items()}
-        growing = any(len(candidates) > most for candidates in ranked) if most else False
-        settled = taken and not growing and len(changed) < SETTLED_SHARE * len(self._snippets)
-        return SETTLED if settled else chosen
+        return select_afresh(ranked, taken, most, self._trust, len(self._snippets))
 
     def _embed(self, batch: Batch) -> Floats:
         if self._encoder is None:
@@ -180,7 +151,7 @@ class AutoTrainer:
         )
 
 
-def _open_encoder(choice: str, corpus: Corpus, emit: Emit) -> Encoder | None:
+def encoder_for(choice: str, corpus: Corpus, emit: Emit) -> Encoder | None:
     english = corpus.all_english
     name = catalogue.resolve(choice, english)
     encoder = open_encoder(name, emit) if name else None

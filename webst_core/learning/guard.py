@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webst_core.learning.loop import ClassTrust, Integers
 from webst_core.learning.model import Floats
 
 # The agreements at which snippets count not at all, and in full.
@@ -16,6 +17,18 @@ class Trust(NamedTuple):
     agreement: Floats
     classes: Floats
     source: float
+
+    def lifted(self) -> "Trust":
+        """As it would be with no guard."""
+        return Trust(self.agreement, np.ones_like(self.classes), 1.0)
+
+    def by_class(self, labels: list[str], web_labels: Integers) -> dict[str, ClassTrust]:
+        return {
+            labels[at]: ClassTrust(
+                agreement=self.agreement[at], weight=self.classes[at] * self.source
+            )
+            for at in np.unique(web_labels).tolist()
+        }
 
 
 def judge_snippets(asked: Floats, given: Floats) -> Trust:

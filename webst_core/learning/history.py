@@ -36,7 +36,7 @@ class History:
             if row in step.taken and self._classes[step.taken[row]] == fate.predicted
         }
         added = {
-            row: self._fate(TAKEN, step.iteration, step.judgement, row)
+            row: self._taking(step.iteration, step.judgement, row)
             for row in step.taken
             if row not in self._taken
         }
@@ -48,19 +48,20 @@ class History:
         if judgement is None:
             return {}
         fates = {}
-        for row, snippet in enumerate(self._snippets):
-            if judgement.predicted[row] == NO_PREDICTION:
+        judged = zip(self._snippets, *(each.tolist() for each in judgement), strict=True)
+        for row, (snippet, number, confidence) in enumerate(judged):
+            if number == NO_PREDICTION:
                 fate = Fate(NO_KNOWN_WORD, None, None, None)
             else:
-                predicted = self._classes[judgement.predicted[row]]
+                predicted = self._classes[number]
                 refused = training.use_filter and predicted != snippet.web_label
                 outcome = (
                     REFUSED if refused else DISTRUSTED if predicted in distrusted else OUTRANKED
                 )
-                fate = self._fate(outcome, None, judgement, row)
+                fate = Fate(outcome, None, predicted, confidence)
             fates[snippet.id] = self._taken.get(row, fate)
         return fates
 
-    def _fate(self, outcome: str, iteration: int | None, judgement: Judgement, row: int) -> Fate:
+    def _taking(self, iteration: int, judgement: Judgement, row: int) -> Fate:
         predicted = self._classes[judgement.predicted[row]]
-        return Fate(outcome, iteration, predicted, float(judgement.confidence[row]))
+        return Fate(TAKEN, iteration, predicted, float(judgement.confidence[row]))

@@ -6,7 +6,7 @@ self-training text categorization", Information Retrieval, 2008.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,14 +46,14 @@ class Materials:
     """All that a trainer may see. No test document is among it."""
 
     examples: Corpus
+    texts: Batch  # the examples' texts
     snippets: Batch
     web_labels: Integers
     settings: Settings
     emit: Emit
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(NamedTuple):
     predicted: Integers
     confidence: Floats
 
@@ -87,7 +87,11 @@ class Step:
 class SelfTraining:
     """One arm. Its attributes are final once `steps` is exhausted."""
 
-    def __init__(self, trainer: Trainer, web_labels: Integers, use_filter: bool) -> None:
+    def __init__(
+        self, trainer: Trainer, web_labels: Integers, use_filter: bool, pools: Integers | None
+    ) -> None:
+        """`pools` gives the only iteration that may take each snippet, if each has its own."""
+        self._pools = pools
         self._trainer, self._web_labels, self.use_filter = trainer, web_labels, use_filter
         self.stop = RAN_ALL_ITERATIONS if len(web_labels) else NO_SNIPPETS
         self.last_judgement: Judgement | None = None
@@ -97,13 +101,15 @@ class SelfTraining:
         for iteration in range(1, self._trainer.iterations + 1 if len(self._web_labels) else 0):
             judgement = self._trainer.judge(model)
             agrees = judgement.predicted == self._web_labels
-            ranked = _rank(judgement, agrees | (not self.use_filter), len(model.classes_))
+            offered = np.ones_like(agrees) if self._pools is None else self._pools == iteration
+            admitted = offered & (agrees | (not self.use_filter))
+            ranked = _rank(judgement, admitted, len(model.classes_))
             chosen = self._trainer.select(ranked, taken, iteration)
             if isinstance(chosen, Stop):
                 self.stop, self.last_judgement = chosen, self.last_judgement or judgement
                 return
             model, taken, self.last_judgement = self._trainer.fit(chosen), chosen, judgement
-            refused = np.setdiff1d(np.flatnonzero(~agrees), list(taken)).size
+            refused = np.setdiff1d(np.flatnonzero(offered & ~agrees), list(taken)).size
             yield Step(iteration, model, taken, judgement, refused if self.use_filter else 0)
 
 

@@ -13,10 +13,11 @@ from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Encoder, open_encoder
-from webst_core.text.matrix import unit_rows
+from webst_core.text.matrix import root_shares, unit_rows
+from webst_core.text.ngrams import Cut
 
 Floats = NDArray[np.float64]
-Features = Literal["counts", "unit_counts", "weighted_stems"]
+Features = Literal["counts", "unit_counts", "weighted_stems", "root_shares"]
 
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
 
@@ -30,6 +31,7 @@ class Description(Record):
     classes: tuple[str, ...]
     vocabulary: tuple[str, ...]
     features: Features
+    cut: Cut = "words"
     encoder: str | None = None
 
 
@@ -91,7 +93,9 @@ class Model:
 def word_features(batch: Batch, description: Description) -> sparse.csr_array:
     if description.features == "weighted_stems":
         return batch.stems(description.language).over(description.vocabulary)
-    counts = batch.counts.over(description.vocabulary)
+    if description.features == "root_shares":
+        return root_shares(batch.terms(description.cut)).over(description.vocabulary)
+    counts = batch.terms(description.cut).over(description.vocabulary)
     return counts if description.features == "counts" else unit_rows(counts)
 
 

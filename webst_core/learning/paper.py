@@ -1,6 +1,5 @@
 """The published learners and selection: Naive Bayes or an SVM, and m snippets at a time."""
 
-from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -18,8 +17,11 @@ from webst_core.learning.loop import (
     Stop,
     Taken,
 )
-from webst_core.learning.model import Description, Floats, Model, word_features
-from webst_core.text.batch import Batch
+from webst_core.learning.model import Description, Floats, Model
+from webst_core.settings import FEATURE_NAMES, FeatureSet
+from webst_core.text.gain import information_gain, membership
+from webst_core.text.matrix import unit_rows
+from webst_core.text.ngrams import Cut
 from webst_core.text.tokens import stop_words
 
 DEFAULT_ITERATIONS = 3
@@ -27,32 +29,44 @@ DEFAULT_ITERATIONS = 3
 
 class PaperTrainer:
     def __init__(self, materials: Materials) -> None:
-        examples, settings = materials.examples, materials.settings
+        examples, settings = materials.examples, materials.settings.effective()
+        assert settings.learner and settings.features
+        self._settings, self._learner = settings, settings.learner
         self._language, self._classes = examples.language, tuple(examples.classes)
-        self._examples, self._snippets = Batch(examples.texts), materials.snippets
-        self._labels = examples.class_numbers
-        self._learner, self._seed = settings.learner or "nb", settings.seed
+        self._snippets, self._labels = materials.snippets, examples.class_numbers
         self._per_iteration = settings.per_iteration or min(examples.class_sizes.values())
         self.iterations = settings.iterations or DEFAULT_ITERATIONS
         self.warnings: list[str] = []
         self.trust: dict[str, ClassTrust] = {}
 
+        self._cut = _cut_of(settings.features)
+        counted = [batch.terms(self._cut) for batch in (materials.texts, self._snippets)]
+        terms = counted[0].columns.keys() | counted[1].columns.keys()
+        if settings.features == "content_words":
+            terms -= stop_words(self._language)
+        elif settings.features == "function_words":
+            terms &= stop_words(self._language)
+        self._terms = np.array(sorted(terms), dtype=object)
+        self._counts = sparse.vstack([each.over(self._terms.tolist()) for each in counted], "csr")
+
     def fit(self, taken: Taken) -> Model:
-        rows = sorted(taken)
+        rows, examples = sorted(taken), len(self._labels)
+        counts = self._counts[[*range(examples), *(examples + row for row in rows)]]
+        labels = self._labels + [taken[row] for row in rows]
+        kept = self._features(counts, labels)
         description = Description(
             recipe="paper",
             learner=self._learner,
             language=self._language,
             classes=self._classes,
-            vocabulary=self._vocabulary(rows),
+            vocabulary=tuple(self._terms[kept].tolist()),
             features="counts" if self._learner == "nb" else "unit_counts",
+            cut=self._cut,
         )
-        examples, snippets = (
-            word_features(b, description) for b in (self._examples, self._snippets)
-        )
-        features = sparse.vstack([examples, snippets[rows]], "csr")
-        fit = _fit_naive_bayes if self._learner == "nb" else self._fit_svm
-        return Model(description, *fit(features, self._labels + [taken[row] for row in rows]))
+        if self._learner == "nb":
+            members = membership(labels, len(self._classes))
+            return Model(description, *_fit_naive_bayes(counts[:, kept], members))
+        return Model(description, *self._fit_svm(unit_rows(counts[:, kept]), labels))
 
     def judge(self, model: Model) -> Judgement:
         scores = model.scores(self._snippets)
@@ -70,27 +84,34 @@ class PaperTrainer:
             chosen |= dict.fromkeys(islice(fresh, self._per_iteration), label)
         return NOTHING_TO_TAKE if chosen == taken else chosen
 
-    def _vocabulary(self, rows: list[int]) -> tuple[str, ...]:
-        frequencies = Counter(self._examples.counts.totals())
-        frequencies.update(self._snippets.counts.totals(rows))
-        words = sorted(frequencies.keys() - stop_words(self._language))
-        if not words:
-            raise InputError(
-                "The examples hold only numbers and stop words: nothing to learn from."
-            )
-        return tuple([word for word in words if frequencies[word] > 1] or words)
+    def _features(self, counts: sparse.csr_array, labels: list[int]) -> Integers:
+        """The terms that occur more than once, or else all that occur."""
+        frequencies = counts.sum(axis=0)
+        if not frequencies.any():
+            assert self._settings.features
+            name = FEATURE_NAMES[self._settings.features].lower()
+            raise InputError(f"The examples hold no {name}: there is nothing to learn from.")
+        kept = np.flatnonzero(frequencies > min(1, frequencies.max() - 1))
+        if not self._settings.information_gain:
+            return kept
+        gain = information_gain(membership(labels, len(self._classes)), counts[:, kept])
+        return kept[gain > 0] if gain.any() else kept
 
     def _fit_svm(self, features: sparse.csr_array, labels: list[int]) -> tuple[Floats, Floats]:
         from sklearn.svm import LinearSVC
 
-        svm = LinearSVC(random_state=self._seed, max_iter=10_000).fit(features, labels)
+        svm = LinearSVC(random_state=self._settings.seed, max_iter=10_000).fit(features, labels)
         if len(self._classes) == 2:  # one margin serves both classes
             return svm.coef_.T * [-1, 1], svm.intercept_ * [-1, 1]
         return svm.coef_.T, svm.intercept_
 
 
-def _fit_naive_bayes(counts: sparse.csr_array, labels: list[int]) -> tuple[Floats, Floats]:
-    from sklearn.naive_bayes import MultinomialNB
+def _cut_of(features: FeatureSet) -> Cut:
+    return "words" if features in ("function_words", "content_words") else features
 
-    bayes = MultinomialNB().fit(counts, labels)
-    return bayes.feature_log_prob_.T, bayes.class_log_prior_
+
+def _fit_naive_bayes(counts: sparse.csr_array, members: sparse.csr_array) -> tuple[Floats, Floats]:
+    """Multinomial, with add-one smoothing. scikit-learn's input checks take longer than this."""
+    smoothed, sizes = (members @ counts).toarray() + 1, members.sum(axis=1)
+    weights = np.log(smoothed) - np.log(smoothed.sum(axis=1, keepdims=True))
+    return weights.T, np.log(sizes) - np.log(sizes.sum())

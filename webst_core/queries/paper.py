@@ -14,8 +14,8 @@ QUERY_LENGTH = 3
 
 
 class PaperPlanner:
-    def __init__(self, examples: Corpus, budget: Budget) -> None:
-        self._statistics, self._budget = WordStatistics(examples), budget
+    def __init__(self, examples: Corpus, budget: Budget, keep_stop_words: bool = False) -> None:
+        self._statistics, self._budget = WordStatistics(examples, keep_stop_words), budget
 
     def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
         words = _relevant_words(self._statistics, self._statistics.classes.index(label), edits)

@@ -25,9 +25,12 @@ def page_allowance(query: Query, terms: Terms) -> int:
     return max(1, math.ceil(query.share / terms.page_size))
 
 
+def planned_requests(queries: Queries, terms: Terms) -> int:
+    return sum(page_allowance(query, terms) for query in chain(*queries.values()))
+
+
 def estimated_seconds(queries: Queries, terms: Terms) -> float:
-    requests = sum(page_allowance(query, terms) for query in chain(*queries.values()))
-    return requests * terms.seconds_per_request
+    return planned_requests(queries, terms) * terms.seconds_per_request
 
 
 class Fetch:

@@ -1,5 +1,6 @@
 """The snippets of one fetch."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from webst_core.records import Record
@@ -40,8 +41,20 @@ class Pool(Record):
             and all(word in snippet.text.casefold() for word in wanted)
         ]
 
+    def successive(self, pools: int) -> dict[str, int]:
+        """Each query's results, in their order, cut into equal runs: the pool of each, from 1."""
+        results: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for snippet in self.snippets:
+            results[snippet.web_label, snippet.query].append(snippet.id)
+        return {
+            key: 1 + rank * pools // len(keys)
+            for keys in results.values()
+            for rank, key in enumerate(keys)
+        }
+
     def without(self, ids: Collection[str], reason: str) -> "Pool":
-        wanted = set(ids)
+        if not (wanted := set(ids)):
+            return self
         return self.changed(
             snippets=tuple(
                 each.changed(left_out=reason) if each.id in wanted and not each.left_out else each

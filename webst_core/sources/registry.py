@@ -1,6 +1,7 @@
 """From the name that a user gives to a source."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from webst_core.corpus.example import Example
 from webst_core.errors import InputError
@@ -38,3 +39,12 @@ def path_source(typed: str) -> str:
     """Absolute, so that a folder called `wikipedia` is never taken for the service."""
     path = typed.strip().strip("\"'")
     return path if not path or path.startswith("~") else str(Path(path).absolute())
+
+
+def source_title(name: str) -> str:
+    """For tables and reports, so it holds no password and no folder but the last."""
+    if name.startswith(MEDIAWIKI_PREFIX):
+        return urlsplit(name.removeprefix(MEDIAWIKI_PREFIX)).netloc.rpartition("@")[2]
+    if name.startswith(EXAMPLE_PREFIX):
+        return "example collection"
+    return "Wikipedia" if name == WIKIPEDIA else Path(name).name

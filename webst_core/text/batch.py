@@ -1,27 +1,32 @@
 """Texts that are tokenised and embedded once, however many models read them."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from webst_core.events import Emit, Working
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.matrix import TermMatrix
+from webst_core.text.ngrams import CUTS, Cut
 from webst_core.text.stems import weigh_stems
-from webst_core.text.tokens import words_of
 
 
 class Batch:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
+        self._terms: dict[Cut, TermMatrix] = {}
         self._stems: dict[str, TermMatrix] = {}
         self._embeddings: dict[Encoder, Embeddings] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    @cached_property
+    @property
     def counts(self) -> TermMatrix:
-        return TermMatrix.count(map(words_of, self.texts))
+        return self.terms("words")
+
+    def terms(self, cut: Cut) -> TermMatrix:
+        if cut not in self._terms:
+            self._terms[cut] = TermMatrix.count(map(CUTS[cut], self.texts))
+        return self._terms[cut]
 
     def stems(self, language: str) -> TermMatrix:
         if language not in self._stems:

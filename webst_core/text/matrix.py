@@ -1,7 +1,10 @@
 """Sparse matrices with a row for each text and a named column for each term."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -16,36 +19,44 @@ class TermMatrix:
 
     @classmethod
     def count(cls, rows: Iterable[Iterable[str]]) -> "TermMatrix":
-        seen: dict[str, int] = {}
-        cells: list[int] = []
-        row_ends = [0]
+        seen: defaultdict[str, int] = defaultdict(count().__next__)
+        cells, row_ends = array("i"), [0]
         for terms in rows:
-            cells += [seen.setdefault(term, len(seen)) for term in terms]
+            cells.extend(map(seen.__getitem__, terms))
             row_ends.append(len(cells))
         columns = {term: at for at, term in enumerate(sorted(seen))}
         moved = np.array([columns[term] for term in seen], np.int32)
         counts = sparse.csr_array(
-            (np.ones(len(cells)), moved[cells], np.array(row_ends, np.int32)),
+            (
+                np.ones(len(cells)),
+                moved[np.frombuffer(cells, np.int32)],
+                np.array(row_ends, np.int32),
+            ),
             shape=(len(row_ends) - 1, len(columns)),
         )
         counts.sum_duplicates()
         return cls(columns, counts)
 
-    def totals(self, rows: Sequence[int] | None = None) -> dict[str, float]:
-        """Each term's sum over the given rows, or over all, where it is not zero."""
-        sums = (self.values if rows is None else self.values[list(rows)]).sum(axis=0).tolist()
-        return {term: total for term, total in zip(self.columns, sums, strict=True) if total}
-
     def over(self, vocabulary: Sequence[str]) -> sparse.csr_array:
         """The same rows, with a column for each term of `vocabulary`."""
-        pairs = [(self.columns[t], at) for at, t in enumerate(vocabulary) if t in self.columns]
-        own, wanted = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
-        selection = sparse.csr_array(
-            (np.ones(len(pairs)), (own, wanted)), shape=(len(self.columns), len(vocabulary))
-        )
-        return (self.values @ selection).sorted_indices()
+        own = np.fromiter(map(self.columns.get, vocabulary, repeat(-1)), np.int32, len(vocabulary))
+        wanted = np.full(len(self.columns), -1, np.int32)
+        wanted[own[own >= 0]] = np.flatnonzero(own >= 0)
+        moved = wanted[self.values.indices]
+        kept = np.flatnonzero(moved >= 0)
+        row_ends = np.searchsorted(kept, self.values.indptr).astype(np.int32)
+        shape = (self.values.shape[0], len(vocabulary))
+        matrix = sparse.csr_array((self.values.data[kept], moved[kept], row_ends), shape=shape)
+        matrix.sort_indices()
+        return matrix
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return matrix.multiply(1 / np.where(lengths > 0, lengths, 1)[:, None]).tocsr()
+    lengths = np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
+    values = matrix.data / np.where(lengths > 0, lengths, 1)
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def root_shares(counts: TermMatrix) -> TermMatrix:
+    """The root of each term's share of its text, which evens out common and rare terms."""
+    return TermMatrix(counts.columns, unit_rows(counts.values.sqrt()))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from webst_core.corpus.corpus import Corpus, corpus_from_table
+from webst_core.corpus.corpus import Corpus, Document, corpus_from_table
 from webst_core.corpus.extras import texts_of
 from webst_core.corpus.splits import Split, make_split
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
@@ -43,12 +43,16 @@ def statistics(folder: Path, data: Data) -> dict[str, ClassStatistics]:
     return class_statistics(corpus(folder, data))
 
 
+def test_documents(folder: Path, data: Data) -> tuple[Document, ...]:
+    return (
+        _labelled(folder, data.test, corpus(folder, data).language).documents if data.test else ()
+    )
+
+
 @_memoised
 def split(folder: Path, data: Data, settings: Settings) -> Split:
-    examples = corpus(folder, data)
-    if data.test is None:
-        return make_split(examples, settings, hold_out=data.hold_out)
-    return make_split(examples, settings, _labelled(folder, data.test, examples.language).documents)
+    test = test_documents(folder, data)
+    return make_split(corpus(folder, data), settings, test, hold_out=data.hold_out and not test)
 
 
 @_memoised

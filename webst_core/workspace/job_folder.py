@@ -8,8 +8,11 @@ from typing import Annotated, TypeVar
 from pydantic import Field, TypeAdapter
 
 from webst_core.corpus.splits import Split
+from webst_core.evaluation.filtering import Filtering, explain_filter
 from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event
+from webst_core.lab.experiment import Experiment
+from webst_core.lab.results import Results
 from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import Run
@@ -31,6 +34,7 @@ class Request(Record):
     plan: Plan
     excluded: tuple[str, ...]
     run_inputs: str
+    repeats: str | None = None  # the run whose stored snippets this one uses again
 
 
 class _Fates(Record):
@@ -54,6 +58,16 @@ class JobFolder:
 
     def request(self) -> Request:
         return self._load(Request, "request.json")
+
+    def experiment(self) -> Experiment:
+        return self._load(Experiment, "experiment.json")
+
+    def results(self) -> Results:
+        """They lie beside the project's jobs, so that every experiment can use them."""
+        return _results(self)
+
+    def filtering(self) -> Filtering:
+        return explain_filter(self.pool(), self._load(_Fates, "fates.json").arms)
 
     def pool(self) -> Pool:
         return self._load(Pool, "snippets.json")
@@ -80,6 +94,9 @@ class JobFolder:
     def save_request(self, request: Request) -> None:
         request.write(self.path / "request.json")
 
+    def save_experiment(self, experiment: Experiment) -> None:
+        experiment.write(self.path / "experiment.json")
+
     def save_pool(self, pool: Pool) -> None:
         pool.write(self.path / "snippets.json")
 
@@ -89,3 +106,8 @@ class JobFolder:
         for arm, model in run.models.items():
             write_atomically(self.model_path(arm), model_bytes(model))
         run.outcome.write(self.path / "outcome.json")
+
+
+@lru_cache(maxsize=16)
+def _results(folder: JobFolder) -> Results:
+    return Results(folder.path.parents[1] / "trials", folder.experiment().trial_keys())

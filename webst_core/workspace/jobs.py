@@ -13,12 +13,13 @@ from typing import Literal
 import psutil
 
 from webst_core.errors import InputError
+from webst_core.lab.experiment import Experiment
 from webst_core.records import Record, fingerprint
 from webst_core.sources.pool import Pool
 from webst_core.workspace.database import transaction
 from webst_core.workspace.job_folder import JobFolder, Request
 
-Kind = Literal["fetch", "train"]
+Kind = Literal["fetch", "train", "experiment"]
 Status = Literal["running", "done", "failed", "cancelled"]
 
 KILLED = "The work was stopped from outside before it finished."
@@ -82,6 +83,11 @@ class Jobs:
     def start_training(self, request: Request, pool: Pool) -> None:
         self._launch(self._prepare("train", request, request.run_inputs, pool))
 
+    def start_experiment(self, experiment: Experiment) -> None:
+        job = self._new("experiment", fingerprint(experiment))
+        self.folder(job).save_experiment(experiment)
+        self._launch(job)
+
     def follow_with_training(self, fetch: Job) -> Job | None:
         """Hand over in one transaction, so that no page sees a gap between the two."""
         folder = self.folder(fetch)
@@ -107,31 +113,35 @@ class Jobs:
             process = job.process()
             if process is not None and process != psutil.Process():
                 with suppress(psutil.NoSuchProcess):
+                    family = [process, *process.children(recursive=True)]
                     process.terminate()
-                    if psutil.wait_procs([process], timeout=_SECONDS_TO_TIDY_UP)[1]:
-                        process.kill()
+                    for survivor in psutil.wait_procs(family, timeout=_SECONDS_TO_TIDY_UP)[1]:
+                        survivor.kill()
 
     def _select(self) -> list[Job]:
         with transaction(self._root) as database:
             query = "SELECT * FROM jobs WHERE project = ? ORDER BY rowid DESC"
             return [Job(**row) for row in database.execute(query, (self._project,))]
 
-    def _prepare(self, kind: Kind, request: Request, inputs: str, pool: Pool | None) -> Job:
+    def _new(self, kind: Kind, inputs: str) -> Job:
         owner = psutil.Process()  # until a worker takes over
-        job = Job(
+        return Job(
             id=secrets.token_hex(8),
             project=self._project,
             kind=kind,
             inputs=inputs,
-            pool=None if pool is None else pool_key(pool),
             pid=owner.pid,
             pid_started=owner.create_time(),
             started=time.time(),
         )
+
+    def _prepare(self, kind: Kind, request: Request, inputs: str, pool: Pool | None) -> Job:
+        job = self._new(kind, inputs)
         self.folder(job).save_request(request)
-        if pool is not None:
-            self.folder(job).save_pool(pool)
-        return job
+        if pool is None:
+            return job
+        self.folder(job).save_pool(pool)
+        return job.changed(pool=pool_key(pool))
 
     def _launch(self, job: Job) -> None:
         self.all()  # frees the place of a dead job

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from webst_core.corpus.corpus import Columns, Corpus
+from webst_core.corpus.corpus import Columns, Corpus, Document
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
@@ -54,6 +54,10 @@ class Project:
 
     def update_settings(self, **changes: Any) -> None:
         self._change(lambda state: {"settings": state.settings.changed(**changes)})
+
+    def rename(self, key: str, name: str) -> None:
+        """Name a run or an experiment."""
+        self._change(lambda state: {"names": state.names | {key: " ".join(name.split())}})
 
     # Examples and test documents
 
@@ -124,6 +128,9 @@ class Project:
 
     def corpus(self) -> Corpus:
         return derived.corpus(self._tables, self.state.data)
+
+    def test_documents(self) -> tuple[Document, ...]:
+        return derived.test_documents(self._tables, self.state.data)
 
     def statistics(self) -> dict[str, ClassStatistics]:
         return derived.statistics(self._tables, self.state.data)

@@ -1,6 +1,7 @@
 """Everything that a user has chosen in a project."""
 
 from webst_core.corpus.corpus import Columns
+from webst_core.lab.design import Design
 from webst_core.queries.plan import ClassEdits
 from webst_core.records import Record
 from webst_core.settings import Settings
@@ -28,4 +29,6 @@ class ProjectState(Record):
     settings: Settings = Settings()
     edits: dict[str, ClassEdits] = {}  # noqa: RUF012
     excluded: tuple[str, ...] = ()
+    draft: Design | None = None  # of the next experiment
+    names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
     example: str | None = None  # the language of the bundled example that it began as

@@ -5,7 +5,9 @@ import sys
 import traceback
 from pathlib import Path
 
+from webst_core.environment import Environment
 from webst_core.errors import WebstError
+from webst_core.lab.running import run_experiment
 from webst_core.pipeline import train_arms
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
@@ -15,7 +17,7 @@ from webst_core.workspace.jobs import Job, Jobs
 
 def work(jobs: Jobs, job: Job) -> None:
     try:
-        (_fetch if job.kind == "fetch" else _train)(jobs, job)
+        {"fetch": _fetch, "train": _train, "experiment": _experiment}[job.kind](jobs, job)
     except WebstError as error:
         jobs.finish(job, "failed", str(error))
     except Exception as error:
@@ -48,6 +50,11 @@ def _train(jobs: Jobs, job: Job) -> None:
     request = folder.request()
     pool = folder.pool().without(request.excluded, EXCLUDED)
     folder.save_run(train_arms(request.split, pool, request.settings, folder.add_event))
+
+
+def _experiment(jobs: Jobs, job: Job) -> None:
+    folder, scheduler = jobs.folder(job), Environment().dask_scheduler
+    run_experiment(folder.experiment(), folder.results(), folder.add_event, scheduler=scheduler)
 
 
 def main(root: str, project: str, job_id: str) -> None:

@@ -1,0 +1,47 @@
+"""An estimate of accuracy for a project that has no test file."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages import jobs
+from pages.findings import show_accuracies, show_progress, show_verdict
+from pages.widgets import action, download, notice, section, small_print
+from webst_core.errors import InputError
+from webst_core.lab.conclusion import conclude
+from webst_core.reporting.report import limits_of, report_html
+from webst_core.workspace.experiments import Experiments
+from webst_core.workspace.project import Project
+
+
+def cross_validation_section(project: Project) -> None:
+    section("Estimate by cross-validation")
+    experiments = Experiments(project)
+    try:
+        design = experiments.cross_validation()
+        started = experiments.find(design)
+    except InputError as error:
+        notice("info", str(error))
+        return
+    if started and started.job.status == "running":
+        jobs.live(started.job, partial(show_progress, started))
+        jobs.cancel_button(project)
+    elif started and started.job.status == "done":
+        findings = started.findings()
+        show_verdict(conclude(findings))
+        show_accuracies(findings)
+        small_print(limits_of(findings))
+        report = partial(report_html, findings, project.state.name)
+        download("Download this estimate's report", report, "report.html")
+    else:
+        if started and started.job.error:
+            notice("bad", started.job.error)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Estimate accuracy",
+                type="primary",
+                disabled=project.jobs.running() is not None,
+                on_click=action(partial(experiments.start, design)),
+            )
+            turns = f"Trains {design.folds} times, each time testing on examples that it left out."
+            small_print([f"{turns} {experiments.estimate(design).phrase}"])

@@ -1,0 +1,68 @@
+"""Showing an experiment's verdict and sections."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import streamlit as st
+
+from pages import charts
+from pages.arms import arm_card, arm_legend
+from pages.widgets import Tone, download, notice, section, small_print, text_table
+from webst_core.evaluation.verdict import Verdict
+from webst_core.events import TrialsFinished, duration
+from webst_core.lab.findings import Findings
+from webst_core.reporting.report import csv_of, mean_accuracies
+from webst_core.reporting.sections import Listing, Section
+from webst_core.workspace.experiments import Started
+
+_TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
+
+
+def show_verdict(verdict: Verdict) -> None:
+    notice(_TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+
+
+def show_accuracies(findings: Findings) -> None:
+    accuracies = mean_accuracies(findings)
+    for column, (arm, accuracy) in zip(
+        st.columns(max(3, len(accuracies))), accuracies.items(), strict=False
+    ):
+        detail = f"mean accuracy of {len(findings.searching or findings.setups)} setups"
+        if len(findings.setups) == 1:
+            detail = "accuracy, probably {:.0%} to {:.0%}".format(
+                *findings.interval(findings.setups[0], arm)
+            )
+        with column:
+            arm_card(arm, f"{accuracy:.1%}", detail)
+
+
+def show_sections(sections: Iterable[Section], findings: Findings, listed: bool = True) -> None:
+    for each in sections:
+        section(each.title)
+        small_print([each.explanation])
+        if each.by_arm and each.charts:
+            arm_legend(findings.arms)
+        for start in range(0, len(each.charts), each.across):
+            columns = st.columns(each.across, gap="medium")
+            for column, chart in zip(columns, each.charts[start:], strict=False):
+                with column:
+                    charts.draw(chart)
+        for listing in each.listings if listed else ():
+            _show_listing(listing, unfolded=not each.charts)
+
+
+def _show_listing(listing: Listing, unfolded: bool) -> None:
+    with st.expander(listing.title, expanded=unfolded):
+        text_table(list(listing.shown.columns), listing.shown.to_numpy().tolist())
+        download("Download as CSV", partial(csv_of, listing.data), f"{listing.name}.csv")
+
+
+def show_progress(started: Started) -> None:
+    results, events = started.folder.results(), started.folder.events()
+    done = len(results) - len(results.missing())
+    paces = [event.seconds_left for event in events if isinstance(event, TrialsFinished)]
+    st.progress(done / len(results))
+    # The first trial bears the cost of starting up, so its pace says little.
+    left = f"About {duration(paces[-1])} left." if paces[3:] else ""
+    doing = f"{events[-1].message}…" if events and events[-1].kind == "working" else ""
+    small_print([f"{done:,} of {len(results):,} trials. {left} {doing}"])

@@ -1,0 +1,331 @@
+import random
+import re
+import sys
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.false_alarms import DESIGNS, simulate
+from tests.helpers import EXAMPLE, corpus_of, pool_of, wait_until, webst, webst_json
+from tests.servers import free_port, serving
+from webst_core import InputError
+from webst_core.corpus import draws
+from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.leaks import Leaks, copies_of
+from webst_core.corpus.splits import make_split
+from webst_core.evaluation.filtering import Stray, explain_filter
+from webst_core.lab import tables
+from webst_core.lab.conclusion import conclude
+from webst_core.lab.design import Design, Setup
+from webst_core.lab.estimate import estimate
+from webst_core.lab.experiment import Experiment
+from webst_core.lab.findings import Findings
+from webst_core.lab.presets import PRESETS
+from webst_core.lab.results import ArmResult, Results
+from webst_core.lab.running import run_experiment
+from webst_core.lab.worth import worth_of_snippets
+from webst_core.pipeline import Bench, train_arms
+from webst_core.reporting.report import csv_files, report_html
+from webst_core.settings import Settings
+from webst_core.workspace import history
+from webst_core.workspace.experiments import Experiments
+from webst_core.workspace.projects import Projects
+
+POOL, TEST = (read_corpus(file, Columns()) for file in (EXAMPLE.test, EXAMPLE.examples))
+PAPER = Settings(recipe="paper")
+BASE = Setup(settings=PAPER, source="example:en")
+COMPARE = ("compare", EXAMPLE.test, "--test", EXAMPLE.examples)
+
+
+def experiment_of(corpus=POOL, base=BASE, **design):
+    return Experiment(
+        design=Design(base=base, **design), corpus=corpus, test=TEST.documents
+    ).ready()
+
+
+def run(experiment, folder, **options):
+    results = Results(folder, experiment.trial_keys())
+    run_experiment(experiment, results, **{"workers": 1} | options)
+    return Findings(experiment.design, results.finished())
+
+
+def test_a_draw_of_compare_equals_train_on_that_draw(tmp_path):
+    options = ("--source", "example:en", "--encoder", "none")
+    grid = ("--recipe", "auto,paper", "--learner", "nb,svm", "--per-class", "1,2", "--draws", "2")
+    cells = pd.DataFrame(webst_json(*COMPARE, *options, *grid, "--jobs", "2")["cells"])
+    assert len(cells) == 3 * 2 * 2 * 3
+    chance, rows = random.Random(1), pd.read_csv(EXAMPLE.test).to_dict("records")
+    drawn = [
+        r for c in POOL.classes for r in chance.sample([r for r in rows if r["label"] == c], 2)
+    ]
+    pd.DataFrame(drawn).to_csv(tmp_path / "draw.csv", index=False)
+    for learner, chosen in {
+        "prototypes": (),
+        "svm": ("--recipe", "paper", "--learner", "svm"),
+    }.items():
+        train = ("train", tmp_path / "draw.csv", "--test", EXAMPLE.examples, "--seed", 1)
+        arms = webst_json(*train, *options, *chosen, "--out", tmp_path / "model")["arms"]
+        own = cells[cells["learner"] == learner].query("per_class == 2 and draw == 1")
+        assert own[["arm", "accuracy", "snippets"]].to_numpy().tolist() == [
+            [arm, each["accuracy"], each["snippets"]] for arm, each in arms.items()
+        ]
+
+
+def test_compare_resumes_from_its_folder_and_writes_a_report(tmp_path):
+    command = (*COMPARE, "--source", "example:en", "--recipe", "paper", "--per-class", "1")
+    first = webst_json(*command, "--draws", 2, "--out", tmp_path / "out", "--jobs", 1)
+    more = webst_json(*command, "--draws", 3, "--out", tmp_path / "out")
+    assert (first["trials_run"], more["trials_run"]) == (2, 1)
+    assert more["cells"][:6] == first["cells"]
+    assert len(pd.read_csv(tmp_path / "out" / "cells.csv")) == 9
+    assert "Can&#39;t tell yet" in (tmp_path / "out" / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        (("--per-class", "99"), "has only 15"),
+        (("--per-class", "few"), "per_class"),
+        (("--per-class", ","), "at least one value"),
+        (("--folds", "3"), "Give one of"),
+        (("--per-class", ",".join(map(str, range(1, 99))), "--draws", "99"), "at most 5,000"),
+    ],
+)
+def test_a_bad_design_is_refused_before_any_work(options, words):
+    finished = webst(*COMPARE, *options)
+    assert finished.returncode == 2 and words in finished.stderr
+
+
+def test_an_interrupted_experiment_goes_on_where_it_stopped(tmp_path):
+    experiment = experiment_of(vary={"per_class": (1, 2)}, draws=3)
+
+    def interrupt(event):
+        if event.kind == "trials" and event.done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(experiment, tmp_path / "a", emit=interrupt)
+    partial = Findings(
+        experiment.design, Results(tmp_path / "a", experiment.trial_keys()).finished()
+    )
+    assert "Only 2 of 6" in conclude(partial).explanation
+    events = []
+    resumed = run(experiment, tmp_path / "a", emit=events.append)
+    assert [event.done for event in events] == [3, 4, 5, 6]
+    assert resumed.results == run(experiment, tmp_path / "b").results
+
+
+def test_a_dask_cluster_gives_the_same_results_and_fetches_nothing(tmp_path, fake_wiki):
+    base = Setup(settings=PAPER.changed(queries_per_class=1), source=f"mediawiki:{fake_wiki.url}")
+    experiment = experiment_of(
+        base=base, vary={"per_class": (1,), "learner": ("nb", "svm")}, draws=3
+    )
+    port = free_port()
+    cluster = (
+        "from distributed import LocalCluster; import time\n"
+        f"with LocalCluster(n_workers=2, processes=False, protocol='tcp://', host='127.0.0.1', "
+        f"scheduler_port={port}, dashboard_address=None) as cluster:\n"
+        "    while not cluster.scheduler.n_tasks: time.sleep(0.05)\n"
+        "    print('tasks arrived', flush=True); time.sleep(600)"
+    )
+    with serving([sys.executable, "-c", cluster], port, tmp_path / "dask.log"):
+        remote = run(experiment, tmp_path / "remote", scheduler=f"tcp://127.0.0.1:{port}")
+    assert "tasks arrived" in (tmp_path / "dask.log").read_text()
+    assert (
+        len(fake_wiki.queries)
+        <= estimate(experiment, experiment.design.trials()).requests[base.shown("source")]
+    )
+    assert min(b - a for a, b in zip(fake_wiki.times, fake_wiki.times[1:], strict=False)) > 0.2
+    assert remote.results == run(experiment, tmp_path / "local").results
+
+
+@pytest.mark.parametrize("testing", ["hold_out", "k_fold"])
+@pytest.mark.parametrize("recipe", ["auto", "paper"])
+def test_a_held_out_example_shapes_no_query(testing, recipe):
+    words = "apple river stone cloud tiger lemon piano chair maple otter onion wheat"
+    corpus = corpus_of([(f"{word} {word}", "xy"[n % 2]) for n, word in enumerate(words.split())])
+    experiment = experiment_of(
+        corpus, vary={"recipe": (recipe,)}, testing=testing, folds=3, draws=2
+    )
+    for trial in experiment.design.trials():
+        split = experiment.sample(trial).split
+        queries = experiment.plan(trial, split.examples).queries.values()
+        sent = {word for ranked in queries for query in ranked for word in query.words}
+        assert sent and split.test and not sent & {d.text.split()[0] for d in split.test}
+
+
+def test_a_struck_word_is_in_no_draw_s_queries():
+    project = Projects().create_example("en")
+    word = project.plan().queries["flood"][1].words[-1]
+    project.edit("flood", project.edits("flood").with_struck([word]))
+    experiment = Experiments(project).build(Experiments(project).draft())
+    for trial in experiment.design.trials():
+        plan = experiment.plan(trial, experiment.sample(trial).split.examples)
+        assert all(word not in query.words for ranked in plan.queries.values() for query in ranked)
+
+
+@given(st.lists(st.integers(1, 7), min_size=2, max_size=5), st.integers(2, 5), st.integers(0, 99))
+def test_folds_test_each_example_once_and_leave_no_class_empty(sizes, folds, seed):
+    documents = [Document(f"{c} {n}", str(c)) for c, size in enumerate(sizes) for n in range(size)]
+    testable = [document for document in documents if sizes[int(document.label)] > 1]
+    if len(testable) < folds:
+        with pytest.raises(InputError):
+            draws.fold(documents, folds, 0, seed)
+        return
+    parts = [draws.fold(documents, folds, number, seed) for number in range(folds)]
+    assert sorted(document for _, test in parts for document in test) == testable
+    for rest, test in [*parts, draws.hold_out(documents, 0.3, seed)]:
+        assert sorted(rest + test) == documents and len({d.label for d in rest}) == len(sizes)
+
+
+STORY = "The river burst its banks on Monday and flooded forty homes in the old town centre"
+
+
+@pytest.mark.parametrize(
+    "text, copies",
+    [
+        (STORY.upper() + "!", True),
+        (STORY.replace("forty", "fifty"), True),
+        (f"RT @desk: {STORY} http://t.example/1", True),
+        (STORY[:52], True),
+        ("The river burst its banks last year, and the council has since built a wall", False),
+        ("flooded forty homes", False),
+    ],
+)
+def test_near_copies_are_found(text, copies):
+    assert copies_of([STORY], ["Something else", text]) == ({1} if copies else set())
+
+
+def test_leaks_are_kept_apart_and_counted():
+    fire = "Flames swept through the dry pine forest above the village during the night"
+    corpus = corpus_of([(STORY, "flood"), ("Smoke and fire", "fire")]).with_extras(
+        {}, [fire, "Rain"]
+    )
+    test = [
+        Document(STORY.replace("Monday", "Friday"), "flood"),
+        Document(f"{fire}, police said", "fire"),
+    ]
+    settings = Settings(encoder="none")
+    split = make_split(corpus, settings, test)
+    run = train_arms(
+        split, pool_of([(f"Update: {fire}", "fire"), ("River flood", "flood")]), settings
+    )
+    assert run.outcome.leaks == Leaks(examples=1, own_texts=1, snippets=1)
+    assert split.test == (test[1],) and split.examples.unlabelled == ("Rain",)
+    assert set(run.fates["no_filter"]) == {"River flood"}
+
+
+@pytest.mark.parametrize("settings", [PAPER, Settings(encoder="none")])
+def test_the_control_takes_every_web_label_and_the_filter_is_explained(settings):
+    corpus = corpus_of([("river river rain rain", "flood"), ("smoke smoke ash ash", "fire")])
+    snippets = [("smoke ember ember", "flood"), ("river dam", "flood"), ("ash soot", "fire")]
+    bench = Bench(make_split(corpus, settings), pool_of(snippets))
+    run = bench.train(settings.changed(per_iteration=5, guard=False), control=True)
+    said = {arm: model.predict(["ember"])[0] for arm, model in run.models.items()}
+    assert (said["web_labels"], said["no_filter"]) == ("flood", "fire")
+    assert run.outcome.arms["web_labels"].snippets == 3
+    filtering = explain_filter(run.pool, run.fates)
+    assert sorted(filtering.queries) == [("fire", "query", 1, 0), ("flood", "query", 2, 1)]
+    assert filtering.strays == (Stray("flood", "fire", "query", "smoke ember ember"),)
+
+
+def test_each_part_of_auto_can_be_switched_off():
+    corpus = TEST.with_extras({"flood": "walrus"}, ["Floodwater swamped the zeppelin hangar"])
+    misleading = pool_of([(text, "wildfire") for text, label in POOL.documents if label == "flood"])
+
+    def train(**switches):
+        settings = Settings(encoder="none", **switches)
+        return train_arms(make_split(corpus, settings), misleading, settings)
+
+    def knows(run, stem):
+        return stem in run.models["baseline"].description.vocabulary
+
+    whole = train()
+    assert knows(whole, "walrus") and not knows(train(names=False), "walrus")
+    assert knows(whole, "zeppelin") and not knows(train(own_texts=False), "zeppelin")
+    assert (
+        whole.outcome.arms["no_filter"].snippets
+        == 0
+        < train(guard=False).outcome.arms["no_filter"].snippets
+    )
+
+
+def test_settings_that_a_recipe_passes_over_make_no_extra_setups():
+    vary = {"recipe": ("auto", "paper"), "learner": ("nb", "svm"), "guard": (True, False)}
+    assert len(Design(base=BASE, vary=vary).setups()) == 4
+    assert len(PRESETS["disasters"].on(BASE).trials()) == 4 * 2 * 2 * 10
+
+
+def test_the_worth_of_snippets_is_read_off_the_baseline_s_curve():
+    findings = simulate(DESIGNS["4 setups, 10 draws"], 0, handicap=False)
+
+    def with_accuracy(result, baseline, enriched):
+        def arm(share):
+            said = [
+                t if n < share * len(result.truth) else (t + 1) % 3
+                for n, t in enumerate(result.truth)
+            ]
+            return ArmResult(predictions=said, snippets=1, course=())
+
+        return result.changed(
+            arms={"baseline": arm(baseline), "filter": arm(enriched), "no_filter": arm(enriched)}
+        )
+
+    heights = {2: (0.4, 0.7), 5: (0.6, 0.96), 10: (0.7, 0.7), 20: (0.8, 0.8)}
+    results = {
+        t: with_accuracy(r, *heights[t.setup.per_class]) for t, r in findings.results.items()
+    }
+    worths = worth_of_snippets(Findings(findings.design, results))
+    assert [(w.phrase, w.is_clear) for w in worths[:2]] == [
+        ("about 8 more examples a class", True),
+        ("at least 15 more examples a class", True),
+    ]
+    assert not worths[2].is_clear
+    assert (
+        conclude(Findings(findings.design, results)).headline == "The web helped in 2 of 4 setups."
+    )
+
+
+def test_the_report_needs_no_network_and_keeps_text_as_text(tmp_path):
+    hostile = "=<script>alert(1)</script><img src=x>"
+    corpus = corpus_of([(text, hostile if c == "flood" else c) for text, c in POOL.documents])
+    vary = {"per_class": (1, 3), "per_iteration": (1, 2)}
+    findings = run(
+        experiment_of(corpus, vary=vary, testing="hold_out", draws=2, control=True), tmp_path
+    )
+    page = report_html(findings, hostile).decode()
+    assert not re.search(r"<(script|img|link|iframe)|url\(\s*[\"']?http|href=", page)
+    assert page.count("<svg") >= 10 and "&lt;script&gt;" in page
+    assert all(words in page for words in ("Limits", "Settings", "Corrected resampled t-test"))
+    assert set(tables.m_by_sigma(findings, findings.setups[0])["m"]) == {"1", "2"}
+    assert set(csv_files(findings)) >= {"cells.csv", "scores.csv", "differences.csv"}
+
+
+def finish(project):
+    wait_until(lambda: project.jobs.running() is None)
+    assert project.jobs.all()[0].error is None
+
+
+def test_runs_differ_side_by_side_and_repeat_without_their_source(tmp_path):
+    project, collection = Projects().create_example("en"), tmp_path / "web.jsonl"
+    collection.write_bytes(EXAMPLE.collection.read_bytes())
+    project.update(source=str(collection), settings=PAPER)
+    for learner in ("nb", "svm"):
+        project.update_settings(learner=learner)
+        project.start_all()
+        finish(project)
+    runs = history.past_runs(project)
+    assert [line[:2] for line in history.side_by_side(runs) if line.differs] == [
+        ("Learner", ["SVM", "Naive Bayes"])
+    ]
+    collection.unlink()
+    project.rename(runs[1].job.id, "First try")
+    project.update_data(examples=None)
+    history.run_again(project, runs[1])
+    finish(project)
+    again, *others = history.past_runs(project)
+    original, same = history.repeated_exactly(again, others)
+    assert original.name == "First try" and same
+    assert len({r.folder.model_path("filter").read_bytes() for r in (again, original)}) == 1

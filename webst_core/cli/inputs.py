@@ -1,0 +1,50 @@
+"""From a command's arguments to the core's values."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from webst_core.errors import InputError
+from webst_core.settings import Settings
+
+if TYPE_CHECKING:
+    from webst_core.corpus.corpus import Corpus, Document
+
+Arguments = dict[str, Any]
+
+
+def settings_of(arguments: Arguments) -> Settings:
+    return Settings.checked(**{k: v for k, v in arguments.items() if k in Settings.model_fields})
+
+
+def read_texts(arguments: Arguments) -> tuple["Corpus", tuple["Document", ...]]:
+    """The examples with their descriptions and own texts, and the test documents."""
+    from webst_core.corpus.corpus import Columns, corpus_from_table, read_corpus
+    from webst_core.corpus.extras import read_descriptions, texts_of
+    from webst_core.corpus.reading import read_table
+
+    describe, unlabelled, test = map(arguments.get, ("describe", "unlabelled", "test"))
+    columns = Columns(text=arguments["text_column"], label=arguments["label_column"])
+    corpus = read_corpus(arguments["file"], columns, arguments["language"]).with_extras(
+        read_descriptions(describe) if describe else {},
+        texts_of(read_table(unlabelled), columns.text) if unlabelled else (),
+    )
+    if not test:
+        return corpus, ()
+    table = read_table(test)
+    held = corpus_from_table(table, columns.present_in(table), corpus.language)
+    notes = (*corpus.notes, *(f"Test file: {note}" for note in held.notes))
+    return corpus.changed(notes=notes), held.documents
+
+
+def check_destination(out: Path, *inputs: Path | None) -> None:
+    """Refuse before the work, not after it."""
+    if any(path and path.resolve() == out.resolve() for path in inputs):
+        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
+    nearest = next(folder for folder in out.resolve().parents if folder.exists())
+    if (
+        (out.exists() and not out.is_file())
+        or not nearest.is_dir()
+        or not os.access(nearest, os.W_OK)
+    ):
+        raise InputError(f"Cannot write a file at {out}. Choose another --out.")

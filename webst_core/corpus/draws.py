@@ -1,0 +1,63 @@
+"""Repeatable samples of a corpus: the standard draw, hold-outs and folds."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from webst_core.corpus.corpus import Document
+from webst_core.errors import InputError
+
+Parts = tuple[list[Document], list[Document]]  # to draw examples from, and to test on
+
+
+def _by_class(documents: Sequence[Document]) -> dict[str, list[Document]]:
+    groups: dict[str, list[Document]] = defaultdict(list)
+    for document in documents:
+        groups[document.label].append(document)
+    return dict(sorted(groups.items()))
+
+
+def standard_draw(documents: Sequence[Document], per_class: int, seed: int) -> list[Document]:
+    """One generator samples each class in sorted order, from its rows in file order."""
+    chance, groups = random.Random(seed), _by_class(documents)
+    label, smallest = min(groups.items(), key=lambda group: len(group[1]))
+    if len(smallest) < per_class:
+        raise InputError(
+            f"“{label}” has only {len(smallest)} example(s) to draw from, not {per_class}. "
+            "Ask for fewer examples a class."
+        )
+    return [document for rows in groups.values() for document in chance.sample(rows, per_class)]
+
+
+def _testable(documents: Sequence[Document], seed: int) -> list[list[int]]:
+    """Each class's positions, shuffled. A class's only example has to stay in training."""
+    chance, positions = random.Random(seed), defaultdict(list)
+    for at in sorted(range(len(documents)), key=documents.__getitem__):
+        positions[documents[at].label].append(at)
+    groups = [chance.sample(rows, len(rows)) for _, rows in sorted(positions.items()) if rows[1:]]
+    if not groups:
+        raise InputError(
+            "With one example a class, none can be held out. Add a test file, or more examples."
+        )
+    return groups
+
+
+def _parted(documents: Sequence[Document], held: set[int]) -> Parts:
+    kept = [document for at, document in enumerate(documents) if at not in held]
+    return kept, sorted(documents[at] for at in held)
+
+
+def hold_out(documents: Sequence[Document], share: float, seed: int) -> Parts:
+    groups = _testable(documents, seed)
+    counts = [min(len(rows) - 1, max(1, round(share * len(rows)))) for rows in groups]
+    return _parted(
+        documents, {at for rows, n in zip(groups, counts, strict=True) for at in rows[:n]}
+    )
+
+
+def fold(documents: Sequence[Document], folds: int, number: int, seed: int) -> Parts:
+    """The classes are dealt out in turn, so that each fold gets its share of every one."""
+    dealt = [at for rows in _testable(documents, seed) for at in rows]
+    if len(dealt) < folds:
+        raise InputError(f"{len(dealt)} examples cannot fill {folds} folds. Ask for fewer folds.")
+    return _parted(documents, set(dealt[number::folds]))

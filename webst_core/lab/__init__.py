@@ -1,0 +1,1 @@
+"""Experiments: the arms, repeated over a grid of settings and many draws."""

@@ -1,0 +1,79 @@
+"""What an experiment will cost, before it starts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from webst_core.events import duration
+from webst_core.lab.design import Trial
+from webst_core.lab.experiment import Experiment, sharing_a_fetch
+from webst_core.lab.running import local_workers
+from webst_core.learning.recipes import recipe_for, snippets_wanted
+from webst_core.queries.plan import Plan
+from webst_core.sources.fetching import planned_requests
+from webst_core.text.encoders.catalogue import NO_ENCODER
+
+# Seconds of one core, measured on a small server.
+_START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 1e-4, 2e-6, 0.012
+_READ_CHARACTER = {"topic": 3e-7, "authorship": 2e-6}
+_SNIPPET_CHARACTERS = 300
+
+
+class Estimate(NamedTuple):
+    trials: int
+    requests: dict[str, int]  # at most, to each remote destination
+    seconds: float
+    first_plan: Plan | None  # the queries of the first draw that searches
+
+    @property
+    def phrase(self) -> str:
+        if not self.trials:
+            return "Every trial has been run already."
+        sent = " and ".join(f"{count:,} requests to {to}" for to, count in self.requests.items())
+        sending = f"Sends up to {sent}." if sent else "No text leaves this machine."
+        return f"{self.trials:,} trial(s) to run, in roughly {duration(self.seconds)}. {sending}"
+
+
+def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
+    """Cached replies and embeddings can only make it quicker."""
+    requests: dict[str, int] = {}
+    waiting = computing = 0.0
+    plans: dict[object, tuple[list[str], Plan | None]] = {}
+    documents = experiment.test or experiment.corpus.documents
+    share = experiment.design.held_share or 1
+    tested, test_characters = share * len(documents), share * sum(len(d.text) for d in documents)
+    groups, encodes = sharing_a_fetch(list(trials)), False
+    for group in groups:
+        first, source = group[0], experiment.source(group[0])
+        if first.setup not in plans:
+            examples = experiment.sample(first, tested=False).split.examples
+            plans[first.setup] = (
+                examples.texts,
+                experiment.plan(first, examples) if source else None,
+            )
+        texts, plan = plans[first.setup]
+        settings, snippets = first.setup.settings, 0
+        if source and plan:
+            snippets = snippets_wanted(settings) * len(plan.classes)
+            if source.terms.remote:
+                count, name = planned_requests(plan.queries, source.terms), source.terms.destination
+                requests[name] = requests.get(name, 0) + count
+                waiting += count * source.terms.seconds_per_request
+        characters = test_characters + sum(map(len, texts)) + snippets * _SNIPPET_CHARACTERS
+        computing += snippets * _FETCH_SNIPPET + characters * _READ_CHARACTER[settings.kind]
+        for trial in group:
+            fits = 1 + 2 * bool(snippets) * (
+                trial.settings.iterations or recipe_for(settings).iterations
+            )
+            computing += _TRIAL + fits * (tested + snippets + len(texts)) * _SCORE_TEXT
+        if any(map(_encodes, group)):
+            computing, encodes = computing + (snippets + len(texts)) * _ENCODE_TEXT, True
+    if encodes:
+        computing += (len(documents) + len(experiment.corpus.unlabelled)) * _ENCODE_TEXT
+    seconds = _START + waiting + computing / local_workers()
+    first_plan = next((plan for _, plan in plans.values() if plan), None)
+    return Estimate(len(trials), requests, seconds if trials else 0, first_plan)
+
+
+def _encodes(trial: Trial) -> bool:
+    settings = trial.setup.settings
+    return "encoder" not in settings.unused() and settings.encoder != NO_ENCODER

@@ -1,0 +1,94 @@
+"""A design together with the texts that it runs on."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from webst_core.corpus import draws
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.splits import Split, make_split
+from webst_core.errors import InputError
+from webst_core.lab.design import Design, Trial
+from webst_core.learning.recipes import snippets_wanted
+from webst_core.pipeline import plan_queries
+from webst_core.queries.plan import ClassEdits, Plan
+from webst_core.records import Record, fingerprint
+from webst_core.sources.registry import open_source
+from webst_core.sources.source import Source
+
+
+class Sample(NamedTuple):
+    split: Split
+    overlap: float | None  # the held-out part over the rest; None with a test file
+
+
+class Experiment(Record):
+    design: Design
+    corpus: Corpus
+    test: tuple[Document, ...] = ()
+    struck: tuple[str, ...] = ()  # words that no query may hold
+    excluded: tuple[str, ...] = ()  # snippets that no arm may take
+    versions: dict[str, str] = {}  # noqa: RUF012
+
+    def ready(self) -> "Experiment":
+        """Refuse now what would fail later, and note the state that each source is in."""
+        if self.design.testing == "test_file" and not self.test:
+            raise InputError("Add a test file, or test by hold-out or cross-validation.")
+        trials = self.design.trials()
+        # Folds differ in size, so any of them may be the one that leaves a class too few examples.
+        for trial in {(t.setup.per_class, t.fold): t for t in trials if not t.draw}.values():
+            self._documents(trial)
+        sources = {trial.setup.source: trial for trial in trials}
+        return self.changed(
+            test=self.test if self.design.testing == "test_file" else (),
+            versions={
+                name: fingerprint(source.identity())
+                for name, trial in sources.items()
+                if (source := self.source(trial))
+            },
+        )
+
+    def trial_keys(self) -> dict[Trial, str]:
+        """Equal for trials that would give the same result, whichever experiment they are in."""
+        design = self.design.model_dump(exclude={"base", "vary", "draws"})
+        shared = fingerprint(design, self.corpus, self.test, self.struck, self.excluded)
+        setups = {
+            setup: (setup.model_dump(exclude_defaults=True), self.versions.get(setup.source))
+            for setup in self.design.setups()
+        }
+        return {t: fingerprint(shared, setups[t.setup], *t[1:]) for t in self.design.trials()}
+
+    def source(self, trial: Trial) -> Source | None:
+        return open_source(trial.setup.source, self.corpus.language)
+
+    def sample(self, trial: Trial, tested: bool = True) -> Sample:
+        examples, test, overlap = self._documents(trial)
+        corpus = self.corpus.changed(documents=examples)
+        return Sample(make_split(corpus, trial.settings, test if tested else ()), overlap)
+
+    def plan(self, trial: Trial, examples: Corpus) -> Plan:
+        """Typed words and queries are not used: they may have come from a held-out example."""
+        edits = dict.fromkeys(examples.classes, ClassEdits(struck=self.struck))
+        return plan_queries(examples, trial.settings, self.source(trial), edits)
+
+    def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
+        design, seed = self.design, trial.settings.seed
+        rest, test = list(self.corpus.documents), list(self.test)
+        if design.testing == "hold_out":
+            rest, test = draws.hold_out(rest, design.hold_out_share, seed)
+        elif design.testing == "k_fold":
+            rest, test = draws.fold(rest, design.folds, trial.fold, seed)
+        size = trial.setup.per_class
+        examples = draws.standard_draw(rest, size, seed) if size else rest
+        return examples, test, None if design.testing == "test_file" else len(test) / len(rest)
+
+
+def sharing_a_fetch(trials: list[Trial]) -> list[list[Trial]]:
+    """Groups of trials with the same examples, queries and test documents."""
+    groups: dict[object, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        setup, s = trial.setup, trial.setup.settings
+        queries = (s.recipe, s.kind, s.names, s.own_texts, s.queries_per_class, snippets_wanted(s))
+        groups[trial[1:], setup.source, setup.per_class, s.undersample, s.seed, queries].append(
+            trial
+        )
+    return list(groups.values())

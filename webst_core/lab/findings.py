@@ -1,0 +1,173 @@
+"""An experiment's figures, and which of its differences are more than luck."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
+from webst_core.evaluation.comparison import Difference, Paired, mcnemar, over_draws
+from webst_core.evaluation.scores import Measure, score
+from webst_core.lab.design import Design, Setup, Trial, differing
+from webst_core.lab.results import Result
+from webst_core.settings import ARMS, CONTROL, Arm
+from webst_core.sources.registry import NO_SOURCE
+
+
+class Contrast(NamedTuple):
+    """One setup's arm, less another's."""
+
+    setup: Setup
+    arm: Arm
+    other: Setup
+    against: Arm
+
+
+class Findings:
+    """`results` may be incomplete. The design fixes the number of comparisons all the same."""
+
+    def __init__(self, design: Design, results: Mapping[Trial, Result]) -> None:
+        self.design, self.planned, self.finished = design, len(design.trials()), len(results)
+        self.results = {trial: result for trial, result in results.items() if result.truth}
+        self._by_setup: dict[Setup, dict[tuple[int, int], Result]] = defaultdict(dict)
+        for trial, result in self.results.items():
+            self._by_setup[trial.setup][trial.draw, trial.fold] = result
+        planned = design.setups()
+        self.varied = differing(planned)
+        self.setups = [setup for setup in planned if setup in self._by_setup]
+        self.searching = [setup for setup in self.setups if setup.source != NO_SOURCE]
+        self.pairs = (*PAIRS, SELF_TRAINING) if design.control else PAIRS
+        searching = sum(setup.source != NO_SOURCE for setup in planned)
+        self.comparisons = (searching + (searching > 1)) * len(self.pairs)
+        self._parts: dict[tuple[Setup, Arm, Measure], dict[tuple[int, int], Paired]] = {}
+        self._differences: dict[Measure, dict[tuple[Setup | None, Pair], Difference]] = {}
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        if not self.searching:
+            return ("baseline",)
+        return (*ARMS, CONTROL) if self.design.control else ARMS
+
+    def label(self, setup: Setup | None) -> str:
+        return setup.label(self.varied) if setup else "All setups together"
+
+    def series(self, setup: Setup) -> str:
+        """What a setup shares with the others on its learning curve."""
+        return setup.label(name for name in self.varied if name != "per_class")
+
+    def results_of(self, setup: Setup) -> list[Result]:
+        return list(self._by_setup[setup].values())
+
+    def size(self, setup: Setup) -> float:
+        """Examples a class."""
+        means = (each.examples / len(each.classes) for each in self.results_of(setup))
+        return setup.per_class or round(fmean(means), 1)
+
+    def by_draw(self, setup: Setup, arm: Arm, measure: Measure) -> list[float]:
+        draws = defaultdict(list)
+        for (draw, _), paired in self._scored(setup, arm, measure).items():
+            draws[draw].append(paired.parts)
+        return [float(np.concatenate(folds).mean()) for folds in draws.values()]
+
+    def mean(self, setup: Setup, arm: Arm, measure: Measure = "accuracy") -> float:
+        return fmean(self.by_draw(setup, arm, measure))
+
+    def interval(self, setup: Setup, arm: Arm) -> tuple[float, float]:
+        """Of one arm's accuracy."""
+        draws = list(self._scored(setup, arm, "accuracy").values())
+        found = over_draws(draws, self._overlap)
+        return max(0, found.low), found.high
+
+    def differences(
+        self, measure: Measure = "accuracy"
+    ) -> dict[tuple[Setup | None, Pair], Difference]:
+        """Between the arms of each setup that searches, and under `None` of them all together."""
+        if measure not in self._differences:
+            groups: dict[Setup | None, list[Setup]] = {s: [s] for s in self.searching}
+            if self.searching[1:]:
+                groups = {None: self.searching} | groups
+            found = {
+                (key, (arm, against)): self._difference(
+                    [Contrast(s, arm, s, against) for s in setups], measure, self.comparisons
+                )
+                for key, setups in groups.items()
+                for arm, against in self.pairs
+            }
+            self._differences[measure] = {key: each for key, each in found.items() if each}
+        return self._differences[measure]
+
+    def effects(self, measure: Measure = "accuracy") -> dict[str, Difference]:
+        """What each value of a setting does to the filter arm, beside the first value."""
+        contrasts: dict[str, dict[Contrast, None]] = defaultdict(dict)
+        for point in self.design.points():
+            for name in self.design.vary.keys() - {"per_class"}:
+                setup = point.effective()
+                other = point.with_values(**{name: self.design.vary[name][0]}).effective()
+                if setup != other:
+                    title = f"{setup.phrase(name)} vs {other.phrase(name)}"
+                    contrasts[title][Contrast(setup, "filter", other, "filter")] = None
+        found = {
+            title: self._difference(list(group), measure, len(contrasts))
+            for title, group in sorted(contrasts.items())
+        }
+        return {title: each for title, each in found.items() if each}
+
+    @cached_property
+    def _overlap(self) -> float | None:
+        shares = [each.overlap for each in self.results.values() if each.overlap is not None]
+        return fmean(shares) if shares else None
+
+    def _scored(self, setup: Setup, arm: Arm, measure: Measure) -> dict[tuple[int, int], Paired]:
+        """A draw's folds are scored together, since one fold may lack most classes."""
+        if (setup, arm, measure) not in self._parts:
+            draws: dict[int, dict[int, Result]] = defaultdict(dict)
+            for (draw, fold), result in self._by_setup.get(setup, {}).items():
+                draws[draw][fold] = result
+            scored = self._parts[setup, arm, measure] = {}
+            for draw, folds in draws.items():
+                truth = list(chain(*(each.truth for each in folds.values())))
+                said = list(chain(*(each.arms[arm].predictions for each in folds.values())))
+                ends = np.cumsum([len(each.truth) for each in folds.values()])[:-1]
+                pieces = np.split(score(truth, said, measure), ends)
+                for (fold, result), parts in zip(folds.items(), pieces, strict=True):
+                    scored[draw, fold] = Paired(np.array(result.documents), parts)
+        return self._parts[setup, arm, measure]
+
+    def _difference(
+        self, contrasts: Sequence[Contrast], measure: Measure, comparisons: int
+    ) -> Difference | None:
+        """The mean of the contrasts, over the draws that all of them have finished."""
+        draws = max(self.design.draws_of(contrast.setup) for contrast in contrasts)
+        each = [self._paired(contrast, measure, draws) for contrast in contrasts]
+        common = sorted(set.intersection(*map(set, each)))
+        paired = [_mean_of([found[key] for found in each]) for key in common]
+        if len(paired) == len(contrasts) == 1 and measure == "accuracy":
+            parts = paired[0].parts
+            return mcnemar(int((parts > 0).sum()), int((parts < 0).sum()), len(parts), comparisons)
+        return over_draws(paired, self._overlap, comparisons) if paired else None
+
+    def _paired(
+        self, contrast: Contrast, measure: Measure, draws: int
+    ) -> dict[tuple[int, int], Paired]:
+        first = self._scored(contrast.setup, contrast.arm, measure)
+        second = self._scored(contrast.other, contrast.against, measure)
+        paired = {
+            key: Paired(one.documents, one.parts - second[key].parts)
+            for key, one in first.items()
+            if key in second and np.array_equal(one.documents, second[key].documents)
+        }
+        if paired and self.design.draws_of(contrast.setup) < draws:  # its one draw stands for all
+            return {(draw, 0): paired[0, 0] for draw in range(draws)}
+        return paired
+
+
+def _mean_of(draws: Sequence[Paired]) -> Paired:
+    if len(draws) == 1:
+        return draws[0]
+    documents, places = np.unique(np.concatenate([d.documents for d in draws]), return_inverse=True)
+    parts = np.bincount(places, np.concatenate([d.parts for d in draws])) / np.bincount(places)
+    return Paired(documents, parts - parts.mean() + fmean(d.parts.mean() for d in draws))

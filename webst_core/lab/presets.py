@@ -1,0 +1,86 @@
+"""Ready designs: some everyday questions, and the experiments of the papers."""
+
+import math
+from typing import Any, NamedTuple
+
+from webst_core.corpus.corpus import Corpus
+from webst_core.lab.design import Design, Setup
+from webst_core.settings import FEATURE_NAMES
+from webst_core.sources.registry import NO_SOURCE
+
+_BOTH = (True, False)
+_PAPER = {"recipe": ("paper",), "kind": ("topic",)}
+_POETS = {"recipe": ("paper",), "kind": ("authorship",)}
+_NO_SEARCH = {"source": (NO_SOURCE,)}
+_FIFTH_HELD_OUT = {"testing": "hold_out", "hold_out_share": 0.2}
+
+
+class Preset(NamedTuple):
+    title: str
+    vary: dict[str, Any]
+    options: dict[str, Any]
+
+    def on(self, base: Setup) -> Design:
+        return Design(base=base, vary=self.vary, **self.options)
+
+
+PRESETS = {
+    "web": Preset("Does the web help?", {"per_class": (1, 2, 5)}, {"control": True}),
+    "recipes": Preset("The two recipes", {"recipe": ("auto", "paper"), "per_class": (1, 5)}, {}),
+    "parts": Preset(
+        "What each part of the automatic recipe adds",
+        {"recipe": ("auto",), "per_class": (2,), "encoder": ("auto", "none")}
+        | dict.fromkeys(("names", "own_texts", "guard"), _BOTH),
+        {},
+    ),
+    "disasters": Preset(
+        "Paper: the disaster grid",
+        _PAPER | {"per_class": (1, 2, 5, 10), "learner": ("nb", "svm"), "per_iteration": (1, None)},
+        {"draws": 10},
+    ),
+    "learning-curve": Preset(
+        "Paper: the Reuters learning curve",
+        _PAPER | _NO_SEARCH | {"per_class": (10, 20, 30, 40, 50, 80, 100, None)},
+        {},
+    ),
+    "enrichment": Preset(
+        "Paper: the Reuters enrichment",
+        _PAPER | {"per_class": (10, 100), "per_iteration": (10,), "iterations": (10,)},
+        {},
+    ),
+    "features": Preset(
+        "Paper: the poets' feature table",
+        _POETS | _NO_SEARCH | {"features": tuple(FEATURE_NAMES)},
+        {"testing": "k_fold", "folds": 10, "draws": 1},
+    ),
+    "poets": Preset(
+        "Paper: the poets' enrichment",
+        _POETS | {"features": ("word_1_2", "word_1_3")},
+        _FIFTH_HELD_OUT,
+    ),
+    "n-grams": Preset(
+        "Later study: n-grams, learners and information gain",
+        _POETS
+        | {"features": ("words", "word_2", "word_3"), "learner": ("nb", "svm")}
+        | {"information_gain": (False, True), "fresh_pools": (True,), "iterations": (5,)}
+        | {"snippets_per_class": (480,), "per_iteration": (12,)},
+        _FIFTH_HELD_OUT,
+    ),
+}
+
+
+def fitted(design: Design, corpus: Corpus, has_test_file: bool) -> Design:
+    """The nearest design that these examples allow."""
+    sizes = [size for size in corpus.class_sizes.values() if size]
+    if design.testing == "test_file" and not has_test_file:
+        design = design.changed(testing="k_fold", draws=2)
+    testable = sum(size for size in sizes if size > 1)
+    design = design.changed(folds=max(2, min(design.folds, testable)))
+    most = min(sizes) - math.ceil(design.held_share * min(sizes))
+    if "per_class" not in design.vary:
+        return design
+    wanted = (
+        size if isinstance(size, int) and size <= most else None
+        for size in design.vary["per_class"]
+    )
+    return design.changed(vary=design.vary | {"per_class": tuple(dict.fromkeys(wanted))})

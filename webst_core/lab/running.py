@@ -1,0 +1,147 @@
+"""Running an experiment's trials in parallel.
+
+Every search is made by this process, so that any number of workers keeps to one rate limit.
+"""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import joblib
+
+from webst_core.errors import DownloadError, InputError, WebstError
+from webst_core.evaluation.filtering import explain_filter
+from webst_core.events import Emit, Event, TrialsFinished, Working, ignore
+from webst_core.lab.design import Trial
+from webst_core.lab.experiment import Experiment, Sample, sharing_a_fetch
+from webst_core.lab.results import Result, Results
+from webst_core.learning.auto import encoder_for
+from webst_core.pipeline import Bench
+from webst_core.settings import Settings
+from webst_core.sources.fetching import Fetch
+from webst_core.sources.pool import EXCLUDED, Pool
+from webst_core.text.encoders.catalogue import NO_ENCODER
+
+_MOST_LOCAL_WORKERS = 8  # each holds an encoder
+_CONNECT_SECONDS = 10
+
+Finished = list[tuple[Trial, Result]]
+
+
+class _Task(NamedTuple):
+    sample: Sample
+    pool: Pool
+    trials: dict[Trial, Settings]
+    control: bool
+
+
+def local_workers() -> int:
+    return int(min(_MOST_LOCAL_WORKERS, joblib.cpu_count()))
+
+
+def run_experiment(
+    experiment: Experiment,
+    results: Results,
+    emit: Emit = ignore,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> int:
+    """Finish the missing trials, saving each as it ends. Returns the number of requests sent."""
+    missing, started = results.missing(), time.monotonic()
+    groups, left, requests = sharing_a_fetch(missing), len(missing), 0
+
+    def only_slow_work(event: Event) -> None:
+        if isinstance(event, Working):
+            emit(event)
+
+    def prepare(group: list[Trial]) -> _Task:
+        nonlocal requests
+        task = _prepare(experiment, group, only_slow_work)
+        requests += task.pool.requests
+        return task
+
+    def save(batches: Iterable[Finished]) -> None:
+        nonlocal left
+        for batch in batches:
+            for trial, result in batch:
+                results.save(trial, result)
+            left -= len(batch)
+            pace = (time.monotonic() - started) / (len(missing) - left)
+            emit(
+                TrialsFinished(
+                    done=len(results) - left, total=len(results), seconds_left=pace * left
+                )
+            )
+
+    if groups and not scheduler:
+        # Alone, so that the first result comes soon and the test set is encoded only once.
+        save([_work(prepare(groups.pop(0)), only_slow_work)])
+    if not groups:
+        return requests
+    sources = filter(None, (experiment.source(group[0]) for group in groups))
+    waits = any(source.terms.seconds_per_request > 1 for source in sources)
+    with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
+        size, running = 1 if waits else 2 * parallel.n_jobs, ()
+        for start in range(0, len(groups), size):
+            try:  # the next wave is fetched while the last one trains
+                tasks = list(map(prepare, groups[start : start + size]))
+            except WebstError:
+                save(running)
+                raise
+            save(running)
+            running = parallel(map(joblib.delayed(_work), tasks))
+            if waits:
+                save(running)
+        save(running)
+    return requests
+
+
+def _prepare(experiment: Experiment, group: list[Trial], emit: Emit) -> _Task:
+    sample, source, pool = experiment.sample(group[0]), experiment.source(group[0]), Pool()
+    if source is not None:
+        plan = experiment.plan(group[0], sample.split.examples)
+        pool = Fetch(plan.queries, source, emit).run().without(experiment.excluded, EXCLUDED)
+    trials = {trial: _with_named_encoder(trial.settings, sample, emit) for trial in group}
+    return _Task(sample, pool, trials, experiment.design.control)
+
+
+def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Settings:
+    """A worker that cannot get the encoder must fail, not go on with words alone."""
+    if "encoder" in settings.unused():
+        return settings
+    try:
+        encoder = encoder_for(settings.encoder, sample.split.examples, emit)
+    except DownloadError as error:
+        raise DownloadError(f"{error} To go on with words alone, choose no encoder.") from error
+    return settings.changed(encoder=encoder.name if encoder else NO_ENCODER)
+
+
+def _work(task: _Task, emit: Emit = ignore) -> Finished:
+    bench, finished = Bench(task.sample.split, task.pool, emit), []
+    for trial, settings in task.trials.items():
+        run = bench.train(settings, task.control)
+        filtering = explain_filter(run.pool, run.fates)
+        finished.append((trial, Result.of(run.outcome, filtering, task.sample.overlap)))
+    return finished
+
+
+@contextmanager
+def _parallel(workers: int, scheduler: str | None) -> Iterator[joblib.Parallel]:
+    options = {"return_as": "generator_unordered", "pre_dispatch": "all", "batch_size": 1}
+    if not scheduler:
+        with joblib.Parallel(workers, max_nbytes=None, **options) as parallel:
+            yield parallel
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('A Dask cluster needs the extra: pip install ".[dask]"') from error
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise WebstError(f"No Dask scheduler answers at {scheduler}.") from error
+    with client, joblib.parallel_config(backend="dask"):
+        threads = max(2, sum(client.nthreads().values()))  # with one, joblib would stay here
+        with joblib.Parallel(threads, **options) as parallel:
+            yield parallel

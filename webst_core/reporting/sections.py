@@ -1,0 +1,203 @@
+"""What is said about an experiment. The page and the report both show these sections."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+
+from webst_core.evaluation.changes import FILTER, WEB
+from webst_core.evaluation.comparison import LEVEL
+from webst_core.evaluation.scores import MEASURES, Measure
+from webst_core.lab import tables
+from webst_core.lab.design import Setup
+from webst_core.lab.findings import Findings
+from webst_core.lab.results import Result
+from webst_core.lab.worth import worth_of_snippets
+from webst_core.reporting import charts
+from webst_core.settings import ARM_NAMES
+
+_CHARTED_SERIES, _CHARTED_CLASSES, _CHARTED_ROWS = 12, 12, 60
+
+
+class Listing(NamedTuple):
+    """`shown` is for people, and `data` is the same for programs."""
+
+    name: str
+    title: str
+    shown: pd.DataFrame
+    data: pd.DataFrame
+
+
+class Section(NamedTuple):
+    title: str
+    explanation: str
+    charts: Sequence[Any] = ()
+    across: Literal[1, 2, 4] = 1  # charts side by side
+    by_arm: bool = False  # whether the charts need the arms' legend
+    listings: Sequence[Listing] = ()
+
+
+def _percent(values: pd.Series) -> pd.Series:
+    return values.map("{:.1%}".format)
+
+
+def scores_section(findings: Findings, measure: Measure) -> Section:
+    every = tables.scores(findings)
+    scores = every[every["measure"] == measure]
+    wide = every.pivot(index=["setup", "arm"], columns="measure", values="mean")
+    wide = wide.loc[pd.MultiIndex.from_frame(scores[["setup", "arm"]])].reset_index()
+    shown = pd.DataFrame(
+        {"Setup": wide["setup"], "Classifier": wide["arm"].map(ARM_NAMES)}
+        | {title: _percent(wide[name]) for name, title in MEASURES.items()}
+    )
+    listings = [Listing("scores", "Every score", shown, every)]
+    if "per_class" not in findings.varied:
+        dots = [charts.score_dots(scores)] if findings.setups[1:] else []
+        return Section(
+            MEASURES[measure], "Further right is better." * len(dots), dots, 1, True, listings
+        )
+    curves = charts.learning_curves(scores)[:_CHARTED_SERIES]
+    return Section(
+        f"{MEASURES[measure]} as the examples grow",
+        "Higher is better. Each shaded band shows how far results move with the luck of which "
+        "examples were drawn: one standard deviation either side.",
+        curves,
+        2 if curves[1:] else 1,
+        True,
+        listings,
+    )
+
+
+def _differences_listing(name: str, frame: pd.DataFrame) -> Listing:
+    def points(column: str) -> pd.Series:
+        return (100 * frame[column]).map("{:+.1f}".format)
+
+    several = "setup" in frame and frame["setup"].nunique() > 1
+    shown = pd.DataFrame(
+        ({"Setup": frame["setup"]} if several else {})
+        | {
+            "Comparison": frame["comparison"],
+            "Points": points("change"),
+            "Interval": points("low") + " to " + points("high"),
+            "p": frame["p"].map(lambda p: "under 0.001" if p < 0.001 else f"{p:.3f}"),
+            "Reading": frame["reading"],
+        }
+    )
+    return Listing(name, "Every difference", shown, frame)
+
+
+def differences_section(findings: Findings, measure: Measure) -> Section:
+    frame = tables.differences(findings, measure)
+    drawn = [charts.intervals(frame, "comparison")]
+    if findings.searching[1:]:
+        questions = {WEB: "Do the snippets help?", FILTER: "Does the filter help?"}
+        drawn = [
+            charts.intervals(rows.head(_CHARTED_ROWS), "setup", question)
+            for (arm, against), question in questions.items()
+            if len(rows := frame[(frame["arm"] == arm) & (frame["against"] == against)])
+        ]
+    return Section(
+        "How sure is each difference?",
+        f"A dot is a difference in {MEASURES[measure].lower()}, in percentage points. Its bar is "
+        "where the true difference probably lies. If a bar crosses zero, luck could "
+        f"explain the difference. The bars are wide enough for all {findings.comparisons} "
+        f"comparisons to hold together {1 - LEVEL:.0%} of the time. "
+        f"Test: {'; '.join(frame['test'].unique())}.",
+        drawn,
+        2 if drawn[1:] else 1,
+        listings=[_differences_listing("differences", frame)],
+    )
+
+
+def overview(findings: Findings, measure: Measure = "accuracy") -> Iterator[Section]:
+    """About the whole experiment."""
+    if not findings.setups:
+        return
+    yield scores_section(findings, measure)
+    if findings.differences(measure):
+        yield differences_section(findings, measure)
+    if len(effects := tables.effects(findings, measure)):
+        yield Section(
+            "What each setting changed",
+            "The same kind of bar, for the classifier that Webst keeps (web + filter), averaged "
+            "over the other settings.",
+            [charts.intervals(effects, "comparison")],
+            listings=[_differences_listing("settings", effects)],
+        )
+    if worths := worth_of_snippets(findings)[:_CHARTED_ROWS]:
+        labels = [findings.label(worth.setup) for worth in worths]
+        said = [worth.phrase if worth.is_clear else "no clear gain" for worth in worths]
+        data = pd.DataFrame(worths).assign(setup=labels)
+        shown = pd.DataFrame({"Setup": labels, "The snippets were worth": said})
+        yield Section(
+            "What the snippets were worth",
+            "How many more texts of each class someone would have to label for the baseline to do "
+            "as well. A pale bar is no clear gain. The thin lines show the likely range, as far as "
+            "the sizes tried can tell.",
+            [charts.worth_bars(worths, labels)],
+            listings=[Listing("worth", "In words", shown, data)],
+        )
+
+
+def close_up(findings: Findings, setup: Setup) -> Iterator[Section]:
+    """About one setup that searches."""
+    results = findings.results_of(setup)
+    stages = tables.accuracy_by_iteration(results)
+    if any(arm.snippets for result in results for arm in result.arms.values()):
+        span = (stages["mean"].min(), stages["mean"].max())
+        heat = charts.heat_map(tables.m_by_sigma(findings, setup))
+        yield Section(
+            "Iteration by iteration",
+            "In each iteration the classifier reads the snippets, takes the best (m for each "
+            "class), and learns again. Iteration 0 is the examples alone. Webst always reports "
+            "the last one: picking the best by its test score would flatter it.",
+            [charts.course(stages, "Accuracy", span), heat],
+            2,
+            True,
+        )
+        yield recall_section(results)
+    if any(result.filtering.queries for result in results):
+        yield filter_section(results)
+
+
+def recall_section(results: Sequence[Result]) -> Section:
+    frame = tables.recall_by_iteration(results)
+    moved = frame.groupby("label")["mean"].agg(lambda means: means.max() - means.min())
+    charted = frame[frame["label"].isin(moved.nlargest(_CHARTED_CLASSES).index)]
+    span = (charted["mean"].min(), charted["mean"].max())
+    cut = f" These {_CHARTED_CLASSES} moved most." if len(moved) > _CHARTED_CLASSES else ""
+    shown = frame.assign(arm=frame["arm"].map(ARM_NAMES), mean=_percent(frame["mean"]))
+    shown = shown.set_axis(["Class", "Classifier", "Iteration", "Recall"], axis=1)
+    return Section(
+        "Each class, iteration by iteration",
+        f"Recall: the share of a class's test documents that were found.{cut}",
+        [charts.course(rows, str(label), span, 190) for label, rows in charted.groupby("label")],
+        4,
+        True,
+        [Listing("recall", "Every class", shown, frame)],
+    )
+
+
+def filter_section(results: Sequence[Result]) -> Section:
+    classes = tables.refusals(results, ["label"]).sort_values(
+        "share", ascending=False, kind="stable"
+    )
+    queries = tables.refusals(results, ["label", "query"])
+    shown = queries.assign(share=_percent(queries["share"]))
+    shown = shown.set_axis(["Class", "Query", "Snippets", "Refused", "Share"], axis=1)
+    listings = [Listing("refusals", "Refusals for each query", shown, queries)]
+    if strays := next((r.filtering.strays for r in results if r.filtering.strays), ()):
+        data = pd.DataFrame(strays)
+        shown = data[["found_for", "taken_as", "text"]].set_axis(
+            ["Searched for", "Taken as", "Snippet"], axis=1
+        )
+        listings.append(Listing("strays", "Snippets that only the no-filter arm took", shown, data))
+    shares = dict(zip(classes["label"][:_CHARTED_ROWS], classes["share"], strict=False))
+    return Section(
+        "What the filter refused",
+        "A snippet is refused when the classifier puts it in another class than the one it was "
+        "searched for. A high share means that the searches strayed, or that the classifier cannot "
+        "recognise the class yet.",
+        [charts.bars(shares, "Share of each class's snippets refused", ".0%", top=1)],
+        listings=listings,
+    )

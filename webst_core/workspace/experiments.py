@@ -1,0 +1,91 @@
+"""A project's experiments: the one being designed, and those that have been started."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from webst_core.lab.design import Design, Setup
+from webst_core.lab.estimate import Estimate, estimate
+from webst_core.lab.experiment import Experiment
+from webst_core.lab.findings import Findings
+from webst_core.lab.presets import PRESETS, fitted
+from webst_core.lab.results import Results
+from webst_core.records import fingerprint
+from webst_core.workspace.job_folder import JobFolder
+from webst_core.workspace.jobs import Job
+from webst_core.workspace.project import Project
+
+
+@dataclass(frozen=True)
+class Started:
+    """`job` is the latest start of this experiment."""
+
+    name: str
+    job: Job
+    folder: JobFolder
+
+    def findings(self) -> Findings:
+        return _findings(self.folder, len(self.folder.results().missing()))
+
+
+@lru_cache(maxsize=4)
+def _findings(folder: JobFolder, missing: int) -> Findings:
+    return Findings(folder.experiment().design, folder.results().finished())
+
+
+class Experiments:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @property
+    def _base(self) -> Setup:
+        return Setup(settings=self._project.state.settings, source=self._project.state.source)
+
+    def _fitted(self, design: Design) -> Design:
+        return fitted(design, self._project.corpus(), self._project.state.data.test is not None)
+
+    def preset(self, name: str) -> Design:
+        return self._fitted(PRESETS[name].on(self._base))
+
+    def draft(self) -> Design:
+        """What it does not vary follows the project's own settings."""
+        draft = self._project.state.draft
+        return draft.changed(base=self._base) if draft else self.preset(next(iter(PRESETS)))
+
+    def cross_validation(self) -> Design:
+        return self._fitted(Design(base=self._base, testing="k_fold", draws=1))
+
+    def build(self, design: Design) -> Experiment:
+        project, state = self._project, self._project.state
+        return Experiment(
+            design=design,
+            corpus=project.corpus(),
+            test=project.test_documents(),
+            struck=sorted({word for edits in state.edits.values() for word in edits.struck}),
+            excluded=state.excluded,
+        ).ready()
+
+    def estimate(self, design: Design) -> Estimate:
+        """For the trials that no earlier experiment has finished."""
+        experiment = self.build(design)
+        results = Results(self._project.folder / "trials", experiment.trial_keys())
+        return estimate(experiment, results.missing())
+
+    def start(self, design: Design) -> None:
+        self._project.jobs.start_experiment(self.build(design))
+
+    def resume(self, started: Started) -> None:
+        self._project.jobs.start_experiment(started.folder.experiment())
+
+    def all(self) -> list[Started]:
+        """The most recently started first."""
+        jobs, names = self._project.jobs, self._project.state.names
+        latest = {job.inputs: job for job in reversed(jobs.all()) if job.kind == "experiment"}
+        started = [
+            Started(names.get(key) or f"Experiment {number}", job, jobs.folder(job))
+            for number, (key, job) in enumerate(latest.items(), start=1)
+        ]
+        return sorted(started, key=lambda each: -each.job.started)
+
+    def find(self, design: Design) -> Started | None:
+        key = fingerprint(self.build(design))
+        return next((each for each in self.all() if each.job.inputs == key), None)
