@@ -9,6 +9,7 @@ def print_table(rows: Iterable[Row]) -> None:
     """The first row is the header. Numbers are fractions, and are printed as per cent."""
     for number, row in enumerate(rows):
         cells = [cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in row]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        escaped = (cell.replace("|", r"\|") for cell in cells)
+        print(f"| {' | '.join(escaped)} |", flush=True)
         if number == 0:
             print("|---" * len(row) + "|")

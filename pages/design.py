@@ -31,13 +31,18 @@ _LABELS = {"per_iteration": "Snippets at a time (m)", "iterations": "Iterations 
 _TESTING = {"test_file": "Test file", "hold_out": "Repeated hold-out", "k_fold": "k-fold"}
 
 
+def _key(name: str) -> str:
+    """New widgets after each preset, or one that had not caught up would write its value back."""
+    return f"design-{name}-{st.session_state['uses-preset']}"
+
+
 def design_form(project: Project) -> Design:
     experiments = Experiments(project)
     design = experiments.draft()
 
     def option(name: str) -> dict[str, Any]:
         return stored(
-            f"design-{name}",
+            _key(name),
             getattr(design, name),
             lambda value: project.update(draft=design.changed(**{name: value})),
         )
@@ -112,5 +117,5 @@ def _axis(project: Project, design: Design, name: str) -> None:
         list(values),
         select_all=False,
         accept_new_options=name in _TYPABLE,
-        **stored(f"axis-{name}", list(dict.fromkeys(map(shown, chosen))), save),
+        **stored(_key(name), list(dict.fromkeys(map(shown, chosen))), save),
     )

@@ -116,8 +116,6 @@ made = (
     f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
 )
 small_print([made, *result.notes, *(example if project.state.example else [])])
-if project.state.data.test is None:
-    cross_validation_section(project)
 if result.test:
     with st.container(horizontal=True, vertical_alignment="center"):
         report = partial(report_html, findings, f"{project.state.name}: {run.name}")
@@ -135,6 +133,7 @@ if result.test:
         if tab.open:
             with tab:
                 show(result)
-else:
-    link(CORPUS, project, "Add a test file on the Corpus page", "upload_file")
+if project.state.data.test is None:
+    cross_validation_section(project)
+    link(CORPUS, project, "Or add a test file on the Corpus page", "upload_file")
 next_step(USE, project)

@@ -72,6 +72,11 @@ def _about_the_web(findings: Findings) -> Verdict:
         headline = f"{'On average the' if setups[1:] else 'The'} web {kind}, by {points(whole)}."
     else:
         sentences.append("Chance alone could explain that.")
+        if whole:
+            sentences.append(
+                f"The true effect is probably between a loss of {-100 * whole.low:.1f} points "
+                f"and a gain of {100 * whole.high:.1f}."
+            )
     if setups[1:] and 0 < helped + hurt < len(setups):
         sentences.append(f"In the other {len(setups) - helped - hurt}, we can't tell yet.")
     if worths := [worth for worth in worth_of_snippets(findings) if worth.is_clear]:

@@ -19,6 +19,7 @@ Value = bool | int | str | None
 
 MAX_DRAWS, MAX_FOLDS, MAX_TRIALS = 100, 20, 5000
 TITLES = {
+    "per_class": "Examples a class",
     "recipe": "Recipe",
     "kind": "Kind",
     "learner": "Learner",
@@ -32,7 +33,6 @@ TITLES = {
     "source": "Source",
     "per_iteration": "m",
     "iterations": "σ",
-    "per_class": "Examples a class",
     "snippets_per_class": "Snippets a class",
     "queries_per_class": "Queries a class",
     "undersample": "Under-sampling",
@@ -86,7 +86,8 @@ class Setup(Record):
         if not (shown := self.shown(name)) or name in ("recipe", "learner", "features"):
             return shown
         if name == "per_class":
-            return f"{shown} a class" if self.per_class else "all examples"
+            value = self.per_class
+            return f"{shown} example{'s' * (value != 1)}" + " a class" * bool(value)
         title = TITLES[name]
         return f"{title} = {shown}" if len(title) == 1 else f"{title.lower()} {shown}"
 

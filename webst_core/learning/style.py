@@ -19,7 +19,7 @@ from webst_core.text.ngrams import LETTERS, WORDS
 from webst_core.text.tokens import stop_words
 
 # How many of the commonest terms of each sort are used, and that sort's share of the evidence.
-LETTER_RUNS, WORD_RUNS, COMMON_WORDS = (30_000, 6), (5_000, 2), (150, 1)
+LETTER_RUNS, WORD_RUNS, COMMON_WORDS = (30_000, 12), (5_000, 12), (150, 1)
 RIDGE = 0.3
 WEB_SHARE = 0.4  # the most of the final model that comes from snippets
 GUARD_LEVEL = 0.01  # how often snippets with no likeness of style may pass by chance

@@ -20,7 +20,7 @@ from webst_core.reporting.looks import (
 from webst_core.settings import ARM_NAMES
 
 Range = tuple[float, float]
-_ROW, _LONG_LABEL = 24, 260
+_ROW, _LONG_LABEL = 24, 300
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:
@@ -79,7 +79,7 @@ def learning_curves(scores: pd.DataFrame) -> list[Any]:
             _share_axis("low", span), arm_colour(), y2="high:Q"
         )
         lines = arm_lines(base.encode(_share_axis("mean", span), tooltip=tooltip))
-        charts.append((band + lines).properties(title=_title(str(series)), height=250))
+        charts.append((band + lines).properties(title=_title(str(series)), height=290))
     return charts
 
 
@@ -124,7 +124,7 @@ def intervals(differences: pd.DataFrame, rows: str, title: str = "") -> Any:
     return (_zero() + span + point).properties(title=_title(title), height=alt.Step(_ROW + 4))
 
 
-def course(stages: pd.DataFrame, title: str, span: Range, height: int = 250) -> Any:
+def course(stages: pd.DataFrame, title: str, span: Range, height: int = 290) -> Any:
     base = alt.Chart(_named(stages)).encode(
         iteration_axis("iteration", int(stages["iteration"].max())),
         _share_axis("mean", span),
@@ -145,7 +145,7 @@ def heat_map(cells: pd.DataFrame) -> Any:
         chart += base.mark_text(color="#1B2330", fontSize=10).encode(
             alt.Text("mean:Q", format=".1%")
         )
-    return chart.properties(title=_title("Accuracy with the filter, by m and σ"), height=250)
+    return chart.properties(title=_title("Accuracy with the filter, by m and σ"), height=290)
 
 
 def worth_bars(worths: Sequence[Worth], labels: Sequence[str]) -> Any:
@@ -161,7 +161,7 @@ def worth_bars(worths: Sequence[Worth], labels: Sequence[str]) -> Any:
         "clear:N", scale=alt.Scale(domain=[True, False], range=[1, 0.35]), legend=None
     )
     marks = base.mark_bar(color=COLOURS["filter"]).encode(
-        alt.X("examples:Q", title="More examples a class"), shade
+        alt.X("examples:Q", title="More examples a class").axis(tickCount=8), shade
     )
     whiskers = base.mark_rule(color=GREY).encode(x="low:Q", x2="high:Q")
     return (marks + whiskers + _zero()).properties(height=alt.Step(_ROW))

@@ -14,12 +14,14 @@ from webst_core.lab import tables
 from webst_core.lab.conclusion import conclude
 from webst_core.lab.design import TITLES, Setup
 from webst_core.lab.findings import Findings
+from webst_core.learning.recipes import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.sections import close_up, overview
 from webst_core.settings import ARM_NAMES, Arm
 from webst_core.sources.registry import EXAMPLE_PREFIX
 
 _WIDTHS = {1: 860, 2: 460, 4: 220}
+_FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # one width, so no label is cut off
 _ROWS = 400  # of one table
 
 
@@ -29,7 +31,14 @@ def mean_accuracies(findings: Findings) -> dict[Arm, float]:
 
 
 def settings_of(findings: Findings) -> dict[str, str]:
-    setups = findings.design.setups()
+    setups = [
+        setup.with_values(
+            iterations=setup.settings.iterations or recipe.iterations,
+            snippets_per_class=setup.settings.snippets_per_class or recipe.snippets_per_class,
+        )
+        for setup in findings.design.setups()
+        for recipe in [recipe_for(setup.settings)]
+    ]
     shown = {
         title: ", ".join(filter(None, dict.fromkeys(setup.shown(name) for setup in setups)))
         for name, title in TITLES.items()
@@ -89,8 +98,12 @@ def _svg(chart: Any, across: int) -> str:
     sized = chart.properties(
         width=_WIDTHS[across], autosize={"type": "fit-x", "contains": "padding"}
     )
-    styled = sized.configure_view(stroke=None).configure_axis(
-        gridColor="#EDF0F4", domain=False, ticks=False, labelPadding=6, titleFontWeight="normal"
+    styled = (
+        sized.configure(font=_FONT)
+        .configure_view(stroke=None)
+        .configure_axis(
+            gridColor="#EDF0F4", domain=False, ticks=False, labelPadding=6, titleFontWeight="normal"
+        )
     )
     return vl_convert.vegalite_to_svg(styled.to_dict(), allowed_base_urls=[])
 

@@ -171,7 +171,7 @@ def recall_section(results: Sequence[Result]) -> Section:
     return Section(
         "Each class, iteration by iteration",
         f"Recall: the share of a class's test documents that were found.{cut}",
-        [charts.course(rows, str(label), span, 190) for label, rows in charted.groupby("label")],
+        [charts.course(rows, str(label), span, 220) for label, rows in charted.groupby("label")],
         4,
         True,
         [Listing("recall", "Every class", shown, frame)],

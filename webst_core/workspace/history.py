@@ -96,7 +96,8 @@ def side_by_side(runs: Sequence[PastRun]) -> list[Line]:
     for label in sorted({label for request in requests for label in request.plan.classes}):
         texts = [[query.text for query in r.plan.queries.get(label, ())] for r in requests]
         own = [
-            "; ".join(t for t in each if not all(t in other for other in texts)) for each in texts
+            _first_few([t for t in each if not all(t in other for other in texts)])
+            for each in texts
         ]
         if any(own):
             lines.append(_line(f"Queries for {label} that differ", own))
@@ -126,6 +127,10 @@ def against_first(runs: Sequence[PastRun]) -> list[Difference | None]:
         counts = gains.count(1), gains.count(-1), len(gains)
         differences.append(mcnemar(*counts, len(runs) - 1) if gains else None)
     return differences
+
+
+def _first_few(texts: list[str]) -> str:
+    return "; ".join(texts[:2]) + f"; and {len(texts) - 2} more" * bool(texts[2:])
 
 
 def _percent(accuracy: float | None) -> str:
