@@ -11,9 +11,9 @@ from webst_core.corpus.corpus import Columns, Document, read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.corpus.splits import make_split
 from webst_core.evaluation.verdict import judge_outcome
-from webst_core.learning.auto import DISTRUSTED, SETTLED
 from webst_core.learning.history import REFUSED, TAKEN
 from webst_core.learning.model_file import model_bytes
+from webst_core.learning.selection import DISTRUSTED, SETTLED
 from webst_core.pipeline import plan_queries, run_all, train_arms
 from webst_core.queries.plan import ClassEdits
 from webst_core.settings import Settings
