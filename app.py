@@ -1,4 +1,4 @@
-"""The dashboard's entry point: the navigation table."""
+"""The dashboard's entry point: the navigation table, behind the gate that checks who is asking."""
 
 from importlib.resources import files
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.frame import show
 from pages.navigation import PAGES
+from webst_core.hosting.server import server_parts
 
 
 def main() -> None:
@@ -22,4 +23,4 @@ def main() -> None:
 if __name__ == "__main__":  # under AppTest
     main()
 else:  # a callable stops Streamlit from serving pages/*.py without passing through main()
-    app = st.App(main)
+    app = st.App(main, **server_parts())

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.tasks import Task
-from webst_core.environment import Environment
+from webst_core.environment import environment
 from webst_core.sources.passages import collection_files, passages_of
 
 _BACKGROUND_PASSAGES = 3000
@@ -40,7 +40,7 @@ def misleading(task: Task) -> Path:
 
 
 def _save(name: str, texts: list[str]) -> Path:
-    path = Environment().cache_folder("benchmarks") / f"{name}.jsonl"
+    path = environment().cache_folder("benchmarks") / f"{name}.jsonl"
     content = "\n".join(json.dumps({"text": text}) for text in texts).encode()
     if not path.exists() or path.read_bytes() != content:  # a rewrite would be indexed again
         path.write_bytes(content)

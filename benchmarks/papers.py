@@ -21,7 +21,7 @@ from webst_core.lab.results import Results
 from webst_core.lab.running import run_experiment
 from webst_core.pipeline import run_all
 from webst_core.settings import ARM_NAMES, ARMS, Settings
-from webst_core.sources.registry import open_source
+from webst_core.sources.registry import open_sources
 
 PRESET_TASKS = {
     "disasters": "desastres",
@@ -76,7 +76,7 @@ def _attribute(task: Task, examples: list[Document], test: list[Document]) -> Ou
         Settings(kind="authorship"),
         Corpus(documents=examples, language=task.language),
     )
-    source = open_source(str(task.collection), task.language)
+    source = open_sources(str(task.collection), task.language)
     return run_all(make_split(corpus, settings, test), settings, source).outcome
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.draws import standard_draw
 
 _OWN_TEXTS = _SCORED_ROWS = 600

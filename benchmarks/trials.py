@@ -14,7 +14,7 @@ from webst_core.corpus.splits import make_split
 from webst_core.events import ignore
 from webst_core.pipeline import run_all
 from webst_core.settings import RecipeName, Settings
-from webst_core.sources.registry import open_source
+from webst_core.sources.registry import open_sources
 from webst_core.text.batch import RunBatch
 
 
@@ -50,7 +50,7 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
     split = make_split(corpus, settings, labelled(draw.scored))
     source = str(setup.collection or task.collection) if setup.search else "none"
     with variants.applied(setup.variant):
-        run = run_all(split, settings, open_source(source, task.language))
+        run = run_all(split, settings, open_sources(source, task.language))
     if setup.recipe == "auto" and setup.encoder != "none" and run.outcome.encoder is None:
         raise SystemExit(run.outcome.warnings[0])
 

@@ -7,12 +7,12 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from webst_core.advice.coverage import Coverage
 from webst_core.events import IterationFinished
-from webst_core.queries.plan import Word
-from webst_core.reporting.charts import bars
 from webst_core.reporting.looks import (
     COLOURS,
     LABEL_WIDTH,
+    NEUTRAL,
     arm_colour,
     arm_lines,
     arm_shape,
@@ -23,15 +23,6 @@ from webst_core.settings import ARM_NAMES, Arm
 
 def draw(chart: Any) -> None:
     st.altair_chart(chart, width="stretch")
-
-
-def word_bars(words: Sequence[Word]) -> tuple[Any, Any]:
-    marks = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
-    named = {word.word + marks[word.origin]: word for word in words}
-    return (
-        bars({name: word.frequency for name, word in named.items()}, "Frequency", "d"),
-        bars({name: word.gain for name, word in named.items()}, "Gain, in bits", ".2f"),
-    )
 
 
 def by_iteration(events: Sequence[IterationFinished], field: str, title: str, form: str) -> Any:
@@ -112,3 +103,21 @@ def confusion_matrix(cells: pd.DataFrame, arm: Arm) -> Any:
         chart += base.mark_text(fontSize=11, color=ink).encode(text="documents:Q")
     step = min(44, max(14, 260 // len(classes)))
     return chart.properties(title=ARM_NAMES[arm], height=alt.Step(step))
+
+
+def coverage(curve: Sequence[Coverage], chosen: float) -> Any:
+    frame = pd.DataFrame(curve, columns=Coverage._fields).dropna()
+    base = alt.Chart(frame, height=260).encode(
+        alt.X("answered:Q", title="Texts answered", scale=alt.Scale(zero=False, padding=12)).axis(
+            format="%"
+        ),
+        alt.Y("accuracy:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=12)).axis(
+            format="%", tickCount=5
+        ),
+        tooltip=[alt.Tooltip(name, format=".0%") for name in Coverage._fields],
+    )
+    here = base.transform_filter(alt.datum.threshold == chosen)
+    line = base.mark_line(color=NEUTRAL, point=alt.OverlayMarkDef(color=NEUTRAL)).encode(
+        order="threshold:Q"
+    )
+    return line + here.mark_point(size=260, color=COLOURS["filter"], strokeWidth=3)

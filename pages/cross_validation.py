@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages import jobs
 from pages.findings import show_accuracies, show_progress, show_verdict
+from pages.jobs import can_start
 from pages.widgets import action, download, notice, section, small_print
 from webst_core.errors import InputError
 from webst_core.lab.conclusion import conclude
@@ -23,8 +24,8 @@ def cross_validation_section(project: Project) -> None:
     except InputError as error:
         notice("info", str(error))
         return
-    if started and started.job.status == "running":
-        jobs.live(started.job, partial(show_progress, started))
+    if started and started.job.active:
+        jobs.live(project, started.job, partial(show_progress, started))
         jobs.cancel_button(project)
     elif started and started.job.status == "done":
         findings = started.findings()
@@ -40,7 +41,7 @@ def cross_validation_section(project: Project) -> None:
             st.button(
                 "Estimate accuracy",
                 type="primary",
-                disabled=project.jobs.running() is not None,
+                disabled=not can_start(project),
                 on_click=action(partial(experiments.start, design)),
             )
             turns = f"Trains {design.folds} times, each time testing on examples that it left out."

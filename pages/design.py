@@ -17,7 +17,6 @@ _ON_OFF = (True, False)
 _CHOICES: dict[str, Sequence[Value]] = {
     "recipe": list(RECIPE_NAMES),
     "per_class": (1, 2, 3, 5, 10, 20, 50, 100, None),
-    "source": (WIKIPEDIA, NO_SOURCE),
     "learner": list(LEARNER_NAMES),
     "per_iteration": (1, 2, 5, 10, 20, 50, None),
     "iterations": (1, 2, 3, 5, 10, None),
@@ -26,7 +25,7 @@ _CHOICES: dict[str, Sequence[Value]] = {
     "encoder": ("auto", "none"),
     "snippets_per_class": (50, 150, 500, 1000, None),
 } | dict.fromkeys(("names", "own_texts", "guard", "information_gain", "fresh_pools"), _ON_OFF)
-_TYPABLE = ("per_class", "per_iteration", "iterations", "snippets_per_class", "source")
+_TYPABLE = ("per_class", "per_iteration", "iterations", "snippets_per_class")
 _LABELS = {"per_iteration": "Snippets at a time (m)", "iterations": "Iterations (σ)"}
 _TESTING = {"test_file": "Test file", "hold_out": "Repeated hold-out", "k_fold": "k-fold"}
 
@@ -105,7 +104,8 @@ def _axis(project: Project, design: Design, name: str) -> None:
     def shown(value: Value) -> str:
         return plain.with_values(**{name: value}).shown(name)
 
-    values = {shown(value): value for value in (own.value(name), *_CHOICES[name], *chosen)}
+    choices = (*project.known_sources(), NO_SOURCE) if name == "source" else _CHOICES[name]
+    values = {shown(value): value for value in (own.value(name), *choices, *chosen)}
 
     def save(picked: list[str]) -> None:
         checked = (plain.with_values(**{name: values.get(each, each)}) for each in picked)

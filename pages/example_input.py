@@ -1,19 +1,32 @@
 """Getting examples and test documents into a project."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.widgets import action, consumed, show_problem, showing_problems, stored
-from webst_core.corpus.corpus import Columns, Corpus
-from webst_core.corpus.delimited import parse_delimited
-from webst_core.corpus.reading import folder_table, parse_table
+from pages.session import read_only
+from pages.widgets import (
+    Row,
+    action,
+    change_button,
+    consumed,
+    editing,
+    show_problem,
+    stored,
+)
+from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.reading import parse_folder, parse_pasted, parse_table
 from webst_core.corpus.table import Table, cell_text
-from webst_core.records import fingerprint
 from webst_core.workspace.project import Project, Role
 
-PREVIEW_ROWS = 1000
-_PREVIEW_CHARACTERS = 1000
+FORMATS = (
+    "CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Parquet, ARFF, fastText, a Label Studio "
+    "export, or a zip of text, Word and PDF files. Compressed files work too."
+)
+PREVIEW_ROWS = 500
+_PREVIEW_CHARACTERS = 500
 
 
 def table_of(file: UploadedFile) -> Table:
@@ -32,13 +45,14 @@ def add_examples(project: Project, classes: list[str]) -> None:
     )
     with file_tab:
         st.file_uploader(
-            "CSV, TSV or JSON Lines, with a column of texts and a column of labels",
+            "A table with a column of texts and a column of labels, or a zip of folders",
+            help=FORMATS,
             **consumed("examples-file", lambda file: project.add_table(table_of(file))),
         )
         show_problem("examples-file")
     with folder_tab, st.form("folder", clear_on_submit=True, border=False):
         st.file_uploader(
-            "A folder with a subfolder of text files for each class",
+            "A folder with a subfolder of text, Word or PDF files for each class",
             accept_multiple_files="directory",
             key="folder-files",
         )
@@ -63,12 +77,11 @@ def add_examples(project: Project, classes: list[str]) -> None:
 def _add_folder(project: Project) -> None:
     # The names come from the browser. They label the texts, and are never used as paths.
     files = st.session_state["folder-files"]
-    named = [(tuple(file.name.split("/")[1:]) or (file.name,), file.getvalue()) for file in files]
-    project.add_table(folder_table("The folder", sorted(named)))
+    project.add_table(parse_folder("The folder", ((f.name, f.getvalue()) for f in files)))
 
 
 def _add_pasted(project: Project) -> None:
-    project.add_table(parse_delimited("the pasted text", st.session_state["pasted"], prose=False))
+    project.add_table(parse_pasted(st.session_state["pasted"]))
     st.session_state["pasted"] = ""
 
 
@@ -78,17 +91,19 @@ def _add_typed(project: Project) -> None:
 
 
 def choose_columns(project: Project, role: Role, table: Table) -> None:
-    text, label = project.columns(role)
-    st.selectbox(
-        "Text column",
+    columns = project.columns(role)
+    st.multiselect(
+        "Text columns",
         table.columns,
-        **stored(f"{role}-text", text, lambda name: project.choose_column(role, "text", name)),
+        select_all=False,
+        help="Guessed from what they hold. Choose several to join them, such as subject and body.",
+        **stored(f"{role}-text", list(columns.texts), partial(project.choose_texts, role)),
     )
-    st.selectbox(
-        "Label column",
-        table.columns,
-        **stored(f"{role}-label", label, lambda name: project.choose_column(role, "label", name)),
-    )
+    if role != "unlabelled":
+        choose = partial(project.choose_label, role)
+        st.selectbox(
+            "Label column", table.columns, **stored(f"{role}-label", columns.label, choose)
+        )
 
 
 def describe_classes(project: Project, corpus: Corpus) -> None:
@@ -96,37 +111,30 @@ def describe_classes(project: Project, corpus: Corpus) -> None:
         [(label, corpus.descriptions.get(label, "")) for label in corpus.classes],
         columns=["Class", "Description"],
     )
-    edited = st.data_editor(
-        frame,
-        hide_index=True,
+
+    def save(rows: list[Row]) -> None:
+        project.describe({row.get("Class") or "": row.get("Description") or "" for row in rows})
+
+    st.data_editor(
         num_rows="add",
         height=min(250, 73 + 35 * len(frame)),
         placeholder="",
+        disabled=read_only(),
         column_config={"Description": st.column_config.TextColumn(width=300, max_chars=300)},
-        key=f"descriptions-{fingerprint(corpus.classes, corpus.descriptions)}",
-    ).fillna("")
-    with showing_problems():
-        if project.describe(dict(zip(edited["Class"], edited["Description"], strict=True))):
-            st.rerun()
+        **editing("descriptions", frame, save),
+    )
 
 
 def add_own_texts(project: Project) -> None:
-    table, chosen = project.table("unlabelled"), project.state.data.unlabelled
-    if table is None or chosen is None:
+    table = project.table("unlabelled")
+    if table is None:
         st.file_uploader(
             "A table, or a text file with one text on each line",
+            help=FORMATS,
             **consumed("own-file", lambda file: project.set_table("unlabelled", table_of(file))),
         )
         show_problem("own-file")
         return
-
-    def choose(name: str) -> None:
-        project.set_table("unlabelled", table, Columns(text=name))
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "Column of texts", table.columns, **stored("own-text", chosen.columns.text, choose)
-        )
-        st.button(
-            "Remove these texts", on_click=action(lambda: project.update_data(unlabelled=None))
-        )
+        choose_columns(project, "unlabelled", table)
+        change_button("Remove these texts", lambda: project.update_data(unlabelled=None))

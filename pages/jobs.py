@@ -1,14 +1,16 @@
 """Starting jobs from a page, and keeping the page in step with them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 import streamlit as st
 
 from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state, go_to
-from pages.widgets import action, notice
+from pages.session import fragment
+from pages.widgets import change_button, notice, show_working
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.jobs import Job
+from webst_core.workspace.job import Job
 from webst_core.workspace.project import Project
 from webst_core.workspace.steps import corpus_problem
 
@@ -20,6 +22,10 @@ def require_corpus(project: Project) -> None:
         empty_state("The examples are not ready.", problem, CORPUS, project)
 
 
+def can_start(project: Project) -> bool:
+    return project.editable and project.jobs.active() is None
+
+
 def run_all(project: Project) -> NoReturn:
     project.start_all()
     first = TRAIN if project.state.source == NO_SOURCE else SNIPPETS
@@ -29,7 +35,7 @@ def run_all(project: Project) -> NoReturn:
 
 def keep_up(project: Project, step: Step) -> None:
     """Redraw when a job ends, and turn the pages for someone who is watching all steps run."""
-    running = project.jobs.running()
+    running = project.jobs.active()
     if running and running.then_train and step == SNIPPETS:
         st.session_state["following"] = (project.id, step)  # also after a refresh
     if st.session_state.get("following") == (project.id, step):
@@ -37,32 +43,45 @@ def keep_up(project: Project, step: Step) -> None:
         if step == SNIPPETS and newest.kind == "train":
             st.session_state["following"] = (project.id, TRAIN)
             go_to(TRAIN, project)
-        if newest.status != "running":
+        if not newest.active:
             del st.session_state["following"]
         if step == TRAIN and newest.status == "done":
             go_to(COMPARE, project)
     else:
         st.session_state.pop("following", None)
     if running:
-        _redraw_when_ended(project, running)
+        fragment(project, partial(_watch, project, running), _POLL_SECONDS)
 
 
-@st.fragment(run_every=_POLL_SECONDS)
-def _redraw_when_ended(project: Project, job: Job) -> None:
-    running = project.jobs.running()
-    if running is None or running.id != job.id:
+def _watch(project: Project, job: Job) -> None:
+    now = project.jobs.active()
+    if now is None or (now.id, now.status) != (job.id, job.status):
         st.rerun()
+    if place := now.status == "queued" and project.jobs.place_in_queue(now):
+        notice(
+            "info",
+            f"Waiting: number {place} in the queue.",
+            "It starts by itself, even if you leave.",
+        )
 
 
-def live(job: Job, draw: Callable[[], None]) -> None:
-    st.fragment(draw, run_every=_POLL_SECONDS if job.status == "running" else None)()
+def live(project: Project, job: Job, draw: Callable[[], None]) -> None:
+    fragment(project, draw, _POLL_SECONDS if job.active else None)
+
+
+def show_activity(project: Project, job: Job) -> None:
+    def draw() -> None:
+        events = project.jobs.folder(job).events()
+        show_working(st.empty(), events[-1] if events else None)
+
+    live(project, job, draw)
 
 
 def cancel_button(project: Project) -> None:
-    st.button("Cancel", icon=":material/stop_circle:", on_click=action(project.jobs.cancel))
+    change_button("Cancel", project.jobs.cancel, icon=":material/stop_circle:")
 
 
 def warn_if_outdated(project: Project, job: Job, advice: str) -> None:
     with st.container():
-        if job.status != "running" and not project.is_current(job):
+        if not job.active and not project.is_current(job):
             notice("warning", "Out of date.", f"An earlier step has changed since. {advice}")

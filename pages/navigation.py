@@ -4,9 +4,10 @@ from typing import NamedTuple, NoReturn
 
 import streamlit as st
 
+from pages.session import current_project
 from pages.widgets import notice
+from webst_core.workspace.access import NOT_FOUND
 from webst_core.workspace.project import Project
-from webst_core.workspace.projects import Projects
 
 
 class Step(NamedTuple):
@@ -27,16 +28,21 @@ STEPS = START, CORPUS, QUERIES, SNIPPETS, TRAIN, COMPARE, USE = (
     Step("compare", "Compare"),
     Step("use", "Use"),
 )
-TOOLS = EXPERIMENTS, HISTORY = (Step("experiments", "Experiments"), Step("history", "History"))
-PAGES = STEPS + TOOLS
-
-
-def current_project() -> Project | None:
-    return Projects().get(st.query_params.get("project", ""))
+TOOLS = IMPROVE, EXPERIMENTS, HISTORY, SOURCES, SHARE = (
+    Step("improve", "Improve"),
+    Step("experiments", "Experiments"),
+    Step("history", "History"),
+    Step("sources", "Sources"),
+    Step("share", "Share"),
+)
+SERVER = Step("server", "Server")
+PAGES = (*STEPS, *TOOLS, SERVER)
 
 
 def require_project() -> Project:
     project = current_project()
+    if project is None and st.query_params.get("project"):
+        empty_state(NOT_FOUND, "Ask its owner, or open one of your own.", START, None)
     if project is None:
         empty_state("No project is open.", "Open an example or start a project.", START, None)
     return project

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import stored
+from webst_core.environment import environment
 from webst_core.learning.recipes import recipe_for
 from webst_core.settings import (
     FEATURE_NAMES,
@@ -72,11 +73,11 @@ def training_settings(project: Project) -> None:
         elif settings.kind == "topic":
             st.selectbox(
                 "Sentence encoder",
-                list(_ENCODERS | {settings.encoder: ""}),
+                list(_ENCODERS | environment().encoders | {settings.encoder: ""}),
                 format_func=lambda name: _ENCODERS.get(name, name),
-                accept_new_options=True,
-                help="A small network that turns a text into its meaning. It runs on this machine. "
-                "To use your own, type the path of its folder.",
+                accept_new_options=not environment().shared,
+                help="A small network that turns a text into its meaning. It runs on this machine."
+                + " To use your own, type the path of its folder." * (not environment().shared),
                 **setting(project, "encoder"),
             )
         smallest = min(project.split().examples.class_sizes.values())
@@ -114,7 +115,7 @@ def describe_download(project: Project) -> str:
     settings = project.state.settings
     if "encoder" in settings.unused():
         return ""
-    name = catalogue.resolve(settings.encoder, project.split().examples.all_english)
+    name = catalogue.resolve(settings.encoder, project.reads_english())
     if name is None or catalogue.folder_of(name).is_dir():
         return ""
     size = f" ({catalogue.MEGABYTES[name]} MB)" if name in catalogue.MEGABYTES else ""

@@ -26,6 +26,8 @@ def choose_run(project: Project) -> PastRun:
     runs, best = {run.job.id: run for run in require_runs(project)}, project.run()
     assert best is not None
     chosen = st.query_params["run"] if st.query_params.get("run") in runs else best.id
+    if st.query_params.get("run") != chosen:
+        st.query_params["run"] = chosen
     with st.container():
         if len(runs) > 1:
             st.selectbox(
@@ -33,7 +35,7 @@ def choose_run(project: Project) -> PastRun:
                 list(runs),
                 format_func=lambda key: run_title(runs[key]),
                 width=380,
-                **stored("run", chosen, lambda key: st.query_params.update(run=key)),
+                **stored("run", chosen, lambda key: st.query_params.update(run=key), viewing=True),
             )
     warn_if_outdated(project, runs[chosen].job, "Run all steps to bring these results up to date.")
     return runs[chosen]

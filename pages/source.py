@@ -1,21 +1,24 @@
 """Choosing where to search, and saying what that will send."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.recipe import describe_download
-from pages.widgets import stored
+from pages.session import read_only
+from pages.widgets import action, show_problem, stored
+from webst_core.environment import environment
 from webst_core.events import duration
 from webst_core.sources.fetching import estimated_seconds
-from webst_core.sources.registry import (
-    EXAMPLE_PREFIX,
-    MEDIAWIKI_PREFIX,
-    NO_SOURCE,
-    WIKIPEDIA,
-    path_source,
-)
+from webst_core.sources.registry import combine, parts_of, path_source, source_title
 from webst_core.workspace.project import Project
 
-LOCAL = ""
+_KINDS = {
+    "": "Files on this machine",
+    "mediawiki:": "MediaWiki",
+    "kiwix:": "Kiwix",
+    "searxng:": "SearXNG",
+}
 
 
 def describe_sending(project: Project) -> str:
@@ -23,46 +26,62 @@ def describe_sending(project: Project) -> str:
 
 
 def describe_search(project: Project) -> str:
-    plan, source = project.plan(), project.source()
-    if source is None:
+    plan, sources = project.plan(), project.sources()
+    if sources is None:
         return "No search: trains on your examples alone."
-    if not source.terms.remote:
-        return f"Searches {source.terms.destination}. No text leaves this machine."
-    seconds = duration(estimated_seconds(plan.queries, source.terms))
-    return f"Sends {plan.query_count} queries to {source.terms.destination}, in about {seconds}."
+    if not sources.remote:
+        return f"Searches {sources.destination}. No text leaves this machine."
+    hosts = " and ".join(source.terms.destination for source in sources.remote)
+    seconds = duration(estimated_seconds(plan.queries, sources))
+    return f"Sends {plan.query_count} queries to {hosts}, in about {seconds}."
 
 
-def choose_source(project: Project) -> None:
-    """A choice is stored before its address is typed, so that no query goes to the old source."""
-    name = project.state.source
-    kinds = {WIKIPEDIA: "Wikipedia", LOCAL: "Local collection", MEDIAWIKI_PREFIX: "Another wiki"}
-    if project.state.example:
-        kinds = {EXAMPLE_PREFIX + project.state.example: "Example collection"} | kinds
-    kinds[NO_SOURCE] = "No search"
-    kind = (
-        name if name in kinds else MEDIAWIKI_PREFIX if name.startswith(MEDIAWIKI_PREFIX) else LOCAL
-    )
-    sources = {title: kind for kind, title in kinds.items()}
-    st.segmented_control(
+def source_names(project: Project) -> dict[str, str]:
+    """A title of its own for each source that the project knows."""
+    names = project.known_sources()
+    titles = [source_title(name) for name in names]
+    return {
+        n: n if titles.count(title) > 1 else title for n, title in zip(names, titles, strict=True)
+    }
+
+
+def choose_sources(project: Project) -> None:
+    titles = source_names(project)
+    chosen = [name for name in parts_of(project.state.source) if name in titles]
+    st.multiselect(
         "Where to search",
-        list(sources),
-        required=True,
-        wrap=True,
-        **stored("source-kind", kinds[kind], lambda title: project.update(source=sources[title])),
+        list(titles),
+        format_func=titles.__getitem__,
+        select_all=False,
+        placeholder="Nowhere: train on the examples alone",
+        help="Every query goes to each source that you choose.",
+        **stored("sources", chosen, lambda names: project.update(source=combine(names))),
     )
-    if kind == LOCAL:
-        st.text_input(
-            "Path of a file or folder of texts",
-            help="Text, CSV or JSON Lines files on this machine. They are indexed on first use.",
-            **stored("source-path", name, lambda path: project.update(source=path_source(path))),
-        )
-    elif kind == MEDIAWIKI_PREFIX:
-        st.text_input(
-            "Address of the MediaWiki API",
-            placeholder="https://example.org/w/api.php",
-            **stored(
-                "source-url",
-                name.removeprefix(kind),
-                lambda url: project.update(source=MEDIAWIKI_PREFIX + url.strip()),
-            ),
-        )
+
+
+def add_source(project: Project) -> None:
+    if environment().shared:
+        st.caption("This server's operator decides which sources there are.")
+        return
+
+    def add(alone: bool) -> None:
+        kind, typed = st.session_state["source-kind"], st.session_state["source-address"]
+        project.add_source(kind + typed.strip() if kind else path_source(typed), alone)
+        st.session_state["source-address"] = ""
+
+    with st.form("add-source", border=False):
+        with st.container(horizontal=True):
+            st.selectbox(
+                "Kind", list(_KINDS), format_func=_KINDS.__getitem__, key="source-kind", width=220
+            )
+            st.text_input(
+                "Path or address",
+                key="source-address",
+                help="A file or folder of texts; a wiki's `api.php`; a Kiwix server or one of its "
+                "books; or a SearXNG instance.",
+            )
+        with st.container(horizontal=True):
+            for label, alone in {"Search only this": True, "Search this as well": False}.items():
+                adding = action(partial(add, alone), "add-source")
+                st.form_submit_button(label, on_click=adding, disabled=read_only())
+    show_problem("add-source")

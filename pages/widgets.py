@@ -7,15 +7,20 @@ therefore goes only through this module, data frames and select boxes.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.session import current_project, read_only, tab_id
 from webst_core.errors import WebstError
 from webst_core.events import Event, Working
+from webst_core.hosting.downloads import offer
+from webst_core.records import fingerprint
 
 Tone = Literal["info", "good", "warning", "bad"]
+Row = dict[str, Any]
 _LISTED_ROWS, _LISTED_CHARACTERS = 500, 450
 
 
@@ -48,6 +53,15 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     )
     if len(rows) > len(shown):
         small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
+
+
+def bar_list(title: str, bars: Sequence[tuple[str, float, str]]) -> None:
+    """Each bar is a name, a length from 0 to 1, and a figure. Far quicker to draw than a chart."""
+    row = '<span title="{}">{}</span><div class="bar" style="--full: {}%"></div><i>{}</i>'
+    cells = (
+        cell for name, share, figure in bars for cell in (name, name, round(100 * share), figure)
+    )
+    html(f'<b>{{}}</b><div class="bars">{row * len(bars)}</div>', title, *cells)
 
 
 def heading(title: str, purpose: str) -> None:
@@ -85,11 +99,20 @@ def show_problem(place: str) -> None:
             notice("bad", message)
 
 
-def stored(key: str, value: object, save: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that shows a stored value and saves each change at once."""
+def stored(
+    key: str, value: object, save: Callable[[Any], object], viewing: bool = False
+) -> dict[str, Any]:
+    """Arguments for a widget that shows a stored value and saves each change at once.
+
+    With `viewing`, it chooses only what is shown, so a viewer may use it.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": action(lambda: save(st.session_state[key]))}
+    return {
+        "key": key,
+        "on_change": action(lambda: save(st.session_state[key])),
+        "disabled": read_only() and not viewing,
+    }
 
 
 def consumed(name: str, use: Callable[[Any], object]) -> dict[str, Any]:
@@ -101,7 +124,31 @@ def consumed(name: str, use: Callable[[Any], object]) -> dict[str, Any]:
         if st.session_state[key]:
             use(st.session_state[key])
 
-    return {"key": key, "on_change": action(hand_over, name)}
+    return {"key": key, "on_change": action(hand_over, name), "disabled": read_only()}
+
+
+def editing(name: str, frame: pd.DataFrame, save: Callable[[list[Row]], object]) -> dict[str, Any]:
+    """Arguments for a data editor that saves each change to `frame`, as the user saw it."""
+    seen = cast(list[Row], frame.to_dict("records"))
+    key = f"{name}-{fingerprint(seen)}"
+
+    def apply() -> None:
+        changes = st.session_state[key]
+        rows = [
+            row | changes["edited_rows"].get(at, {})
+            for at, row in enumerate(seen)
+            if at not in changes["deleted_rows"]
+        ]
+        save(rows + changes["added_rows"])
+
+    return {"data": frame, "key": key, "on_change": action(apply), "hide_index": True}
+
+
+def change_button(
+    label: str, work: Callable[[], object], disabled: bool = False, **looks: Any
+) -> None:
+    """A button that changes the project."""
+    st.button(label, on_click=action(work), disabled=disabled or read_only(), **looks)
 
 
 def show_working(place: DeltaGenerator, event: Event | None) -> None:
@@ -113,12 +160,9 @@ def show_working(place: DeltaGenerator, event: Event | None) -> None:
 
 def download(label: str, make: Callable[[], bytes], name: str, primary: bool = False) -> None:
     """The file is made only when it is asked for."""
-    st.download_button(
-        label,
-        make,
-        name,
-        on_click="ignore",
-        icon=":material/download:",
-        type="primary" if primary else "secondary",
-        key=f"download-{label}-{name}",
+    project = current_project()
+    assert project is not None
+    address = offer(project.access, f"{tab_id()} {label}", name, make)
+    st.link_button(
+        label, address, icon=":material/download:", type="primary" if primary else "secondary"
     )

@@ -6,12 +6,12 @@ from hypothesis import HealthCheck, settings
 
 from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX
 from tests.servers import FakeWiki, run_mediawiki
-from webst_core.environment import Environment
+from webst_core.environment import environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
 from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, obtain
 
-REAL_HUB = Environment().hub_url
+REAL_HUB = environment().hub_url
 
 settings.register_profile(
     "quick",

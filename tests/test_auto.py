@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from tests.helpers import EXAMPLE, corpus_of, pool_of
-from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.corpus.splits import make_split
 from webst_core.evaluation.verdict import judge_outcome

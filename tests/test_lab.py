@@ -12,7 +12,8 @@ from tests.helpers import EXAMPLE, corpus_of, pool_of, wait_until, webst, webst_
 from tests.servers import free_port, serving
 from webst_core import InputError
 from webst_core.corpus import draws
-from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import make_split
 from webst_core.evaluation.filtering import Stray, explain_filter

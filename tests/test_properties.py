@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score
 
 from tests.helpers import EXAMPLE, corpus_of, pool_of
-from webst_core.corpus.corpus import Columns, Document, read_corpus
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.splits import make_split
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import plan_queries, run_all, train_arms

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webst_core.corpus.corpus import Columns, corpus_from_table, read_corpus
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import corpus_from_table, read_corpus
 from webst_core.corpus.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_ROWS
 from webst_core.corpus.reading import parse_table
 from webst_core.corpus.table import Table

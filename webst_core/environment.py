@@ -1,18 +1,42 @@
 """What the operator sets, through environment variables."""
 
+import os
+from functools import lru_cache
+from math import inf
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import platformdirs
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+
+from webst_core.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
 
 
+class Limits(NamedTuple):
+    job_minutes: float
+    job_megabytes: float
+    quota_megabytes: float
+
+
+_ALONE, _TEAM, _DEMO = Limits(inf, inf, inf), Limits(60, 4000, 2000), Limits(5, 2000, 25)
+Addresses = Annotated[
+    tuple[str, ...],
+    NoDecode,
+    BeforeValidator(lambda v: v.lower().replace(",", " ").split() if isinstance(v, str) else v),
+]
+
+
 class Environment(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="WEBST_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="WEBST_", env_ignore_empty=True, frozen=True)
 
     home: Path | None = None
+    sources: dict[str, str] = {}  # a name for each source that the operator offers
+    encoders: dict[str, str] = {}
+    tavily_key: SecretStr = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")
+    tavily_url: str = "https://api.tavily.com"
     contact: str = ""
     dask_scheduler: str | None = None
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
@@ -20,6 +44,30 @@ class Environment(BaseSettings):
     hub_url: str = Field("https://huggingface.co", validation_alias="HF_ENDPOINT")
     hub_offline: bool = Field(False, validation_alias="HF_HUB_OFFLINE")
     hub_timeout: float = Field(10, validation_alias="HF_HUB_DOWNLOAD_TIMEOUT")
+
+    # For a server that others use.
+    public_url: str = ""
+    oidc_issuer: str = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: SecretStr = SecretStr("")
+    allow: Addresses = ()
+    operators: Addresses = ()
+    demo: bool = False
+    session_hours: PositiveFloat = 12
+    job_slots: PositiveInt = max(2, (os.cpu_count() or 1) // 2)
+    job_minutes: PositiveFloat | None = None
+    job_megabytes: PositiveInt | None = None
+    quota_megabytes: PositiveFloat | None = None
+
+    @property
+    def shared(self) -> bool:
+        return bool(self.oidc_issuer or self.demo)
+
+    @property
+    def limits(self) -> "Limits":
+        usual = _DEMO if self.demo else _TEAM if self.shared else _ALONE
+        chosen = (self.job_minutes, self.job_megabytes, self.quota_megabytes)
+        return Limits(*(given or default for given, default in zip(chosen, usual, strict=True)))
 
     def data_folder(self) -> Path:
         return _private(self.home or platformdirs.user_data_path("webst"), "workspace")
@@ -30,6 +78,23 @@ class Environment(BaseSettings):
         in_checkout = (PACKAGE.parent / "cache" / ".gitkeep").exists()
         root = PACKAGE.parent / "cache" if in_checkout else platformdirs.user_cache_path("webst")
         return _private(root, purpose)
+
+
+def environment() -> Environment:
+    ours = [name for name in os.environ if name.startswith(("WEBST_", "HF_", "TAVILY_"))]
+    return _read(tuple((name, os.environ[name]) for name in ours))
+
+
+@lru_cache(maxsize=1)
+def _read(variables: tuple[tuple[str, str], ...]) -> Environment:
+    # The errors' own text would quote the value, which may be a secret.
+    try:
+        return Environment()
+    except ValidationError as error:
+        issue = error.errors()[0]
+        raise InputError(f"The setting {str(issue['loc'][0]).upper()}: {issue['msg']}.") from None
+    except SettingsError:
+        raise InputError('WEBST_SOURCES and WEBST_ENCODERS look like {"name": "…"}.') from None
 
 
 def _private(root: Path, name: str) -> Path:

@@ -15,3 +15,15 @@ class SourceError(WebstError):
 
 class DownloadError(WebstError):
     """An encoder is not on this machine, and could not be downloaded."""
+
+
+class AccessError(WebstError):
+    """This user may not see or change that."""
+
+
+class ConflictError(WebstError):
+    """Someone else changed the same thing first."""
+
+
+class StorageError(WebstError):
+    """The disk, or the user's share of it, is full."""

@@ -1,22 +1,26 @@
 """Webst as a scikit-learn classifier over raw strings."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import make_split
+from webst_core.errors import InputError
 from webst_core.learning.model import Floats, as_batch
+from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import run_all
+from webst_core.records import write_atomically
 from webst_core.settings import Settings
-from webst_core.sources.registry import WIKIPEDIA, open_source
+from webst_core.sources.registry import WIKIPEDIA, combine, open_sources
 from webst_core.text.language import check_language, detect_language
 
 
@@ -39,7 +43,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         names: bool = True,
         own_texts: bool = True,
         guard: bool = True,
-        source: str | PathLike[str] = WIKIPEDIA,
+        source: str | PathLike[str] | Sequence[str | PathLike[str]] = WIKIPEDIA,
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
         encoder: str | PathLike[str] = "auto",
@@ -75,19 +79,23 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:  # noqa: N803
         chosen = {name: getattr(self, name) for name in Settings.model_fields}
         settings = Settings.checked(**chosen | {"encoder": fspath(self.encoder)})
-        texts, labels = as_batch(X).texts, column_or_1d(y)
+        texts, labels = as_batch(X).texts, column_or_1d(np.asarray(y))
+        if pd.isna(labels).any():
+            raise InputError("A label is missing. Give texts without one as `unlabelled`.")
         check_consistent_length(texts, labels)
         described = (
             dict(self.describe or {}) if settings.recipe == "auto" and settings.names else {}
         )
-        classes = unique_labels(labels, list(described)) if described else unique_labels(labels)
+        classes = np.unique([*labels, *described] if described else labels)
+        classes = classes.astype(object) if labels.dtype == object else classes
         corpus = Corpus(
             documents=tuple(map(Document, texts, map(str, labels))),
             language=check_language(self.language) if self.language else detect_language(texts),
             descriptions={str(label): words for label, words in described.items()},
             unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
         )
-        source = open_source(fspath(self.source), corpus.language)
+        names = [self.source] if isinstance(self.source, str | PathLike) else self.source
+        source = open_sources(combine(map(str, names)), corpus.language)
         run = run_all(make_split(corpus, settings), settings, source)
         for warning in (*settings.ignored(), *run.outcome.warnings):
             warnings.warn(warning, stacklevel=2)
@@ -104,6 +112,11 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As a file for `load_model` and `webst predict`, in which labels are text."""
+        check_is_fitted(self)
+        write_atomically(Path(path), model_bytes(self.model_))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,8 +1,9 @@
 """The steps of a run. The pages, the commands and the estimator all come through here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from pathlib import PurePath
 
 import numpy as np
 
@@ -10,16 +11,18 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.outcome import ArmOutcome, Outcome, Stage
+from webst_core.evaluation.verdict import judge_outcome
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
+from webst_core.learning.card import Card
 from webst_core.learning.history import Fate, History
 from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
 from webst_core.learning.model import Model
 from webst_core.learning.recipes import recipe_for, snippets_wanted
-from webst_core.queries.plan import Budget, ClassEdits, Plan, share_out
-from webst_core.settings import ARMS, CONTROL, Arm, Settings
+from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner, share_out
+from webst_core.settings import ARM_NAMES, ARMS, CONTROL, Arm, Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
-from webst_core.sources.source import Source
+from webst_core.sources.source import Sources
 from webst_core.text.batch import RunBatch
 
 _QUERIES_WITHOUT_A_SOURCE = 10
@@ -33,7 +36,7 @@ class Run:
     fates: dict[Arm, dict[str, Fate]]
 
 
-def run_all(split: Split, settings: Settings, source: Source | None, emit: Emit = ignore) -> Run:
+def run_all(split: Split, settings: Settings, source: Sources | None, emit: Emit = ignore) -> Run:
     pool = Pool()
     if source is not None:
         pool = Fetch(plan_queries(split.examples, settings, source).queries, source, emit).run()
@@ -43,16 +46,26 @@ def run_all(split: Split, settings: Settings, source: Source | None, emit: Emit 
 def plan_queries(
     examples: Corpus,
     settings: Settings,
-    source: Source | None,
+    source: Sources | None,
     edits: Mapping[str, ClassEdits] | None = None,
 ) -> Plan:
-    allowed = source.terms.queries_per_class if source else _QUERIES_WITHOUT_A_SOURCE
-    every_word = source is not None and source.terms.every_word
-    budget = Budget(settings.queries_per_class or allowed, every_word)
-    planner, snippets = recipe_for(settings).planner(examples, budget), snippets_wanted(settings)
+    planner = recipe_for(settings).planner(examples, budget_for(settings, source))
+    return plan_with(planner, examples.classes, snippets_wanted(settings), edits or {})
+
+
+def budget_for(settings: Settings, source: Sources | None) -> Budget:
+    """One plan serves all the sources, so it suits the strictest."""
+    terms = [each.terms for each in source.each] if source else []
+    allowed = min((each.queries_per_class for each in terms), default=_QUERIES_WITHOUT_A_SOURCE)
+    return Budget(settings.queries_per_class or allowed, any(each.every_word for each in terms))
+
+
+def plan_with(
+    planner: Planner, labels: Iterable[str], snippets: int, edits: Mapping[str, ClassEdits]
+) -> Plan:
     classes = {}
-    for label in examples.classes:
-        edited = (edits or {}).get(label, ClassEdits())
+    for label in labels:
+        edited = edits.get(label, ClassEdits())
         plan = planner.plan_class(label, edited)
         queries = plan.queries if edited.queries is None else edited.queries
         classes[label] = plan.changed(queries=share_out(queries, snippets))
@@ -108,7 +121,27 @@ class Bench:
             warnings=tuple(arms.trainer.warnings),
             notes=(*self.split.notes, *Leaks(snippets=leaked).notes()),
         )
-        return Run(outcome, self.pool, arms.models, arms.fates)
+        models = {
+            arm: replace(model, card=self._card(arm, settings, outcome))
+            for arm, model in arms.models.items()
+        }
+        return Run(outcome, self.pool, models, arms.fates)
+
+    def _card(self, arm: Arm, settings: Settings, outcome: Outcome) -> Card:
+        examples = self.split.examples
+        return Card(
+            arm=ARM_NAMES[arm],
+            settings=settings.changed(encoder=PurePath(settings.encoder).name),
+            examples=examples.class_sizes,
+            own_texts=len(examples.unlabelled),
+            snippets=outcome.arms[arm].snippets,
+            source=self.pool.source,
+            text_columns=examples.text_columns,
+            test_documents=len(outcome.test),
+            accuracy=outcome.arms[arm].accuracy,
+            baseline_accuracy=outcome.arms["baseline"].accuracy,
+            verdict=judge_outcome(outcome).headline if arm == "filter" else "",
+        )
 
 
 class _Arms:

@@ -1,14 +1,23 @@
 """Immutable, validated values, and how they reach the disk."""
 
+import errno
 import hashlib
+import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_json
 
-from webst_core.errors import InputError
+from webst_core.errors import InputError, StorageError
+
+DISK_FULL = "The disk is full, so that was not saved. All that was saved before is safe."
+
+
+Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16,24}$")]  # safe as a file's name
 
 
 class Record(BaseModel):
@@ -34,15 +43,45 @@ class Record(BaseModel):
         write_atomically(path, self.model_dump_json().encode())
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextmanager
+def replacing(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
     """Write aside and rename, so that a reader or a crash never sees half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        aside.write_bytes(content)
-        aside.replace(path)
+        with minding_the_disk():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            aside.touch(0o600 if private else 0o666)
+            with aside.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            aside.replace(path)
     finally:
         aside.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def minding_the_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise StorageError(DISK_FULL) from error
+        raise
+
+
+def bytes_in(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):  # a job may be replacing it
+                total += Path(parent, name).stat().st_size
+    return total
 
 
 def fingerprint(*values: object) -> str:

@@ -10,10 +10,11 @@ from pages import charts
 from pages.arms import arm_card, arm_legend, choose_arm
 from pages.cross_validation import cross_validation_section
 from pages.findings import show_sections, show_verdict
-from pages.navigation import CORPUS, EXPERIMENTS, USE, link, next_step, require_project
+from pages.navigation import CORPUS, EXPERIMENTS, IMPROVE, USE, link, next_step, require_project
 from pages.runs import choose_run
 from pages.widgets import download, heading, notice, section, small_print, text_table
 from webst_core.evaluation.changes import changed_documents
+from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.outcome import Outcome
 from webst_core.evaluation.verdict import judge_outcome
@@ -116,6 +117,10 @@ made = (
     f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
 )
 small_print([made, *result.notes, *(example if project.state.example else [])])
+if len(given := contributions(run.folder.pool(), run.folder.fates("filter"))) > 1:
+    section("What each source contributed", "To the classifier with the filter.")
+    header = ["Source", "Fetched", "Left out before training", "Refused by the filter", "Taken"]
+    text_table(header, [(source, *counts) for source, counts in given.items()])
 if result.test:
     with st.container(horizontal=True, vertical_alignment="center"):
         report = partial(report_html, findings, f"{project.state.name}: {run.name}")
@@ -136,4 +141,7 @@ if result.test:
 if project.state.data.test is None:
     cross_validation_section(project)
     link(CORPUS, project, "Or add a test file on the Corpus page", "upload_file")
-next_step(USE, project)
+with st.container(horizontal=True, vertical_alignment="center"):
+    next_step(USE, project)
+    if run.folder.advice().suggestions:
+        link(IMPROVE, project, "Label ten of your texts to improve it", "rate_review")

@@ -1,5 +1,7 @@
 """Step 2: the labelled examples, and the documents to test on."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -15,7 +17,7 @@ from pages.example_input import (
 from pages.navigation import EXPERIMENTS, QUERIES, go_to, next_step, require_project
 from pages.recipe import setting
 from pages.widgets import (
-    action,
+    change_button,
     consumed,
     heading,
     notice,
@@ -52,15 +54,18 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
                 lambda code: project.update_data(language=code),
             ),
         )
-    text, label = project.columns("examples")
+    columns = project.columns("examples")
+    first = [str(columns.label), *columns.texts]
     selected = st.dataframe(
         preview_frame(table),
         hide_index=True,
         height=min(250, 38 + 35 * len(table.rows)),
-        column_order=[label, text, *(name for name in table.columns if name not in (text, label))],
+        column_order=[*first, *(name for name in table.columns if name not in first)],
         column_config={
-            label: st.column_config.TextColumn(width=150),
-            text: st.column_config.TextColumn(width=880),
+            first[0]: st.column_config.TextColumn(width=150),
+            **{
+                name: st.column_config.TextColumn(width=700 // len(first[1:])) for name in first[1:]
+            },
         },
         on_select="rerun",
         key=f"preview-{project.state.data.examples}",
@@ -70,11 +75,11 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
         small_print(
             [" ".join([f"{len(table.rows):,} rows.", *cut]), *(corpus.notes if corpus else [])]
         )
-        remove = action(lambda: project.remove_examples(set(selected)))
-        st.button("Remove ticked rows", disabled=not selected, on_click=remove)
+        remove = partial(project.remove_examples, set(selected))
+        change_button("Remove ticked rows", remove, disabled=not selected)
         with st.popover("Remove all"):
-            clear = action(lambda: project.update_data(examples=None, language=None))
-            st.button("Remove every example", on_click=clear)
+            clear = partial(project.update_data, examples=None, language=None)
+            change_button("Remove every example", clear)
 
 
 def classes_section() -> None:
@@ -124,7 +129,7 @@ def test_section(corpus: Corpus) -> None:
     if test := project.table("test"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choose_columns(project, "test", test)
-            st.button("Remove test file", on_click=action(lambda: project.update_data(test=None)))
+            change_button("Remove test file", lambda: project.update_data(test=None))
         small_print([f"{test.name}: {len(test.rows):,} rows.", *test.notes])
         return
     st.file_uploader(
@@ -167,8 +172,9 @@ try:
 except InputError as error:
     problem = str(error)
 
-with st.expander("Add examples", expanded=project.state.example is None, icon=":material/add:"):
-    add_examples(project, read.classes if read else [])
+if project.editable:
+    with st.expander("Add examples", expanded=examples_table is None, icon=":material/add:"):
+        add_examples(project, read.classes if read else [])
 if examples_table:
     examples_section(examples_table, read)
 if read:

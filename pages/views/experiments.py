@@ -8,9 +8,12 @@ import streamlit as st
 from pages import jobs
 from pages.design import design_form
 from pages.findings import show_accuracies, show_progress, show_sections, show_verdict
+from pages.jobs import can_start
 from pages.navigation import require_project
+from pages.session import fragment
 from pages.widgets import (
     action,
+    change_button,
     download,
     heading,
     notice,
@@ -43,7 +46,7 @@ def start(design: Design) -> None:
 def start_section(design: Design) -> None:
     cost = experiments.estimate(design)
     with st.container(horizontal=True, vertical_alignment="center"):
-        busy = project.jobs.running() is not None
+        busy = not can_start(project)
         st.button("Start", type="primary", disabled=busy, on_click=action(partial(start, design)))
         if cost.first_plan:
             with st.popover("See the queries"):
@@ -67,7 +70,12 @@ def choose_experiment(started: list[Started]) -> Started:
                 list(known),
                 format_func=lambda each: known[each].name,
                 width=380,
-                **stored("experiment", key, lambda new: st.query_params.update(experiment=new)),
+                **stored(
+                    "experiment",
+                    key,
+                    lambda new: st.query_params.update(experiment=new),
+                    viewing=True,
+                ),
             )
         rename = stored(f"name-{key}", known[key].name, partial(project.rename, key))
         st.text_input("Name", max_chars=80, width=380, **rename)
@@ -86,7 +94,7 @@ def unfinished_section(started: Started) -> None:
         notice("bad", "The experiment failed.", f"{started.job.error} Finished trials are kept.")
     else:
         notice("info", "The experiment was cancelled.", "Finished trials are kept.")
-    st.button("Resume", type="primary", on_click=action(partial(experiments.resume, started)))
+    change_button("Resume", partial(experiments.resume, started), type="primary")
 
 
 def results_section(started: Started) -> None:
@@ -136,9 +144,9 @@ if designer.open:
         start_section(design_form(project))
 if past:
     shown = choose_experiment(past)
-    if shown.job.status == "running":
+    if shown.job.active:
         jobs.cancel_button(project)
-        st.fragment(partial(live_section, shown), run_every=POLL_SECONDS)()
+        fragment(project, partial(live_section, shown), POLL_SECONDS)
     else:
         with st.container():
             if shown.folder.results().missing():

@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from pages.jobs import can_start
 from pages.navigation import require_project
 from pages.runs import require_runs, run_title
-from pages.widgets import action, heading, html, notice, section, small_print, stored
+from pages.widgets import action, change_button, heading, html, notice, section, small_print, stored
 from webst_core.evaluation.comparison import Difference
 from webst_core.lab.conclusion import reading
 from webst_core.workspace import history
@@ -65,10 +66,12 @@ def one_run_section(runs: list[PastRun]) -> None:
         st.button(
             "Run again",
             help="From the examples and snippets stored with it. Nothing is searched.",
-            disabled=project.jobs.running() is not None,
+            disabled=not can_start(project),
             on_click=action(partial(history.run_again, project, run)),
         )
-    if project.jobs.running():
+        with st.popover("Delete", disabled=not can_start(project)):
+            change_button("Delete this run for good", partial(history.delete_run, project, run))
+    if project.jobs.active():
         notice("info", "Working…")
     elif repeat := history.repeated_exactly(run, runs):
         original, same = repeat

@@ -3,20 +3,32 @@
 import pandas as pd
 import streamlit as st
 
-from pages import charts
-from pages.jobs import require_corpus
+from pages.jobs import can_start, require_corpus
 from pages.navigation import SNIPPETS, TRAIN, go_to, next_step, require_project
 from pages.recipe import choose_recipe, setting
-from pages.source import choose_source, describe_search
-from pages.widgets import action, consumed, heading, notice, section, show_problem, stored
-from webst_core.environment import Environment
+from pages.session import read_only
+from pages.source import add_source, choose_sources, describe_search
+from pages.widgets import (
+    Row,
+    bar_list,
+    change_button,
+    consumed,
+    editing,
+    heading,
+    notice,
+    section,
+    show_problem,
+    stored,
+)
+from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
 from webst_core.records import fingerprint
 from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
-from webst_core.sources.registry import WIKIPEDIA
+from webst_core.sources.registry import WIKIPEDIA, parts_of
 
 CHARTED_WORDS = 10
+MARKS = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
 WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
 SHARE = "How many snippets to fetch with this query."
 
@@ -30,11 +42,15 @@ def words_section(label: str, plan: ClassPlan) -> None:
         "Frequency counts a word in this class's examples. "
         "Gain says how much seeing the word tells you about the class.",
     )
-    for column, chart in zip(
-        st.columns(2), charts.word_bars(plan.words[:CHARTED_WORDS]), strict=True
-    ):
+    words = {word.word + MARKS[word.origin]: word for word in plan.words[:CHARTED_WORDS]}
+    measures = (("Frequency", "frequency", "d"), ("Gain, in bits", "gain", ".2f"))
+    for column, (title, field, form) in zip(st.columns(2, gap="large"), measures, strict=True):
+        values = {name: getattr(word, field) for name, word in words.items()}
+        top = max(values.values(), default=0) or 1
         with column:
-            charts.draw(chart)
+            bar_list(
+                title, [(name, value / top, f"{value:{form}}") for name, value in values.items()]
+            )
     origins = {word.origin for word in plan.words}
     remarks = {
         f"The best {CHARTED_WORDS} of {len(plan.words)} words.": len(plan.words) > CHARTED_WORDS,
@@ -59,7 +75,12 @@ def words_section(label: str, plan: ClassPlan) -> None:
         st.text_input(
             "Add words",
             placeholder="Type, then press Enter",
-            **consumed("added", lambda typed: project.edit(label, edits.with_added(typed))),
+            **consumed(
+                "added",
+                lambda typed: project.edit(
+                    label, edits.with_added(typed, project.corpus().language)
+                ),
+            ),
         )
     show_problem("added")
 
@@ -71,30 +92,26 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         [(query.text, query.weight, query.share) for query in plan.queries],
         columns=["Query", "Weight", "Share"],
     ).astype({"Query": "str", "Weight": float, "Share": int})
-    edited = st.data_editor(
-        frame,
-        hide_index=True,
+
+    def save(rows: list[Row]) -> None:
+        typed = [(row.get("Query") or "", row.get("Weight")) for row in rows]
+        project.edit(label, edits.with_queries(typed, project.corpus().language))
+
+    st.data_editor(
         num_rows="dynamic",
-        disabled=["Share"],
+        disabled=read_only() or ["Share"],
         height="content",
         column_config={
             "Query": st.column_config.TextColumn(required=True, width=760),
             "Weight": st.column_config.NumberColumn(format="%.2f", min_value=0, help=WEIGHT),
             "Share": st.column_config.NumberColumn(help=SHARE),
         },
-        key=f"queries-{fingerprint(label, plan.queries, edits)}",
+        **editing(f"queries-{fingerprint(label, edits)}", frame, save),
     )
-    if not edited.equals(frame):
-        rows = zip(edited["Query"].fillna(""), edited["Weight"], strict=True)
-        typed = edits.with_queries([(text, None if pd.isna(w) else w) for text, w in rows])
-        if typed != edits:
-            project.edit(label, typed)
-            st.rerun()
     if edits.queries is not None:
         st.caption("You have edited these queries, so they no longer follow the words.")
     if edits != ClassEdits():
-        reset = action(lambda: project.edit(label, ClassEdits()))
-        st.button("Undo my edits to this class", on_click=reset)
+        change_button("Undo my edits to this class", lambda: project.edit(label, ClassEdits()))
 
 
 def budget_section(plan: Plan) -> None:
@@ -134,12 +151,14 @@ def sending_section(plan: Plan) -> None:
     notice(
         "info", describe_search(project), "Only the Query column is used, and only once you start."
     )
-    if project.state.source == WIKIPEDIA and not Environment().contact:
+    if WIKIPEDIA in parts_of(project.state.source) and not (
+        environment().contact or environment().shared
+    ):
         st.caption(
             "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
             "address before starting Webst."
         )
-    busy = project.jobs.running() is not None
+    busy = not can_start(project)
     if st.button("Fetch snippets", type="primary", icon=":material/search:", disabled=busy):
         project.start_fetch()
         go_to(SNIPPETS, project)
@@ -147,13 +166,18 @@ def sending_section(plan: Plan) -> None:
 
 heading("Words and queries", "The words that mark each class, and the searches made from them.")
 require_corpus(project)
-source_column, recipe_column = st.columns([5, 2], gap="large")
+source_column, recipe_column = st.columns([2, 1], gap="large")
 with source_column:
-    choose_source(project)
+    choose_sources(project)
 with recipe_column:
     choose_recipe(project)
+if not environment().shared:
+    with st.expander(
+        "Add a source: your own files, a wiki, Kiwix or SearXNG", icon=":material/add:"
+    ):
+        add_source(project)
 try:
-    source, whole_plan = project.source(), project.plan()
+    source, whole_plan = project.sources(), project.plan()
 except InputError as error:
     notice("warning", str(error))
     st.stop()

@@ -6,17 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from pages import jobs
-from pages.navigation import QUERIES, TRAIN, empty_state, go_to, next_step, require_project
-from pages.source import LOCAL
-from pages.widgets import action, heading, html, notice, section, small_print
+from pages.navigation import QUERIES, SOURCES, TRAIN, empty_state, go_to, next_step, require_project
+from pages.widgets import change_button, heading, html, notice, section, small_print
 from webst_core.events import duration
 from webst_core.records import fingerprint
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.jobs import Job
+from webst_core.workspace.job import Job
 
-LISTED = 2000
+LISTED = 1000
 
 project = require_project()
 
@@ -25,7 +24,7 @@ def progress_section(job: Job) -> None:
     folder = project.jobs.folder(job)
     progress = FetchProgress(folder.request().plan.queries, folder.events())
     answered, activity = len(progress.answers), progress.activity
-    if job.status == "running":
+    if job.active:
         counted = activity if activity and activity.total else None
         st.progress(counted.done / counted.total if counted else answered / max(1, progress.total))
         small_print([f"{activity.message}…" if activity else "Searching…"])
@@ -66,7 +65,7 @@ def progress_section(job: Job) -> None:
         f"<th>Cache hits</th><th>Empty</th></tr>{row * len(cells)}</table></div>",
         *(value for values in cells for value in values),
     )
-    if progress.empty and job.status != "running":
+    if progress.empty and not job.active:
         with st.expander("Queries that found nothing"):
             small_print(f"{answer.label}: {' '.join(answer.words)}" for answer in progress.empty)
 
@@ -77,13 +76,10 @@ def recovery_section(job: Job) -> None:
     else:
         notice("info", "The fetch was cancelled.", "What had arrived is kept.")
     with st.container(horizontal=True):
-        st.button(
-            "Retry", type="primary", on_click=action(lambda: project.start_fetch(job.then_train))
-        )
-        if st.button("Use a local collection"):
-            project.update(source=LOCAL)
-            go_to(QUERIES, project)
-        if st.button("Train the baseline alone"):
+        change_button("Retry", lambda: project.start_fetch(job.then_train), type="primary")
+        if st.button("Use a local collection, or another source"):
+            go_to(SOURCES, project)
+        if st.button("Train the baseline alone", disabled=not jobs.can_start(project)):
             project.update(source=NO_SOURCE)
             jobs.run_all(project)
 
@@ -102,7 +98,7 @@ def browser_section(pool: Pool) -> None:
             "Snippet": snippet.text,
             "Left out": EXCLUDED if snippet.id in excluded else snippet.left_out or "",
             "Query": snippet.query,
-            "From": snippet.title,
+            "From": " · ".join(filter(None, [snippet.title, snippet.source])),
             "Link": snippet.link if snippet.link.startswith(("http://", "https://")) else None,
         }
         for snippet in shown
@@ -131,8 +127,7 @@ def browser_section(pool: Pool) -> None:
             [f"{len(found):,} of {len(pool.snippets):,} snippets.{cut} You excluded {left_out:,}."]
         )
         for name, exclude in {"Exclude ticked": True, "Restore ticked": False}.items():
-            change = action(partial(project.exclude, ticked, exclude))
-            st.button(name, disabled=not ticked, on_click=change)
+            change_button(name, partial(project.exclude, ticked, exclude), disabled=not ticked)
 
 
 heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
@@ -152,8 +147,8 @@ jobs.warn_if_outdated(project, fetch, "Fetch again from Words and queries, or ru
 with st.container():
     if fetch.status in ("failed", "cancelled"):
         recovery_section(fetch)
-jobs.live(fetch, partial(progress_section, fetch))
-if fetch.status == "running":
+jobs.live(project, fetch, partial(progress_section, fetch))
+if fetch.active:
     jobs.cancel_button(project)
 elif fetch.pool:
     if (fetched := project.jobs.folder(fetch).pool()).snippets:

@@ -5,13 +5,19 @@ from importlib.resources import files
 
 import streamlit as st
 
+from pages.example_input import FORMATS, table_of
 from pages.navigation import COMPARE, CORPUS, go_to
-from pages.widgets import action, html, section
+from pages.session import my_projects
+from pages.widgets import action, html, notice, section, showing_problems
+from webst_core.environment import environment
 from webst_core.reporting.looks import COLOURS
+from webst_core.workspace.archive import import_project
+from webst_core.workspace.operating import DEMO_HOURS
 from webst_core.workspace.project import Project
-from webst_core.workspace.projects import Projects
 
-projects = Projects()
+projects = my_projects()
+
+LISTED = 12
 
 st.title("A classifier from a handful of examples", anchor=False)
 html(
@@ -20,6 +26,10 @@ html(
     "Then it shows you whether that helped.</p>"
 )
 html((files("pages") / "picture.html").read_text(encoding="utf-8"), *COLOURS.values())
+
+if environment().demo:
+    kept = f"Only this browser sees your work. It is deleted after {DEMO_HOURS} hours unchanged."
+    notice("info", "This is a public demo.", kept)
 
 example, own = st.columns(2, border=True)
 with example:
@@ -31,11 +41,17 @@ with example:
         if st.button("Ejemplo en español"):
             go_to(CORPUS, projects.create_example("es"))
 with own:
-    section("Start a project")
-    st.caption("Bring your own texts. One for each class is enough to begin.")
+    section("Start with your own texts")
+    file = st.file_uploader("A table in which a few texts of each class have a label", help=FORMATS)
+    with showing_problems():
+        if file:
+            go_to(CORPUS, projects.create_from(table_of(file)))
     with st.form("new-project", border=False), st.container(horizontal=True):
         name = st.text_input(
-            "Project name", placeholder="Project name", label_visibility="collapsed", max_chars=80
+            "Project name",
+            placeholder="Or name an empty project",
+            label_visibility="collapsed",
+            max_chars=80,
         )
         if st.form_submit_button("Create project"):
             go_to(CORPUS, projects.create(name))
@@ -44,10 +60,12 @@ with own:
 def project_row(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         changed = datetime.fromtimestamp(project.updated).strftime("%d %b %Y, %H:%M")
-        html('<b>{}</b> <span class="small-print">&ensp;{}</span>', project.state.name, changed)
+        mine = project.owner == projects.user.id
+        detail = changed if mine else f"{changed} · shared by {project.owner}"
+        html('<b>{}</b> <span class="small-print">&ensp;{}</span>', project.state.name, detail)
         if st.button("Open", key=f"open-{project.id}"):
             go_to(COMPARE if project.jobs.runs() else CORPUS, project)
-        with st.popover("Delete"):
+        with st.popover("Delete", disabled=not mine):
             st.write("This removes the project's examples, snippets and models for good.")
             delete = action(lambda: projects.delete(project))
             st.button("Delete for good", key=f"delete-{project.id}", on_click=delete)
@@ -55,5 +73,12 @@ def project_row(project: Project) -> None:
 
 if existing := projects.all():
     section("Return to a project")
-    for each in existing:
+    if existing[LISTED:]:
+        wanted = st.text_input("Find a project", width=380).casefold()
+        existing = [each for each in existing if wanted in each.state.name.casefold()]
+    for each in existing[:LISTED]:
         project_row(each)
+with st.expander("Import a project", icon=":material/unarchive:"), showing_problems():
+    if archive := st.file_uploader("An archive from another Webst's Share page"):
+        imported = import_project(projects, archive, archive.name)
+        go_to(COMPARE if imported.jobs.runs() else CORPUS, imported)

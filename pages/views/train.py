@@ -12,7 +12,7 @@ from pages.navigation import COMPARE, next_step, require_project
 from pages.recipe import describe_download, training_settings
 from pages.source import describe_sending
 from pages.widgets import (
-    action,
+    change_button,
     heading,
     notice,
     section,
@@ -26,22 +26,22 @@ from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.reporting.looks import NEUTRAL
 from webst_core.reporting.sections import recall_section
 from webst_core.workspace.history import past_runs
-from webst_core.workspace.jobs import Job
+from webst_core.workspace.job import Job
 
 project = require_project()
 
 
 def start_section() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if project.jobs.running():
+        if project.jobs.active():
             jobs.cancel_button(project)
         elif project.needs_fetch():
             sending = describe_sending(project)
-            if st.button("Fetch and train", type="primary"):
+            if st.button("Fetch and train", type="primary", disabled=not project.editable):
                 jobs.run_all(project)
             small_print([f"These queries have no snippets yet. {sending}"])
         else:
-            st.button("Train", type="primary", on_click=action(project.start_training))
+            change_button("Train", project.start_training, type="primary")
             small_print([describe_download(project)])
 
 
@@ -59,7 +59,7 @@ def progress_section(latest: Event | None) -> None:
 
 def charts_section(job: Job) -> None:
     so_far = project.jobs.folder(job).events()
-    if job.status == "running":
+    if job.active:
         progress_section(so_far[-1] if so_far else None)
     events = iterations_of(so_far)
     if not any(event.iteration for event in events):
@@ -150,7 +150,7 @@ with st.container():
         notice("bad", "Training failed.", f"{training.error} Earlier results are kept.")
     elif training.status == "cancelled":
         notice("info", "Training was cancelled.", "Earlier results are kept.")
-jobs.live(training, partial(charts_section, training))
+jobs.live(project, training, partial(charts_section, training))
 if training.status == "done":
     result = project.jobs.folder(training).outcome()
     for warning in result.warnings:

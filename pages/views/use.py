@@ -1,102 +1,103 @@
 """Step 7: classifying new texts, and taking the model away."""
 
 from functools import partial
-from pathlib import PurePath
 
 import streamlit as st
 
 from pages import charts
 from pages.arms import choose_arm
-from pages.example_input import preview_frame, table_of
+from pages.classifying import file_section
+from pages.explanation import show_explanation
 from pages.navigation import require_project
 from pages.runs import choose_run
-from pages.widgets import heading, notice, section, show_working, showing_problems, small_print
+from pages.session import fragment
+from pages.widgets import download, heading, section, showing_problems, small_print, stored
+from webst_core.advice.coverage import THRESHOLDS
 from webst_core.corpus.writing import serialise_table
-from webst_core.learning.classifying import classify, classify_table
-from webst_core.learning.model import Model
-from webst_core.learning.model_file import load_model
-from webst_core.reporting.charts import bars
+from webst_core.learning.model_file import card_text
 from webst_core.settings import ARMS
+from webst_core.workspace import using
 
-CHARTED_CLASSES = 6
+LOADING = """from webst_core import load_model
+model = load_model("model.webst")
+model.predict(["A text to classify"])"""
+
+project = require_project()
 
 
-@st.fragment
-def text_section(model: Model) -> None:
+def text_section() -> None:
     with st.form("classify", border=False):
-        text = st.text_area("A text to classify", height=120)
+        text = st.text_area("A text to classify", height=90, max_chars=20_000)
         st.form_submit_button("Classify", type="primary")
-    if not text.strip():
-        return
-    with showing_problems():
-        show_prediction(model, text)
+    if text.strip():
+        with showing_problems():
+            show_explanation(run, arm, text, project.state.threshold)
 
 
-def show_prediction(model: Model, text: str) -> None:
-    (prediction,) = classify(model, [text])
-    if not prediction.confidence:
-        notice("warning", "Unsure", "The classifier knows none of these words.", large=True)
-        return
-    notice("good", prediction.label, f"Confidence {prediction.confidence:.0%}", large=True)
-    chances = zip(model.classes_, model.predict_proba([text])[0], strict=True)
-    best = dict(sorted(chances, key=lambda pair: -pair[1])[:CHARTED_CLASSES])
-    charts.draw(bars(best, "Confidence", ".0%", top=1))
-    if model.description.recipe == "paper":
-        st.caption("This recipe's confidence ranks the classes. It is no chance of being right.")
-
-
-@st.fragment
-def file_section(model: Model) -> None:
-    file = st.file_uploader("CSV, TSV, JSON Lines, or a text file with one text on each line")
-    if file is None:
-        return
-    with showing_problems():
-        table = table_of(file)
-        guess = table.columns.index(table.guess_text_column())
-        column = st.selectbox("Text column", table.columns, guess)
-        bar = st.empty()
-        classified = classify_table(model, table, column, partial(show_working, bar))
-        bar.empty()
-        added = classified.columns[-2:]
-        st.dataframe(
-            preview_frame(classified),
-            hide_index=True,
-            height=250,
-            column_order=added + table.columns,
+def threshold_section() -> None:
+    threshold, curve = project.state.threshold, run.advice().coverage.get(arm, ())
+    st.slider(
+        "Least confidence for an answer",
+        THRESHOLDS[0],
+        THRESHOLDS[-1],
+        step=THRESHOLDS[1],
+        format="percent",
+        help="Above zero, texts that are unlike your own are also called unsure.",
+        **stored(
+            "threshold", float(threshold), lambda new: project.update(threshold=round(new, 2))
+        ),
+    )
+    here = next((each for each in curve if each.threshold == threshold), None)
+    if here is None:
+        small_print(
+            ["With test documents, a chart here shows what each threshold gains and costs."]
         )
-        small_print([f"{len(table.rows):,} rows classified.", *table.notes])
-        name = f"{PurePath(file.name.removesuffix('.gz')).stem}-classified.csv"
-        content = serialise_table(classified, name)
-        st.download_button(
-            "Download as CSV", content, name, "text/csv", on_click="ignore", type="primary"
+        return
+    right = "" if here.accuracy is None else f", and {here.accuracy:.1%} of those rightly"
+    small_print([f"It answers {here.answered:.0%} of the test documents{right}."])
+    charts.draw(charts.coverage(curve, threshold))
+
+
+def model_section() -> None:
+    with_examples = st.checkbox(
+        "Store the examples' text in the model",
+        help="Without this, the file lists words from your texts, but holds none of the texts.",
+    )
+    with st.container(horizontal=True):
+        download(
+            "Download model.webst",
+            partial(using.model_file, run, arm, with_examples),
+            "model.webst",
         )
+        name = "enriched-corpus.csv"
+        download(
+            "Download the enriched corpus",
+            lambda: serialise_table(using.enriched(run, arm), name),
+            name,
+        )
+    st.code(LOADING)
+    st.code("webst predict model.webst texts.csv --out classified.csv", language="bash")
+    card = st.expander("Model card", on_change="rerun", key="card")
+    if card.open:
+        card.code(card_text(run.model(arm), with_examples), "markdown", wrap_lines=True)
 
 
 heading("Use", "Classify new texts here, or take the model with you.")
-run = choose_run(require_project()).folder
-path = run.model_path(choose_arm("Classifier", ARMS, "used-arm"))
-classifier = load_model(path)
-
-typed, uploaded = st.columns(2, border=True)
-with typed:
-    section("Classify a text")
-    text_section(classifier)
-with uploaded:
-    section("Classify a file")
-    file_section(classifier)
+run = choose_run(project).folder
+arm = choose_arm("Classifier", ARMS, "used-arm")
+using.warm_up(run, arm)
 with st.container(border=True):
-    section("Download the model")
-    st.caption("One file, holding the vocabulary and weights but none of your texts.")
-    st.download_button(
-        "Download model.webst",
-        path.read_bytes,
-        "model.webst",
-        "application/zip",
-        on_click="ignore",
-        icon=":material/download:",
-    )
-    st.code("webst predict model.webst texts.csv --out classified.csv", language="bash")
-    st.code(
-        'from webst_core import load_model\n\nmodel = load_model("model.webst")\n'
-        'model.predict(["A text to classify"])'
-    )
+    section("Classify a file")
+    file_section(project, run, arm)
+with st.container(border=True):
+    section("Classify a text")
+    fragment(project, text_section)
+doubts = st.expander(
+    "When to answer “unsure”", icon=":material/help:", on_change="rerun", key="doubts"
+)
+if doubts.open:
+    with doubts:
+        threshold_section()
+with st.container(border=True):
+    section("Take it with you")
+    model_section()

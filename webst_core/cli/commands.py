@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from webst_core import __version__
-from webst_core.cli import options
+from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
-from webst_core.cli.inputs import check_destination, read_texts, settings_of
+from webst_core.cli.inputs import check_destination, read_texts, settings_of, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
-from webst_core.cli.serving import start_dashboard
+from webst_core.cli.serving import serve
+from webst_core.cli.using import card, predict
 from webst_core.errors import InputError, SourceError
 from webst_core.records import write_atomically
 from webst_core.settings import ARM_NAMES
@@ -28,15 +29,10 @@ def root(
         print_lines(f"webst {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        start_dashboard(None)
+        serve()
 
 
-@app.command()
-def serve(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="8501 by default.")] = None,
-) -> None:
-    """Start the dashboard, on this machine only."""
-    start_dashboard(port)
+app.command()(serve)
 
 
 @app.command()
@@ -49,19 +45,21 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Say how a file or folder is read."""
-    from webst_core.corpus.corpus import Columns, corpus_from_table
+    from webst_core.corpus.columns import Columns
+    from webst_core.corpus.corpus import corpus_from_table
     from webst_core.corpus.reading import read_table
     from webst_core.corpus.statistics import class_statistics
 
-    table, columns = read_table(file), Columns(text=text_column, label=label_column)
+    table, columns = read_table(file), Columns.of(text_column, label_column)
     corpus = corpus_from_table(table, columns, language)
-    text_column, label_column = columns.resolve(table)
+    text_columns, label_column = columns.resolve(table)
     if as_json:
         summary = {
             "documents": len(corpus.documents),
             "classes": corpus.class_sizes,
             "language": corpus.language,
-            "text_column": text_column,
+            "text_columns": text_columns,
+            "unlabelled": len(corpus.unlabelled),
             "label_column": label_column,
             "notes": corpus.notes,
         }
@@ -70,7 +68,8 @@ def inspect(
         return
     print_lines(
         f"{len(corpus.documents):,} documents in {len(corpus.classes)} classes; "
-        f"language {corpus.language}; texts from “{text_column}”, labels from “{label_column}”.",
+        f"language {corpus.language}; texts from “{'” and “'.join(text_columns)}”, "
+        f"labels from “{label_column}”.",
         *corpus.notes,
     )
     print_table(
@@ -84,7 +83,7 @@ def inspect(
 @app.command()
 def queries(
     file: options.Examples,
-    source: options.Source = "wikipedia",
+    source: options.Source = None,
     describe: options.Describe = None,
     recipe: options.Recipe = "auto",
     kind: options.TaskKind = "topic",
@@ -101,11 +100,10 @@ def queries(
     """Show the queries that `train` would send. Nothing is fetched."""
     from webst_core.corpus.splits import make_split
     from webst_core.pipeline import plan_queries
-    from webst_core.sources.registry import open_source
 
     settings, (corpus, _) = settings_of(locals()), read_texts(locals())
     examples = make_split(corpus, settings).examples
-    plan = plan_queries(examples, settings, open_source(source, corpus.language))
+    plan = plan_queries(examples, settings, sources_of(source, corpus.language))
     if as_json:
         print_json(plan)
         return
@@ -127,7 +125,13 @@ def train(
     hold_out: Annotated[
         bool, typer.Option("--hold-out", help="Measure on 30% of the examples instead.")
     ] = False,
-    source: options.Source = "wikipedia",
+    with_examples: Annotated[
+        bool, typer.Option("--with-examples", help="Store the examples' text in the model.")
+    ] = False,
+    enriched: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the examples and taken snippets.")
+    ] = None,
+    source: options.Source = None,
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,
     recipe: options.Recipe = "auto",
@@ -153,28 +157,38 @@ def train(
 ) -> None:
     """Fetch snippets, train the three arms, and save the filter arm's model."""
     from webst_core.corpus.splits import make_split
+    from webst_core.corpus.writing import check_format, serialise_table
+    from webst_core.evaluation.contributions import contributions
+    from webst_core.evaluation.enriched import enriched_corpus
     from webst_core.evaluation.verdict import judge_outcome
     from webst_core.learning.model_file import model_bytes
     from webst_core.pipeline import run_all
-    from webst_core.sources.registry import open_source
 
     settings = settings_of(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
     check_destination(out, file, test, describe, unlabelled)
+    if enriched:
+        check_format(enriched.name)
+        check_destination(enriched, out, file, test, describe, unlabelled)
     corpus, test_documents = read_texts(locals())
     split = make_split(corpus, settings, test_documents, hold_out)
     try:
         with progress_bars() as emit:
-            run = run_all(split, settings, open_source(source, corpus.language), emit)
+            run = run_all(split, settings, sources_of(source, corpus.language), emit)
     except SourceError as error:
         raise SourceError(
             f"{error} What was fetched is kept. Run the command again to resume, search local "
             "texts with --source PATH, or train the baseline alone with --source none."
         ) from error
-    write_atomically(out, model_bytes(run.models["filter"]))
+    kept = split.examples.documents if with_examples else ()
+    write_atomically(out, model_bytes(run.models["filter"], kept))
+    if enriched:
+        table = enriched_corpus(split.examples, run.pool, run.fates["filter"])
+        write_atomically(enriched, serialise_table(table, enriched.name))
 
     outcome, verdict = run.outcome, judge_outcome(run.outcome)
+    given = contributions(run.pool, run.fates["filter"])
     notes = [*corpus.notes, *settings.ignored(), *outcome.notes, *outcome.warnings]
     if as_json:
         print_json(
@@ -186,6 +200,7 @@ def train(
                 "accuracy": outcome.arms["filter"].accuracy,
                 "fetched": outcome.fetched,
                 "requests": outcome.requests,
+                "sources": {name: each._asdict() for name, each in given.items()},
                 "test_documents": len(outcome.test),
                 "encoder": outcome.encoder,
                 "leaks": outcome.leaks,
@@ -202,38 +217,19 @@ def train(
             for k, v in outcome.arms.items()
         ],
     )
+    if len(given) > 1:
+        print_lines("")
+        header = ["Source", "Fetched", "Left out", "Refused", "Taken"]
+        print_table(header, [(name, *each) for name, each in given.items()])
     print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
 
 
 app.command()(compare)
 
 
-@app.command()
-def predict(
-    model: Annotated[Path, typer.Argument(help="A model saved by `train` or the dashboard.")],
-    file: Annotated[Path, typer.Argument(help="Texts: CSV, JSON Lines or a folder.")],
-    out: Annotated[Path, typer.Option(help="A .csv, .tsv or .jsonl file to write.")],
-    encoder: Annotated[
-        str | None, typer.Option(help="A folder that holds the model's encoder, if it has moved.")
-    ] = None,
-    text_column: options.TextColumn = None,
-    as_json: options.Json = False,
-) -> None:
-    """Classify a file, adding `predicted` and `confidence` to every row."""
-    from webst_core.corpus.reading import read_table
-    from webst_core.corpus.writing import check_format, serialise_table
-    from webst_core.learning.classifying import classify_table
-    from webst_core.learning.model_file import load_model
-
-    check_format(out.name)
-    check_destination(out, model, file)
-    with progress_bars() as emit:
-        table = classify_table(load_model(model, encoder), read_table(file), text_column, emit)
-    write_atomically(out, serialise_table(table, out.name))
-    if as_json:
-        print_json({"rows": len(table.rows), "out": str(out), "notes": table.notes})
-    else:
-        print_lines(*table.notes, f"Wrote {len(table.rows):,} rows to {out}.")
+app.command()(predict)
+app.command()(card)
+app.add_typer(sources.app, name="sources")
 
 
 @app.command()
@@ -255,3 +251,13 @@ def download(
         print_json({"encoder": name, "folder": str(folder)})
     else:
         print_lines(f"{name} is ready, in {folder}.")
+
+
+for command in (
+    projects.projects,
+    projects.export,
+    projects.import_,
+    projects.backup,
+    projects.restore,
+):
+    app.command(command.__name__.rstrip("_"), rich_help_panel="Stored projects")(command)

@@ -53,7 +53,7 @@ def compare(
         bool, Option("--control", help="Add an arm that trusts every web label.")
     ] = False,
     source: Annotated[
-        list[str] | None, Option(help="As for train. Give it again to compare sources.")
+        list[str] | None, Option(help='Repeat it to compare sources. "a + b" uses two together.')
     ] = None,
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,

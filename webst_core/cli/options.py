@@ -12,12 +12,16 @@ _READING, _METHOD = "Reading", "Method"
 Examples = Annotated[
     Path,
     Argument(
-        metavar="FILE", help="Labelled texts: CSV, JSON Lines, or a folder with one for each class."
+        metavar="FILE", help="Labelled texts: a table, or a folder or zip with one for each class."
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 TextColumn = Annotated[
-    str | None, Option(help="The column of texts. Guessed by default.", rich_help_panel=_READING)
+    list[str] | None,
+    Option(
+        help="The column of texts; repeat it for several. Guessed by default.",
+        rich_help_panel=_READING,
+    ),
 ]
 LabelColumn = Annotated[
     str | None, Option(help="The column of labels. Guessed by default.", rich_help_panel=_READING)
@@ -26,7 +30,11 @@ Language = Annotated[
     str | None, Option(help="A code such as es. Detected by default.", rich_help_panel=_READING)
 ]
 Source = Annotated[
-    str, Option(help="wikipedia, none, a file or folder of texts, or mediawiki:URL.")
+    list[str] | None,
+    Option(
+        help="wikipedia (the default), tavily, none, a file or folder of texts, mediawiki:URL, "
+        "searxng:URL or kiwix:URL. Repeat it to draw on several."
+    ),
 ]
 Recipe = Annotated[
     RecipeName, Option(help="paper is the published method.", rich_help_panel=_METHOD)

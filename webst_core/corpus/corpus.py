@@ -6,6 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import Field
+
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.labels import common_spellings, label_key, labels_in, tidy_label
 from webst_core.corpus.limits import MAX_CLASSES
 from webst_core.corpus.reading import read_table
 from webst_core.corpus.table import Table
@@ -22,10 +26,12 @@ class Document(NamedTuple):
 
 class Corpus(Record):
     documents: tuple[Document, ...]
-    language: str
+    language: str = Field(pattern=r"^[a-z]{2,3}$")  # it becomes part of a path and an address
     descriptions: dict[str, str] = {}  # noqa: RUF012
     unlabelled: tuple[str, ...] = ()  # the user's own texts
     use_names: bool = True
+    answered: tuple[str, ...] = ()  # the examples that were own texts until Webst asked about them
+    text_columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
     @property
@@ -67,37 +73,13 @@ class Corpus(Record):
         spelling = {label_key(label): label for label in self.classes}
         described = {}
         for name, description in descriptions.items():
-            if (label := _tidy_label(name)) and description.strip():
-                described[spelling.setdefault(label_key(label), label)] = _tidy(description)
-        own = (*self.unlabelled, *filter(None, map(_tidy, unlabelled)))
+            if (label := tidy_label(name)) and description.strip():
+                described[spelling.setdefault(label_key(label), label)] = tidy_text(description)
+        own = (*self.unlabelled, *filter(None, map(tidy_text, unlabelled)))
         corpus = self.changed(descriptions=self.descriptions | described, unlabelled=own)
         if len(corpus.classes) > MAX_CLASSES:
-            raise InputError(f"There can be at most {MAX_CLASSES} classes.")
+            raise InputError(f"There can be at most {MAX_CLASSES:,} classes.")
         return corpus
-
-
-class Columns(Record):
-    """`None` asks for a guess."""
-
-    text: str | None = None
-    label: str | None = None
-
-    def resolve(self, table: Table) -> tuple[str, str]:
-        label = table.find(self.label) if self.label else None
-        text = table.find(self.text) if self.text else table.guess_text_column(besides=label)
-        label = label or table.guess_label_column(besides=text)
-        if label is None:
-            raise InputError(
-                f"{table.name} has one column, but examples need two: a text and its label. "
-                "Separate them with a comma or a tab, and quote any text that holds one."
-            )
-        if label == text:
-            raise InputError("The text and the label must come from different columns.")
-        return text, label
-
-    def present_in(self, table: Table) -> "Columns":
-        """The same choice for another file, which may name its columns differently."""
-        return Columns(**{role: name for role, name in self if name in table.columns})
 
 
 def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
@@ -105,26 +87,23 @@ def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Co
 
 
 def corpus_from_table(table: Table, columns: Columns, language: str | None = None) -> Corpus:
-    text_column, label_column = columns.resolve(table)
+    text_columns, label_column = columns.resolve(table)
     position = table.columns.index(label_column)
-    if any(isinstance(row[position], list | dict) for row in table.rows):
-        raise InputError(
-            f"Column “{label_column}” holds lists or objects. Give each text one label."
-        )
+    labels = labels_in([row[position] for row in table.rows])
     rows = [
-        Document(_tidy(text), _tidy_label(label))
-        for text, label in zip(table.column(text_column), table.column(label_column), strict=True)
+        Document(tidy_text(text), each[0] if each else "")
+        for text, each in zip(table.texts(text_columns), labels, strict=True)
     ]
     documents = [row for row in rows if row.text and row.label]
     if not documents:
         raise InputError(
-            f"No row of {table.name} has both a text (“{text_column}”) "
+            f"No row of {table.name} has both a text (“{text_columns[0]}”) "
             f"and a label (“{label_column}”)."
         )
-    spellings = _common_spellings(document.label for document in documents)
+    spellings = common_spellings(document.label for document in documents)
     if len(set(spellings.values())) > MAX_CLASSES:
         raise InputError(
-            f"Column “{label_column}” has more than {MAX_CLASSES} different labels. "
+            f"Column “{label_column}” has more than {MAX_CLASSES:,} different labels. "
             "Is it the right column?"
         )
     documents = [Document(text, spellings[label]) for text, label in documents]
@@ -133,35 +112,21 @@ def corpus_from_table(table: Table, columns: Columns, language: str | None = Non
         language=check_language(language)
         if language
         else detect_language(d.text for d in documents),
+        text_columns=text_columns,
         unlabelled=tuple(row.text for row in rows if row.text and not row.label),
-        notes=(*table.notes, *_notes(rows, documents, spellings)),
+        notes=(
+            *table.notes,
+            *_notes(rows, documents, spellings, sum(len(each) > 1 for each in labels)),
+        ),
     )
 
 
-def _tidy(text: str) -> str:
+def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _tidy_label(label: str) -> str:
-    return " ".join(_tidy(label).split())
-
-
-def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, letter width or a closing full stop."""
-    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-
-
-def _common_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Each label, to the most frequent spelling of its class."""
-    counts = Counter(labels)
-    chosen: dict[str, str] = {}
-    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
-        chosen.setdefault(label_key(label), label)
-    return {label: chosen[label_key(label)] for label in sorted(counts)}
-
-
 def _notes(
-    rows: Sequence[Document], documents: Sequence[Document], spellings: dict[str, str]
+    rows: Sequence[Document], documents: Sequence[Document], spellings: dict[str, str], several: int
 ) -> list[str]:
     labels_of: dict[str, set[str]] = defaultdict(set)
     for text, label in documents:
@@ -171,6 +136,7 @@ def _notes(
         "row(s) without a label count as your own texts.": sum(
             bool(t) and not label for t, label in rows
         ),
+        "row(s) have several labels, and were kept under the first.": several,
         "row(s) repeat an earlier text and label, and were kept.": len(documents)
         - sum(map(len, labels_of.values())),
         "text(s) appear under more than one label, and were kept under each.": sum(

@@ -50,8 +50,16 @@ def copies_of(originals: Iterable[str], candidates: Sequence[str]) -> set[int]:
     ours, whole = list(map(_hashed_words, candidates)), set(theirs)
     copies = {at for at, words in enumerate(ours) if words in whole}
     for rule in (_EXCERPT, _REWORDED):
-        copies.update(_overlapping(theirs, ours, rule).tolist())
+        copies.update(_overlapping(theirs, ours, rule)[1].tolist())
     return copies
+
+
+def later_copies(texts: Sequence[str]) -> set[int]:
+    """The positions of the texts that copy a longer one, or an earlier one as long."""
+    hashed = list(map(_hashed_words, texts))
+    ranks = np.argsort(np.argsort([-len(words) for words in hashed], kind="stable"))
+    first, second = _overlapping(hashed, None, _REWORDED)
+    return set(second[ranks[first] < ranks[second]].tolist())
 
 
 @lru_cache(maxsize=30_000)  # the draws of an experiment meet the same texts again and again
@@ -71,14 +79,19 @@ def _runs(texts: list[bytes], length: int) -> tuple[NDArray[np.intp], Hashes]:
     return owners[:starts][within_one_text], runs[within_one_text]
 
 
-def _overlapping(theirs: list[bytes], ours: list[bytes], rule: _Rule) -> NDArray[np.intp]:
-    owners, runs = _runs(theirs + ours, rule.run)
+def _overlapping(
+    theirs: list[bytes], ours: list[bytes] | None, rule: _Rule
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Pairs of positions. Without `ours`, `theirs` are compared among themselves."""
+    texts = theirs + (ours or [])
+    owners, runs = _runs(texts, rule.run)
     distinct, columns = np.unique(runs, return_inverse=True)
-    shape = (len(theirs) + len(ours), len(distinct))
+    shape = (len(texts), len(distinct))
     holds = sparse.csr_array((np.ones(len(runs), np.int32), (owners, columns)), shape=shape).sign()
-    left, right = holds[: len(theirs)], holds[len(theirs) :]
+    left, right = holds[: len(theirs)], holds[len(theirs) :] if ours else holds
     pairs = left.sum(axis=0) * right.sum(axis=0)
-    telling = np.flatnonzero((pairs > 0) & (pairs <= _MOST_PAIRS))
+    telling = np.flatnonzero((pairs > (not ours)) & (pairs <= _MOST_PAIRS))
     shared = (left[:, telling] @ right[:, telling].T).tocoo()
     shorter = np.minimum(left.sum(axis=1)[shared.row], right.sum(axis=1)[shared.col])
-    return np.asarray(shared.col[shared.data >= np.maximum(rule.least, rule.share * shorter)])
+    copied = shared.data >= np.maximum(rule.least, rule.share * shorter)
+    return shared.row[copied], shared.col[copied]

@@ -1,125 +1,83 @@
 """From a file, a folder or an upload to a table."""
 
-import gzip
-import io
-import json
-import re
-import zlib
-from collections.abc import Iterable
-from pathlib import Path, PurePath
-from typing import Any
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
-import chardet
-
-from webst_core.corpus.delimited import parse_delimited
-from webst_core.corpus.limits import MAX_FILE_BYTES, check_rows, check_size
-from webst_core.corpus.table import Table
+from webst_core.corpus.formats import archives, documents
+from webst_core.corpus.formats.arff import read_arff
+from webst_core.corpus.formats.content import Content, format_of
+from webst_core.corpus.formats.delimited import read_delimited
+from webst_core.corpus.formats.fasttext import is_fasttext, read_fasttext
+from webst_core.corpus.formats.json_records import JSON_LINES, read_json
+from webst_core.corpus.formats.parquet import read_parquet
+from webst_core.corpus.formats.sheets import read_workbook
+from webst_core.corpus.table import Stream, Table
 from webst_core.errors import InputError
 
-JSON_LINES = (".jsonl", ".ndjson")
-TABLES = (".csv", ".tsv", *JSON_LINES)
-PLAIN_TEXT = (".txt", ".text", ".md", "")
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-
-
-def format_of(name: str) -> str:
-    return PurePath(name.lower().removesuffix(".gz")).suffix
+TABLES: dict[str, Callable[[Content], Stream]] = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), read_delimited),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), read_workbook),
+    **dict.fromkeys((".json", *JSON_LINES), read_json),
+    **dict.fromkeys((".parquet", ".pq"), read_parquet),
+    ".arff": read_arff,
+}
+_ARCHIVES = {".zip": archives.zip_members} | dict.fromkeys((".tar", ".tgz"), archives.tar_members)
+_NOT_TABLES = (*documents.OFFICE, ".doc", ".odt", ".rtf", ".html", ".xml", ".numbers", ".rar")
 
 
 def read_table(path: Path) -> Table:
-    if not path.is_dir():
-        return parse_table(path.name, read_file(path))
-    files = ((file.relative_to(path).parts, read_file(file)) for file in visible_files(path))
-    return folder_table(path.resolve().name, files)
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        check_size(path.stat().st_size, path.name)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def visible_files(folder: Path) -> list[Path]:
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(path for path in files if not _hidden(path.relative_to(folder).parts))
-
-
-def _hidden(parts: Iterable[str]) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in parts)
+    return (
+        stream_table(path) if path.is_dir() else _stream(Content.of_path(path).loaded())
+    ).collect()
 
 
 def parse_table(name: str, content: bytes) -> Table:
-    if format_of(name) not in TABLES + PLAIN_TEXT:
-        raise InputError(f"Webst cannot read {name}. Save it as CSV, TSV or JSON Lines.")
-    text = decode(name, content)
-    if format_of(name) in JSON_LINES:
-        return _parse_json_lines(name, text)
-    return parse_delimited(name, text, prose=format_of(name) in PLAIN_TEXT)
+    return _stream(Content.of_bytes(name, content).loaded()).collect()
 
 
-def decode(name: str, content: bytes) -> str:
-    if name.lower().endswith(".gz"):
-        try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name} is not a complete gzip file.") from error
-    check_size(len(content), name)
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} does not hold text.")
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} mixes character encodings. Save it as UTF-8.") from error
+def parse_pasted(text: str) -> Table:
+    content = Content.of_bytes("the pasted text", text.encode("utf-8-sig", errors="replace"))
+    return read_delimited(content).collect()
 
 
-def folder_table(name: str, files: Iterable[tuple[tuple[str, ...], bytes]]) -> Table:
-    """A row for each text file, labelled by its subfolder. Paths are relative to the folder."""
-    rows, skipped, size = [], [], 0
-    for parts, content in files:
-        file = "/".join(parts)
-        if _hidden(parts):
-            continue
-        # Archives of mail and news number their files, as in `1987.00123`.
-        if format_of(file) not in PLAIN_TEXT and not format_of(file)[1:].isdigit():
-            skipped.append(file)
-            continue
-        text = decode(file, content).replace("\r\n", "\n")
-        rows.append([file, text, parts[0] if len(parts) > 1 else ""])
-        size += len(text)
-        check_size(size, name)
-        check_rows(len(rows), name)
-    if not rows:
-        raise InputError(f"{name} holds no text files. Give each class a subfolder of .txt files.")
-    notes = (
-        [f"Skipped {len(skipped)} file(s) that are not plain text, such as {skipped[0]}."]
-        if skipped
-        else []
+def parse_folder(name: str, files: Iterable[archives.Member]) -> Table:
+    return _members(name, files).collect()
+
+
+def stream_table(path: Path) -> Stream:
+    """Line-based files and Parquet may be of any size. The other forms are read whole."""
+    if not path.is_dir():
+        return _stream(Content.of_path(path))
+    files = documents.visible_files(path)
+    return documents.read_documents(
+        path.resolve().name, ((f.relative_to(path).as_posix(), Content.of_path(f)) for f in files)
     )
-    return Table(name=name, columns=["file", "text", "label"], rows=rows, notes=tuple(notes))
 
 
-def _parse_json_lines(name: str, text: str) -> Table:
-    records: list[dict[str, Any]] = []
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-            if _SURROGATE.search(line):  # half an emoji is valid JSON, but cannot be stored
-                record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"Line {number} of {name} is not valid JSON. Write one object on each line."
-            ) from error
-        if not isinstance(record, dict):
-            raise InputError(f'Line {number} of {name} is not an object like {{"text": "…"}}.')
-        records.append(record)
-        check_rows(len(records), name)
-    columns = list(dict.fromkeys(key for record in records for key in record))
-    if not columns:
-        raise InputError(f"{name} is empty.")
-    rows = [[record.get(column) for column in columns] for record in records]
-    return Table(name=name, columns=columns, rows=rows)
+def _stream(content: Content) -> Stream:
+    form = format_of(content.name)
+    if form in _ARCHIVES:
+        return _members(content.name, _ARCHIVES[form](content))
+    if form in _NOT_TABLES:
+        raise InputError(
+            f"Webst cannot read {content.name} as a table. Save it as CSV or Excel, or put text, "
+            "Word or PDF files in a folder or zip with a subfolder for each class."
+        )
+    if form in TABLES:
+        return TABLES[form](content)
+    if is_fasttext(content):
+        return read_fasttext(content)
+    return read_delimited(content, prose=form in documents.PLAIN_TEXT)
+
+
+def _members(name: str, members: Iterable[archives.Member]) -> Stream:
+    files = {p: Content.of_bytes(p, data) for p, data in members if not documents.is_hidden(p)}
+    tables = [path for path in files if format_of(path) in TABLES]
+    if len(files) == 1 and format_of(only := next(iter(files))) not in (*_ARCHIVES, *_NOT_TABLES):
+        return _stream(files[only].loaded())
+    if not tables or sum(map(documents.is_document, files)) > len(tables):
+        return documents.read_documents(name, files.items())
+    if tables[1:]:
+        raise InputError(f"{name} holds {len(tables)} tables. Unpack it, and choose one.")
+    stream = _stream(files[tables[0]].loaded())
+    return stream._replace(notes=(f"Read {tables[0]}, and no other file.", *stream.notes))

@@ -4,7 +4,8 @@ import random
 from collections.abc import Sequence
 from itertools import chain
 
-from webst_core.corpus.corpus import Corpus, Document, label_key
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.labels import label_key
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
 from webst_core.records import Record
@@ -64,17 +65,40 @@ def make_split(
     known, test_notes = _with_known_labels(test, examples)
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
-    own = sorted(set(corpus.unlabelled))
-    if len(own) > MAX_OWN_TEXTS:
-        notes.append(f"A random {MAX_OWN_TEXTS:,} of your {len(own):,} own texts are used.")
-        own = sorted(random.Random(settings.seed).sample(own, MAX_OWN_TEXTS))
-    leaked = copies_of((document.text for document in scorable), own)
-    leaks = Leaks(examples=len(copies), own_texts=len(leaked))
+    own, leaked = own_texts(corpus, scorable, settings.seed)
+    if len(own) + leaked < (count := len(set(corpus.unlabelled))):
+        notes.append(f"A random {MAX_OWN_TEXTS:,} of your {count:,} own texts are used.")
+    leaks = Leaks(examples=len(copies), own_texts=leaked)
     return Split(
-        examples=examples.changed(unlabelled=[t for at, t in enumerate(own) if at not in leaked]),
+        examples=examples.changed(unlabelled=own),
         test=tuple(scorable),
         notes=(*notes, *test_notes, *leaks.notes()),
         leaks=leaks,
+    )
+
+
+def own_texts(corpus: Corpus, test: Sequence[Document], seed: int) -> tuple[list[str], int]:
+    """Those that may be used, and how many more copied a test document."""
+    own = sorted(set(corpus.unlabelled))
+    if len(own) > MAX_OWN_TEXTS:
+        own = sorted(random.Random(seed).sample(own, MAX_OWN_TEXTS))
+    leaked = copies_of((document.text for document in test), own)
+    return [text for at, text in enumerate(own) if at not in leaked], len(leaked)
+
+
+def with_answers(split: Split, answers: Sequence[Document]) -> Split:
+    """Labels given to own texts train, but come too late to be held out or to shape a query."""
+    leaked = copies_of((document.text for document in split.test), [text for text, _ in answers])
+    given = {text: label for at, (text, label) in enumerate(answers) if label and at not in leaked}
+    if not given:
+        return split
+    examples = split.examples
+    return split.changed(
+        examples=examples.changed(
+            documents=sorted([*examples.documents, *map(Document._make, given.items())]),
+            unlabelled=[text for text in examples.unlabelled if text not in given],
+            answered=sorted(given),
+        )
     )
 
 

@@ -6,7 +6,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.records import Record
 from webst_core.text.tokens import words_of
 
-_SENTENCE_BREAK = regex.compile(r"(?<=\p{Sentence_Terminal})\s+")
+_SENTENCE_BREAK = regex.compile(r"(?<=\p{Sentence_Terminal})\s+|(?<=[\u3002\uff01\uff1f])(?=\S)")
 
 
 class ClassStatistics(Record):
@@ -22,7 +22,7 @@ class ClassStatistics(Record):
 def class_statistics(corpus: Corpus) -> dict[str, ClassStatistics]:
     statistics = {}
     for label, documents in corpus.by_class().items():
-        words = [words_of(document.text) for document in documents]
+        words = [words_of(document.text, corpus.language) for document in documents]
         total, count = sum(map(len, words)), max(1, len(documents))
         sentences = sum(len(_SENTENCE_BREAK.split(document.text)) for document in documents)
         statistics[label] = ClassStatistics(

@@ -1,23 +1,22 @@
-"""Rows and columns as a file held them, and which columns hold the text and the label."""
+"""Rows and columns as a file held them."""
 
 import json
 import math
-from collections.abc import Sequence
-from statistics import fmean
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
+from webst_core.corpus.limits import check_columns, check_rows, check_size, check_text
 from webst_core.errors import InputError
 from webst_core.records import Record
 
-TEXT_NAMES = ("text", "texto", "content", "body", "sentence", "message", "document")
-LABEL_NAMES = ("label", "class", "category", "etiqueta", "clase", "categoría", "target", "topic")
-_SAMPLE_ROWS = 2000
+_COUNTED_ROWS = 1000
 
 
 class Table(Record):
-    """Cells are strings, except that values read from JSON keep their type."""
+    """Cells are strings, except that values from JSON, sheets and Parquet keep their type."""
 
     model_config = ConfigDict(allow_inf_nan=True)
 
@@ -30,6 +29,13 @@ class Table(Record):
         position = self.columns.index(self.find(name))
         return [cell_text(row[position]) for row in self.rows[:limit]]
 
+    def texts(self, names: Sequence[str]) -> list[str]:
+        """Each row's cells in these columns, one under another."""
+        cells = zip(*map(self.column, names), strict=True)
+        texts = ["\n".join(filter(None, each)) for each in cells]
+        check_text(max(map(len, texts), default=0), self.name)
+        return texts
+
     def find(self, name: str) -> str:
         found = name if name in self.columns else self.named([name.strip().lower()])
         if found is None:
@@ -38,27 +44,44 @@ class Table(Record):
             )
         return found
 
-    def named(self, names: Sequence[str], besides: str | None = None) -> str | None:
+    def named(self, names: Sequence[str]) -> str | None:
         """The column with the first of these lower-case names, in any case."""
-        columns = {column.strip().lower(): column for column in self.columns if column != besides}
+        columns = {column.strip().lower(): column for column in self.columns}
         return next((columns[name] for name in names if name in columns), None)
 
-    def guess_text_column(self, besides: str | None = None) -> str:
-        def mean_length(column: str) -> float:
-            return fmean([0, *map(len, self.column(column, _SAMPLE_ROWS))])
+    def stream(self) -> "Stream":
+        return Stream(self.name, self.columns, iter(self.rows), self.notes, len(self.rows))
 
-        label = besides or self.named(LABEL_NAMES)
-        others = [column for column in self.columns if column != label] or self.columns
-        return self.named(TEXT_NAMES, besides) or max(others, key=mean_length)
 
-    def guess_label_column(self, besides: str) -> str | None:
-        def unlikeliness(column: str) -> tuple[bool, int, int]:
-            distinct = len(set(map(str.strip, self.column(column, _SAMPLE_ROWS))) - {""})
-            # With one example a class a label is as unique as an id, and ids come first.
-            return distinct < 2, distinct, -self.columns.index(column)
+class Stream(NamedTuple):
+    """A table whose rows are read as they are used, once."""
 
-        others = [column for column in self.columns if column != besides]
-        return self.named(LABEL_NAMES, besides) or min(others, key=unlikeliness, default=None)
+    name: str
+    columns: list[str]
+    rows: Iterator[list[Any]]
+    notes: tuple[str, ...] = ()
+    length: int = 0  # about how many rows, if that is known
+
+    def chunks(self, size: int) -> Iterator[Table]:
+        check_columns(len(self.columns), self.name)
+        while rows := list(islice(self.rows, size)):
+            yield self._holding(rows)
+
+    def collect(self) -> Table:
+        """Sheets and Parquet store a repeated text once, so the size is counted again here."""
+        rows, size = [], 0
+        check_rows(self.length, self.name)
+        for chunk in self.chunks(_COUNTED_ROWS):
+            rows += chunk.rows
+            size += sum(len(c) + 1 if isinstance(c, str) else 1 for r in chunk.rows for c in r)
+            check_rows(len(rows), self.name)
+            check_size(size, self.name)
+        return self._holding(rows)
+
+    def _holding(self, rows: list[list[Any]]) -> Table:
+        return Table.model_construct(
+            name=self.name, columns=self.columns, rows=rows, notes=self.notes
+        )
 
 
 def cell_text(value: object) -> str:
@@ -71,9 +94,30 @@ def cell_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def plain_cell(value: object) -> object:
+    """As JSON can hold it. A date becomes ISO text."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return list(map(plain_cell, value))
+    if isinstance(value, dict):
+        return {str(key): plain_cell(each) for key, each in value.items()}
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
 def unique_name(name: str, taken: Sequence[str]) -> str:
     candidate, number = name, 1
     while candidate in taken:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
+
+
+def column_names(header: Iterable[str], name: str) -> list[str]:
+    columns: list[str] = []
+    for number, cell in enumerate(header, start=1):
+        check_columns(number, name)
+        columns.append(unique_name(cell.strip() or f"column {number}", columns))
+    return columns

@@ -9,7 +9,7 @@ from webst_core.lab.experiment import Experiment, sharing_a_fetch
 from webst_core.lab.running import local_workers
 from webst_core.learning.recipes import recipe_for, snippets_wanted
 from webst_core.queries.plan import Plan
-from webst_core.sources.fetching import planned_requests
+from webst_core.sources.fetching import estimated_seconds, planned_requests
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
 # Seconds of one core, measured on a small server.
@@ -54,10 +54,9 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         settings, snippets = first.setup.settings, 0
         if source and plan:
             snippets = snippets_wanted(settings) * len(plan.classes)
-            if source.terms.remote:
-                count, name = planned_requests(plan.queries, source.terms), source.terms.destination
-                requests[name] = requests.get(name, 0) + count
-                waiting += count * source.terms.seconds_per_request
+            for terms, count in planned_requests(plan.queries, source):
+                requests[terms.destination] = requests.get(terms.destination, 0) + count
+            waiting += estimated_seconds(plan.queries, source)
         characters = test_characters + sum(map(len, texts)) + snippets * _SNIPPET_CHARACTERS
         computing += snippets * _FETCH_SNIPPET + characters * _READ_CHARACTER[settings.kind]
         for trial in group:

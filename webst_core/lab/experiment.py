@@ -12,8 +12,8 @@ from webst_core.learning.recipes import snippets_wanted
 from webst_core.pipeline import plan_queries
 from webst_core.queries.plan import ClassEdits, Plan
 from webst_core.records import Record, fingerprint
-from webst_core.sources.registry import open_source
-from webst_core.sources.source import Source
+from webst_core.sources.registry import open_sources
+from webst_core.sources.source import Sources
 
 
 class Sample(NamedTuple):
@@ -57,8 +57,8 @@ class Experiment(Record):
         }
         return {t: fingerprint(shared, setups[t.setup], *t[1:]) for t in self.design.trials()}
 
-    def source(self, trial: Trial) -> Source | None:
-        return open_source(trial.setup.source, self.corpus.language)
+    def source(self, trial: Trial) -> Sources | None:
+        return open_sources(trial.setup.source, self.corpus.language)
 
     def sample(self, trial: Trial, tested: bool = True) -> Sample:
         examples, test, overlap = self._documents(trial)

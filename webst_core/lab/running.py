@@ -80,7 +80,7 @@ def run_experiment(
     if not groups:
         return requests
     sources = filter(None, (experiment.source(group[0]) for group in groups))
-    waits = any(source.terms.seconds_per_request > 1 for source in sources)
+    waits = any(each.terms.seconds_per_request > 1 for source in sources for each in source.each)
     with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
         size, running = 1 if waits else 2 * parallel.n_jobs, ()
         for start in range(0, len(groups), size):

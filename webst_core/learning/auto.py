@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import Emit
+from webst_core.learning.correction import MOST_ROWS, corrected
 from webst_core.learning.guard import judge_snippets
 from webst_core.learning.loop import (
     NO_PREDICTION,
@@ -25,20 +27,23 @@ from webst_core.learning.selection import judge_by_probability, select_afresh
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
 from webst_core.text.encoders.encoder import Encoder, open_encoder
+from webst_core.text.matrix import TermMatrix
 
 DEFAULT_ITERATIONS = 5
 WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
 WORDS_SHARPNESS = 25  # without an encoder
+OFF_TOPIC_DEVIATIONS = 2.2
 NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the mean over these
 
 
 class _Scales(NamedTuple):
     words: float  # the word view's weight beside the embedding's
     sharpness: float  # turns scores into calibrated probabilities
+    variation: float  # the usual spread in how close one task's texts lie to their mean
 
 
 def _scales(encoder: Encoder) -> _Scales:
-    return _Scales(0.7, 16) if encoder.crowded else _Scales(2, 9)
+    return _Scales(0.7, 16, 0.012) if encoder.crowded else _Scales(2, 9, 0.05)
 
 
 class AutoTrainer:
@@ -60,13 +65,15 @@ class AutoTrainer:
         examples = materials.texts
         own = RunBatch(corpus.unlabelled, "unlabelled texts", emit)
         names = Batch(phrases)
+        self._letter_runs = self._encoder is None and corpus.language != "en"
         batches = (examples, own, names, self._snippets)
-        self._vocabulary = sorted(
-            {s for each in batches for s in each.stems(corpus.language).columns}
-        )
+        self._vocabulary = sorted({s for each in batches for s in self._stems(each).columns})
         if not (self._vocabulary or self._encoder):
             raise InputError("The examples hold no words: there is nothing to learn from.")
         self._examples = self._views(examples)
+        self._stem_count = examples.stems(corpus.language).values.nnz
+        own_views = self._views(own)
+        self._usual = np.vstack([self._examples.embeddings, own_views.embeddings])
         forms = NAME_FORMS.get(corpus.language, ["{}"])
         name_embeddings = [
             self._embed(RunBatch(map(form.format, phrases), "class names", emit)) for form in forms
@@ -75,11 +82,11 @@ class AutoTrainer:
             examples=self._examples,
             labels=np.array(corpus.class_numbers),
             names=Views(
-                names.stems(corpus.language).over(self._vocabulary),
+                self._stems(names).over(self._vocabulary),
                 np.mean(name_embeddings, axis=0),
             ),
             named=np.array([bool(phrase) for phrase in phrases]),
-            own=self._views(own),
+            own=own_views,
             word_weight=_scales(self._encoder).words if self._encoder else 1,
         )
         self._baseline = self._prototypes.without_snippets()
@@ -118,34 +125,61 @@ class AutoTrainer:
             return np.zeros((len(batch), 0))
         return batch.embeddings(self._encoder).astype(np.float64)
 
+    def _stems(self, batch: Batch) -> TermMatrix:
+        return batch.stems(self._corpus.language, self._letter_runs)
+
     def _views(self, batch: Batch) -> Views:
-        return Views(batch.stems(self._corpus.language).over(self._vocabulary), self._embed(batch))
+        return Views(self._stems(batch).over(self._vocabulary), self._embed(batch))
 
     def _sharpness(self, web_share: float) -> float:
         if self._encoder:
             return _scales(self._encoder).sharpness
         # Word scores are flatter for long texts, and for prototypes made of many texts.
         examples = len(self._corpus.documents)
-        stems_per_text = max(1, self._examples.words.nnz / examples)
+        stems_per_text = max(1, self._stem_count / examples)
         root = math.sqrt(examples / len(self._corpus.classes))
         return float(WORDS_SHARPNESS * stems_per_text**0.3 * root / (root + 1.6) * (1 + web_share))
 
+    def _corrected(self, linear: Linear, sharpness: float) -> Linear:
+        answered, texts = set(self._corpus.answered), self._corpus.texts
+        rows = sorted(range(len(texts)), key=lambda at: texts[at] not in answered)[:MOST_ROWS]
+        truth = self._prototypes.one_hot(np.array(self._corpus.class_numbers)[rows])
+        return corrected(linear, Views(*(view[rows] for view in self._examples)), truth, sharpness)
+
+    @cached_property
+    def _topic(self) -> tuple[Floats, float | None]:
+        """The mean of the user's texts, and a closeness to it that few of them fall below."""
+        count, centre = len(self._usual), self._usual.mean(axis=0)
+        if count < 2 or not all(self._corpus.class_sizes.values()):
+            return centre, None
+        assert self._encoder
+        to_the_others = (count * self._usual @ centre - 1) / (count - 1)
+        expected = _scales(self._encoder).variation ** 2
+        variance = (count * to_the_others.var() + 4 * expected) / (count + 4) * (1 + 2 / count)
+        return centre, float(to_the_others.mean() - OFF_TOPIC_DEVIATIONS * math.sqrt(variance))
+
     def _as_model(self, linear: Linear, web_share: float) -> Model:
-        sharpness, used = self._sharpness(web_share), np.flatnonzero(linear.words.any(axis=0))
+        sharpness = self._sharpness(web_share)
+        if self._corpus.answered:
+            linear = self._corrected(linear, sharpness)
+        used = np.flatnonzero(linear.words.any(axis=0))
         description = Description(
             recipe="auto",
             learner="prototypes",
             language=self._corpus.language,
             classes=tuple(self._corpus.classes),
             vocabulary=tuple(self._vocabulary[at] for at in used),
-            features="weighted_stems",
+            features="stems_and_runs" if self._letter_runs else "weighted_stems",
             encoder=self._encoder.name if self._encoder else None,
         )
         model = Model(description, sharpness * linear.words.T[used], sharpness * linear.bias)
         if self._encoder is None:
             return model
+        centre, least = self._topic
         return replace(
             model,
+            description=description.changed(off_topic_below=least),
+            topic_centre=centre,
             embedding_weights=sharpness * linear.embedding.T,
             encoder_signature=self._encoder.signature.astype(np.float64),
         )

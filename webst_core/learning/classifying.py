@@ -1,46 +1,112 @@
 """Predictions as people see them, in files and on the page."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
-from webst_core.corpus.table import Table, unique_name
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.table import Stream, Table, unique_name
 from webst_core.events import Emit, Working, ignore
 from webst_core.learning.model import Model
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import open_encoder
 
-UNSURE = "unsure"
-_CHUNK = 1000
+_CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
+_CHUNK_CHARACTERS = 5_000_000
 
 
 class Prediction(NamedTuple):
-    """A text with nothing to go on is unsure, with a confidence of zero."""
+    """A text with nothing to go on has a confidence of zero."""
 
     label: str
     confidence: float
+    off_topic: bool
+
+    def is_sure(self, threshold: float) -> bool:
+        if not threshold:
+            return self.confidence > 0
+        return self.confidence >= threshold and not self.off_topic
 
 
-def classify(model: Model, texts: Sequence[str], emit: Emit = ignore) -> list[Prediction]:
-    classes = model.description.classes
+def unsure_label(classes: Sequence[str]) -> str:
+    return "unsure (no class)" if "unsure" in map(str.casefold, classes) else "unsure"
+
+
+def predictions_for(model: Model, batch: Batch) -> list[Prediction]:
+    chances = model.probabilities(batch)
+    confidences = chances.max(axis=1).round(4) * model.has_evidence(batch)
+    labels = model.classes_[chances.argmax(axis=1)]
+    return list(map(Prediction, labels, confidences.tolist(), model.is_off_topic(batch).tolist()))
+
+
+def classify(
+    model: Model, texts: Iterable[str], emit: Emit = ignore, total: int = 0
+) -> Iterator[Prediction]:
     if model.description.encoder:
         open_encoder(model.description.encoder, emit)  # so that a download shows its progress
-    predictions = []
-    for start in range(0, len(texts), _CHUNK):
-        batch = Batch(texts[start : start + _CHUNK])
-        for row, known in zip(model.probabilities(batch), model.has_evidence(batch), strict=True):
-            best = Prediction(classes[row.argmax()], round(float(row.max()), 4))
-            predictions.append(best if known else Prediction(UNSURE, 0.0))
-        emit(Working(message="Classifying", done=len(predictions), total=len(texts)))
-    return predictions
+    done = 0
+    for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.description.encoder else _CHUNK):
+        emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
+        yield from predictions_for(model, Batch(chunk))
+        done += len(chunk)
 
 
-def classify_table(
-    model: Model, table: Table, text_column: str | None = None, emit: Emit = ignore
-) -> Table:
-    """Every row and column of `table`, followed by the prediction and its confidence."""
-    predictions = classify(model, table.column(text_column or table.guess_text_column()), emit)
-    return table.changed(
-        columns=table.columns
-        + [unique_name(n, table.columns) for n in ("predicted", "confidence")],
-        rows=[[*row, *prediction] for row, prediction in zip(table.rows, predictions, strict=True)],
+def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+    chunk, characters = [], 0
+    for text in texts:
+        chunk.append(text)
+        characters += len(text)
+        if len(chunk) == most or characters > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
+
+
+def text_columns_for(model: Model, table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
+    """The chosen ones, or else those that the model learned from, or else a guess."""
+    trained = model.card.text_columns if model.card else ()
+    if trained and trained[0].startswith("column "):  # a place in a file without a header
+        trained = ()
+    columns = Columns.of(chosen) if chosen else Columns.of(trained).present_in(table)
+    return columns.resolve_texts(table)
+
+
+def with_predictions(
+    stream: Stream, predictions: Iterable[Prediction], classes: Sequence[str], threshold: float
+) -> Stream:
+    """Every row and column, followed by the prediction and its confidence."""
+    unsure = unsure_label(classes)
+    added = [unique_name(name, stream.columns) for name in ("predicted", "confidence")]
+    rows: Iterator[list[Any]] = (
+        [*row, each.label if each.is_sure(threshold) else unsure, each.confidence]
+        for each, row in zip(predictions, stream.rows, strict=True)
+    )
+    return stream._replace(columns=stream.columns + added, rows=rows)
+
+
+def classify_stream(
+    model: Model,
+    stream: Stream,
+    text_columns: Sequence[str] = (),
+    threshold: float = 0,
+    emit: Emit = ignore,
+) -> Stream:
+    """Only a few thousand rows are in memory at a time."""
+    tables = stream.chunks(_CHUNK_WITH_ENCODER)
+    first = next(tables, None)
+    if first is None:
+        return with_predictions(stream, [], (), threshold)
+    columns, waiting = text_columns_for(model, first, text_columns), deque[list[Any]]()
+
+    def texts() -> Iterator[str]:
+        for table in chain([first], tables):
+            waiting.extend(table.rows)
+            yield from table.texts(columns)
+
+    rows = iter(lambda: waiting.popleft() if waiting else None, None)
+    predictions = classify(model, texts(), emit, stream.length)
+    return with_predictions(
+        stream._replace(rows=rows), predictions, model.description.classes, threshold
     )

@@ -10,14 +10,17 @@ from scipy import sparse
 from scipy.special import softmax
 
 from webst_core.errors import InputError
+from webst_core.learning.card import Card
 from webst_core.records import Record
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Encoder, open_encoder
 from webst_core.text.matrix import root_shares, unit_rows
 from webst_core.text.ngrams import Cut
+from webst_core.text.stems import is_real_word
+from webst_core.text.tokens import stop_words
 
 Floats = NDArray[np.float64]
-Features = Literal["counts", "unit_counts", "weighted_stems", "root_shares"]
+Features = Literal["counts", "unit_counts", "weighted_stems", "stems_and_runs", "root_shares"]
 
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
 
@@ -33,6 +36,7 @@ class Description(Record):
     features: Features
     cut: Cut = "words"
     encoder: str | None = None
+    off_topic_below: float | None = None  # for an embedding's product with `topic_centre`
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,8 @@ class Model:
     bias: Floats
     embedding_weights: Floats = field(default_factory=lambda: np.zeros(0))  # dimensions × classes
     encoder_signature: Floats = field(default_factory=lambda: np.zeros(0))
+    topic_centre: Floats = field(default_factory=lambda: np.zeros(0))
+    card: Card | None = None
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -64,20 +70,31 @@ class Model:
 
     def scores(self, batch: Batch) -> Floats:
         scores = word_features(batch, self.description) @ self.weights + self.bias
-        if encoder := self._encoder():
+        if encoder := self.encoder():
             scores += batch.embeddings(encoder) @ self.embedding_weights
         return np.asarray(scores)
 
     def has_evidence(self, batch: Batch) -> NDArray[np.bool_]:
-        """An encoder can read any word; without one, only the vocabulary counts."""
-        known = (
-            batch.counts.values
-            if self.description.encoder
-            else word_features(batch, self.description)
-        )
-        return np.asarray(known.sum(axis=1) > 0)
+        """Whether a text has a telling word that the vocabulary or the encoder knows."""
+        known = np.diff(word_features(batch, self.description).indptr) > 0
+        if self.description.features in ("weighted_stems", "stems_and_runs"):
+            language, encoder = self.description.language, self.encoder()
+            counts, common = batch.terms(language), stop_words(language)
+            if encoder:
+                abroad = not encoder.english_only
+                words = [word for word in counts.columns if is_real_word(word, language, abroad)]
+                known |= np.diff(counts.over(words).indptr) > 0
+            known &= counts.values.sum(axis=1) > counts.over(list(common)).sum(axis=1)
+        return np.asarray(known)
 
-    def _encoder(self) -> Encoder | None:
+    def is_off_topic(self, batch: Batch) -> NDArray[np.bool_]:
+        """Only an encoder can tell. Without one, such texts just get a low confidence."""
+        least, encoder = self.description.off_topic_below, self.encoder()
+        if least is None or encoder is None:
+            return np.zeros(len(batch), bool)
+        return np.asarray(batch.embeddings(encoder) @ self.topic_centre < least)
+
+    def encoder(self) -> Encoder | None:
         if self.description.encoder is None:
             return None
         encoder = open_encoder(self.description.encoder)
@@ -91,15 +108,20 @@ class Model:
 
 
 def word_features(batch: Batch, description: Description) -> sparse.csr_array:
-    if description.features == "weighted_stems":
-        return batch.stems(description.language).over(description.vocabulary)
+    if description.features in ("weighted_stems", "stems_and_runs"):
+        runs = description.features == "stems_and_runs"
+        return batch.stems(description.language, runs).over(description.vocabulary)
     if description.features == "root_shares":
-        return root_shares(batch.terms(description.cut)).over(description.vocabulary)
-    counts = batch.terms(description.cut).over(description.vocabulary)
+        return root_shares(batch.terms(description.language, description.cut)).over(
+            description.vocabulary
+        )
+    counts = batch.terms(description.language, description.cut).over(description.vocabulary)
     return counts if description.features == "counts" else unit_rows(counts)
 
 
 def as_batch(texts: Iterable[str]) -> Batch:
+    if getattr(texts, "shape", ())[1:] == (1,):  # a table of one column
+        texts = np.asarray(texts)[:, 0]
     if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
         raise InputError("Pass a list or a single column of texts.")
     batch = Batch(texts)

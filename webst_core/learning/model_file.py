@@ -4,26 +4,36 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 
 import numpy as np
+from pydantic_core import to_json
 
+from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
+from webst_core.learning.card import Card
 from webst_core.learning.model import Description, Model
 from webst_core.text.encoders.catalogue import resolve
+from webst_core.text.language import LANGUAGES
 
-FORMAT, VERSION = "webst-model", 1
-_ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature")
-_MAX_UNPACKED_BYTES = 4 * 1024**3
+FORMAT, VERSION = "webst-model", 2
+_ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature", "topic_centre")
+_MAX_UNPACKED_BYTES = 1024**3
 
 
-def model_bytes(model: Model) -> bytes:
+def model_bytes(model: Model, examples: Sequence[Document] = ()) -> bytes:
     """Entries carry no time stamp, so equal models give equal bytes."""
-    header = {"format": FORMAT, "version": VERSION, "model": model.description.model_dump()}
+    header = {"format": FORMAT, "version": VERSION, "model": model.description, "card": model.card}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        entries = {"model.json": json.dumps(header, ensure_ascii=False).encode()}
+        entries = {
+            "model.json": to_json(header),
+            "README.md": card_text(model, bool(examples)).encode(),
+        }
+        if examples:
+            entries["examples.jsonl"] = b"".join(to_json(e._asdict()) + b"\n" for e in examples)
         for name in _ARRAYS:
             saved = io.BytesIO()
             np.save(saved, np.ascontiguousarray(getattr(model, name)), allow_pickle=False)
@@ -31,6 +41,20 @@ def model_bytes(model: Model) -> bytes:
         for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def card_text(model: Model, holds_examples: bool = False) -> str:
+    if model.card is None:
+        return "This model was saved without a card.\n"
+    return model.card.markdown(
+        model.description.language, model.description.encoder, holds_examples
+    )
+
+
+def stored_card(path: str | PathLike[str]) -> str:
+    with zipfile.ZipFile(path) as archive:
+        holds_examples = "examples.jsonl" in archive.namelist()
+    return card_text(_load(path), holds_examples)
 
 
 def load_model(path: str | PathLike[str], encoder: str | PathLike[str] | None = None) -> Model:
@@ -64,26 +88,33 @@ def _load(path: str | PathLike[str]) -> Model:
         TypeError,
         ValueError,
         RuntimeError,
+        MemoryError,
     ) as error:
         raise InputError(f"{path} is not a Webst model, or it is damaged.") from error
 
 
 def _read(archive: zipfile.ZipFile) -> Model:
     if sum(entry.file_size for entry in archive.infolist()) > _MAX_UNPACKED_BYTES:
-        raise InputError(f"{archive.filename} unpacks to more than 4 GB.")
+        raise InputError(f"{archive.filename} unpacks to more than 1 GB.")
     header = json.loads(archive.read("model.json"))
     if header["format"] != FORMAT:
         raise ValueError("another format")
     if header["version"] > VERSION:
         raise InputError(f"{archive.filename} was saved by a newer Webst. Upgrade to open it.")
     description = Description.model_validate(header["model"])
+    if description.language not in LANGUAGES:
+        raise ValueError("no such language")
+    saved = _ARRAYS if header["version"] > 1 else _ARRAYS[:-1]
     arrays = [
         np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(np.float64)
-        for name in _ARRAYS
+        for name in saved
     ]
-    classes, dimensions = len(description.classes), arrays[-1].size
+    classes, dimensions = len(description.classes), arrays[3].size
     embedding = (dimensions, classes) if description.encoder else (0,)
-    shapes = [(len(description.vocabulary), classes), (classes,), embedding, (dimensions,)]
-    if [array.shape for array in arrays] != shapes:
+    shapes = [(len(description.vocabulary), classes), (classes,), embedding, *[(dimensions,)] * 2]
+    if [array.shape for array in arrays] != shapes[: len(saved)] or not all(
+        np.isfinite(a).all() for a in arrays
+    ):
         raise ValueError("the arrays do not fit the description")
-    return Model(description, *arrays)
+    card = Card.model_validate(header["card"]) if header.get("card") else None
+    return Model(description, **dict(zip(saved, arrays, strict=True)), card=card)

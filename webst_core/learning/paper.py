@@ -40,7 +40,9 @@ class PaperTrainer:
         self.trust: dict[str, ClassTrust] = {}
 
         self._cut = _cut_of(settings.features)
-        counted = [batch.terms(self._cut) for batch in (materials.texts, self._snippets)]
+        counted = [
+            batch.terms(self._language, self._cut) for batch in (materials.texts, self._snippets)
+        ]
         terms = counted[0].columns.keys() | counted[1].columns.keys()
         if settings.features == "content_words":
             terms -= stop_words(self._language)

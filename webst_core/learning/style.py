@@ -39,10 +39,13 @@ class StyleTrainer:
         # Each author has an equal say, however many texts there are.
         self._say = (self._members / self._members.sum(axis=0)).mean(axis=1)
 
-        vocabulary, self._scales = _choose_terms(materials.texts.terms("style"))
+        vocabulary, self._scales = _choose_terms(materials.texts.terms(corpus.language, "style"))
         self._function_words = _function_words(vocabulary, corpus.language)
         self._examples, self._pool = (
-            root_shares(batch.terms("style")).over(vocabulary).multiply(self._scales).tocsr()
+            root_shares(batch.terms(corpus.language, "style"))
+            .over(vocabulary)
+            .multiply(self._scales)
+            .tocsr()
             for batch in (materials.texts, self._snippets)
         )
         self._weights, self._bias, self._left_out = self._ridge()

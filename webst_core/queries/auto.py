@@ -6,6 +6,7 @@ from scipy import sparse
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassEdits, ClassPlan, Query
+from webst_core.queries.privacy import has_address, private_words
 from webst_core.queries.word_statistics import WordStatistics
 from webst_core.text.stems import stem, zipf
 from webst_core.text.tokens import words_of
@@ -21,7 +22,7 @@ _RAREST, _COMMONEST, _COMMONEST_IN_NAME = 1.5, 5.5, 6.3
 class AutoPlanner:
     def __init__(self, examples: Corpus, budget: Budget) -> None:
         self._budget, self._language = budget, examples.language
-        self._phrases = class_phrases(examples)
+        self._phrases, self._descriptions = class_phrases(examples), examples.descriptions
         self._statistics = statistics = WordStatistics(examples)
         stems = statistics.batch.stems(self._language)
         self._columns, self._vectors = stems.columns, stems.values
@@ -62,7 +63,13 @@ class AutoPlanner:
         return ClassPlan(words=tuple(words), queries=tuple(queries))
 
     def _name_words(self, label: str, edits: ClassEdits) -> list[str]:
-        commonness = {word: zipf(word, self._language) for word in words_of(self._phrases[label])}
+        written = self._descriptions.get(label, label)
+        private = private_words([written], self._language, lambda _: 0)
+        commonness = {
+            word: zipf(word, self._language)
+            for word in words_of(self._phrases[label], self._language)
+            if word not in private and not (has_address(written) and written == label)
+        }
         words = [
             word
             for word, common in commonness.items()

@@ -58,8 +58,8 @@ class ClassEdits(Record):
     added: tuple[str, ...] = ()
     queries: tuple[Query, ...] | None = None
 
-    def with_added(self, typed: str) -> "ClassEdits":
-        words = _typed_words(typed)
+    def with_added(self, typed: str, language: str = "") -> "ClassEdits":
+        words = _typed_words(typed, language)
         return self.changed(
             added=tuple(dict.fromkeys(self.added + words)),
             struck=tuple(word for word in self.struck if word not in words),
@@ -72,13 +72,17 @@ class ClassEdits(Record):
         )
         return self.changed(struck=tuple(words), queries=queries)
 
-    def with_queries(self, typed: Sequence[tuple[str, float | None]]) -> "ClassEdits":
+    def with_queries(
+        self, typed: Sequence[tuple[str, float | None]], language: str = ""
+    ) -> "ClassEdits":
         """A query without a weight gets the highest."""
         if len(typed) > MAX_QUERIES_PER_CLASS:
             raise InputError(f"A class can have at most {MAX_QUERIES_PER_CLASS} queries.")
         top = max((weight for _, weight in typed if weight), default=1.0)
         queries = [
-            Query.checked(words=_typed_words(text), weight=top if weight is None else weight)
+            Query.checked(
+                words=_typed_words(text, language), weight=top if weight is None else weight
+            )
             for text, weight in typed
         ]
         return self.changed(queries=_distinct(queries))
@@ -93,10 +97,10 @@ class Planner(Protocol):
     def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan: ...
 
 
-def _typed_words(text: str) -> tuple[str, ...]:
+def _typed_words(text: str, language: str) -> tuple[str, ...]:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A query can be at most {MAX_QUERY_CHARACTERS} characters long.")
-    return tuple(dict.fromkeys(terms_of(text)))
+    return tuple(dict.fromkeys(terms_of(text, language)))
 
 
 def _distinct(queries: Sequence[Query]) -> tuple[Query, ...]:

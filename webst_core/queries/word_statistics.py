@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.queries.plan import Origin, Word
+from webst_core.queries.privacy import private_words
 from webst_core.text.batch import Batch
 from webst_core.text.gain import information_gain, membership
 from webst_core.text.tokens import stop_words
@@ -19,15 +20,21 @@ class WordStatistics:
         self.batch = batch = Batch(corpus.texts)
         self.classes = corpus.classes
         dropped = frozenset() if keep_stop_words else stop_words(corpus.language)
-        self.vocabulary = [word for word in batch.counts.columns if word not in dropped]
+        self.vocabulary = [
+            word for word in batch.terms(corpus.language).columns if word not in dropped
+        ]
         self.column = {word: at for at, word in enumerate(self.vocabulary)}
-        # An unspaced sentence or an encoded attachment is no word to search with.
-        self.searchable = np.array([len(w) <= _LONGEST_WORD for w in self.vocabulary], dtype=bool)
-        counts = batch.counts.over(self.vocabulary)
+        counts = batch.terms(corpus.language).over(self.vocabulary)
         self.members = members = membership(corpus.class_numbers, len(self.classes))
         self.sizes: NDArray[np.float64] = members.sum(axis=1)
         self.frequency: NDArray[np.float64] = (members @ counts).toarray()
         self.gain = information_gain(members, counts)
+        totals = dict(zip(self.vocabulary, self.frequency.sum(axis=0).tolist(), strict=True))
+        private = private_words(corpus.texts, corpus.language, lambda word: totals.get(word, 0))
+        # An encoded attachment is no word to search with either.
+        self.searchable = np.array(
+            [len(word) <= _LONGEST_WORD and word not in private for word in self.vocabulary], bool
+        )
 
     def describe(self, row: int, word: str, score: float, origin: Origin) -> Word:
         at = self.column.get(word)

@@ -1,7 +1,8 @@
 """A file or folder of texts on this machine, ranked by BM25 through tantivy."""
 
 import shutil
-from functools import cached_property
+import zlib
+from functools import cached_property, lru_cache, partial, reduce
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,15 +10,17 @@ import tantivy
 from filelock import FileLock
 from pydantic_core import from_json, to_json
 
-from webst_core.environment import Environment
+from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.events import Emit, Working
 from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
 from webst_core.sources.source import Hit, Reply, Terms
 from webst_core.text.stems import with_stemmer
+from webst_core.text.tokens import terms_of
 
-_INDEX_VERSION = 1  # raise it when passages or their analysis change
+_INDEX_VERSION = 2  # raise it when passages or their analysis change
+_SEAL = ".checksum"
 _REPORT_EVERY = 10_000
 
 
@@ -46,8 +49,8 @@ class Collection:
 
     @cached_property
     def _analyzer(self) -> tantivy.TextAnalyzer:
-        builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
-        return with_stemmer(builder.filter(tantivy.Filter.lowercase()), self._language)
+        builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+        return with_stemmer(builder, self._language)
 
     def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
         index = self._index = self._index or self._open(emit)
@@ -63,12 +66,13 @@ class Collection:
         return Reply(hits=hits, next_offset=offset + size if len(hits) == size else None)
 
     def _open(self, emit: Emit) -> tantivy.Index:
-        home = Environment().cache_folder("indexes") / fingerprint(str(self._path), self._language)
+        home = environment().cache_folder("indexes") / fingerprint(str(self._path), self._language)
         folder = home / self._version
         with FileLock(home.with_suffix(".lock")):
-            if not folder.exists():
-                shutil.rmtree(home, ignore_errors=True)  # an outdated or half-built index
+            if not _is_whole(folder):
+                shutil.rmtree(home, ignore_errors=True)  # outdated, half built or damaged
                 self._build(home / "building", emit)
+                (home / "building" / _SEAL).write_text(_checksum(home / "building"))
                 (home / "building").rename(folder)
             return tantivy.Index.open(str(folder))
 
@@ -80,7 +84,7 @@ class Collection:
                 emit(Working(message="Reading the collection", done=done, total=len(files)))
             unique.update(passages_of(file))
         if not unique:
-            raise InputError(f"{self._path} holds no text to search.")
+            raise InputError(f"{self.terms.destination} holds no text to search.")
 
         schema = tantivy.SchemaBuilder()
         schema.add_text_field("text", tokenizer_name="words", index_option="freq")
@@ -93,6 +97,28 @@ class Collection:
         for done, hit in enumerate(sorted(unique)):
             if done % _REPORT_EVERY == 0:
                 emit(Working(message="Indexing the collection", done=done, total=len(unique)))
-            writer.add_document(tantivy.Document(text=hit.text, hit=to_json(hit)))
+            words = " ".join(terms_of(hit.text, self._language))
+            writer.add_document(tantivy.Document(text=words, hit=to_json(hit)))
         writer.commit()
         writer.wait_merging_threads()
+
+
+def _is_whole(folder: Path) -> bool:
+    """tantivy panics at a damaged index."""
+    try:
+        return (folder / _SEAL).read_bytes() == _checksum(folder).encode()
+    except OSError:
+        return False
+
+
+def _checksum(folder: Path) -> str:
+    files = sorted(file for file in folder.iterdir() if not file.name.startswith("."))
+    return fingerprint([_crc(file, file.stat().st_mtime_ns) for file in files])
+
+
+@lru_cache(maxsize=100)
+def _crc(file: Path, modified: int) -> int:
+    with file.open("rb") as opened:
+        return reduce(
+            lambda crc, block: zlib.crc32(block, crc), iter(partial(opened.read, 2**20), b""), 0
+        )

@@ -5,42 +5,52 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import chain
-
-from pydantic import ValidationError
+from itertools import chain, zip_longest
 
 from webst_core.caching import Cache
 from webst_core.events import Emit, QueryAnswered
 from webst_core.queries.plan import Query
 from webst_core.records import fingerprint
+from webst_core.sources.cleaning import clean_hit, clean_pool
 from webst_core.sources.pool import FOUND_TWICE, Pool, Snippet
-from webst_core.sources.source import Hit, Reply, Source, Terms
+from webst_core.sources.source import Hit, Reply, Source, Sources, Terms
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
+Found = tuple[str, Hit]  # after the name of its source
 
 
-def page_allowance(query: Query, terms: Terms) -> int:
+def _page_allowance(query: Query, terms: Terms, sources: Sources) -> int:
     """A remote query pages only as far as its own share needs, so the cost is known ahead."""
-    return max(1, math.ceil(query.share / terms.page_size))
+    needed = math.ceil(query.share / len(sources.each) / terms.page_size)
+    return max(1, min(needed, terms.most_pages))
 
 
-def planned_requests(queries: Queries, terms: Terms) -> int:
-    return sum(page_allowance(query, terms) for query in chain(*queries.values()))
+def planned_requests(queries: Queries, sources: Sources) -> list[tuple[Terms, int]]:
+    """At most, to each remote source."""
+    return [
+        (
+            s.terms,
+            sum(_page_allowance(query, s.terms, sources) for query in chain(*queries.values())),
+        )
+        for s in sources.remote
+    ]
 
 
-def estimated_seconds(queries: Queries, terms: Terms) -> float:
-    return planned_requests(queries, terms) * terms.seconds_per_request
+def estimated_seconds(queries: Queries, sources: Sources) -> float:
+    """The services' pauses overlap, so the slowest sets the pace."""
+    planned = planned_requests(queries, sources)
+    return max((count * terms.seconds_per_request for terms, count in planned), default=0)
 
 
 class Fetch:
     """Whether `run` finishes, fails or is interrupted, `pool` holds what has arrived."""
 
-    def __init__(self, queries: Queries, source: Source, emit: Emit) -> None:
-        self._queries, self._source, self._emit = queries, source, emit
+    def __init__(self, queries: Queries, sources: Sources, emit: Emit) -> None:
+        self._queries, self._sources, self._emit = queries, sources, emit
         self._found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
         self._requests = self._cache_hits = 0
-        self._empty: set[tuple[str, ...]] = set()
+        self._answered: set[tuple[str, ...]] = set()  # the queries that found something
 
     def run(self) -> Pool:
         # Classes take turns, so that a fetch that is cut short still covers them all.
@@ -49,6 +59,7 @@ class Fetch:
             for label, queries in self._queries.items()
             for rank in range(len(queries))
         )
+        usual_pace = estimated_seconds(self._queries, self._sources) / max(1, len(turns))
         with closing(Cache("replies")) as cache:
             fillers = {label: self._fill(label, cache) for label in self._queries}
             for done, (_, label) in enumerate(turns, start=1):
@@ -56,12 +67,12 @@ class Fetch:
                 query = next(fillers[label])
                 pace = time.monotonic() - started
                 if self._requests > requests:
-                    pace = self._source.terms.seconds_per_request or (pace if done > 1 else 0)
+                    pace = usual_pace or (pace if done > 1 else 0)
                 self._emit(
                     QueryAnswered(
                         label=label,
                         words=query.words,
-                        empty=query.words in self._empty,
+                        empty=bool(query.share) and query.words not in self._answered,
                         requests=self._requests - requests,
                         cache_hits=self._cache_hits - cache_hits,
                         class_snippets=len(self._found[label]),
@@ -76,17 +87,18 @@ class Fetch:
     def pool(self) -> Pool:
         classes_of = Counter(chain(*self._found.values()))
         pool = Pool(
-            source=self._source.terms.destination,
+            source=self._sources.destination,
             snippets=tuple(chain(*(found.values() for found in self._found.values()))),
             requests=self._requests,
             cache_hits=self._cache_hits,
         )
-        return pool.without([key for key, count in classes_of.items() if count > 1], FOUND_TWICE)
+        twice = [key for key, count in classes_of.items() if count > 1]
+        return clean_pool(pool.without(twice, FOUND_TWICE), self._sources.language)
 
     def _fill(self, label: str, cache: Cache) -> Iterator[Query]:
         """Yield each query of a class once it has been answered."""
         queries = self._queries[label]
-        readers = [self._read(label, query, cache) for query in queries]
+        readers = [self._in_turn(query, cache) for query in queries]
         wanted = 0
         for rank, query in enumerate(queries):
             wanted += query.share  # a running total passes an unfilled share to the next query
@@ -96,31 +108,41 @@ class Fetch:
                     self._take(label, earlier, reader, wanted)
             yield query
 
-    def _take(self, label: str, query: Query, hits: Iterator[Hit], wanted: int) -> None:
+    def _take(self, label: str, query: Query, hits: Iterator[Found], wanted: int) -> None:
         found = self._found[label]
-        while len(found) < wanted and (hit := next(hits, None)):
+        while len(found) < wanted and (answer := next(hits, None)):
+            source, hit = answer[0], clean_hit(answer[1])
             key = fingerprint(text_key(hit.text))
             if key not in found and words_of(hit.text):
-                found[key] = Snippet(id=key, web_label=label, query=query.text, **hit._asdict())
+                found[key] = Snippet(
+                    id=key, web_label=label, query=query.text, source=source, **hit._asdict()
+                )
 
-    def _read(self, label: str, query: Query, cache: Cache) -> Iterator[Hit]:
-        terms = self._source.terms
-        pages_left = page_allowance(query, terms) if terms.remote else math.inf
+    def _in_turn(self, query: Query, cache: Cache) -> Iterator[Found]:
+        """A hit from each source, so that they share a query evenly while they last."""
+        readers = [self._read(source, query, cache) for source in self._sources.each]
+        return filter(None, chain.from_iterable(zip_longest(*readers)))
+
+    def _read(self, source: Source, query: Query, cache: Cache) -> Iterator[Found]:
+        terms, seen = source.terms, set[Hit]()
+        pages_left = _page_allowance(query, terms, self._sources) if terms.remote else math.inf
         offset: int | None = 0
         while offset is not None and pages_left:
-            reply = self._page(query, offset, cache)
-            if not (reply.hits or offset):
-                self._empty.add(query.words)
-            yield from reply.hits
+            reply = self._page(source, query, offset, cache)
+            fresh = [hit for hit in reply.hits if hit not in seen]
+            if not fresh:  # SearXNG marks no last page, and may repeat itself instead
+                return
+            seen.update(fresh)
+            self._answered.add(query.words)
+            yield from ((terms.destination, hit) for hit in fresh)
             offset, pages_left = reply.next_offset, pages_left - 1
 
-    def _page(self, query: Query, offset: int, cache: Cache) -> Reply:
-        key = fingerprint(self._source.identity(), query.words, offset)
-        try:
-            reply = Reply.model_validate_json(cache.get(key) or b"")
+    def _page(self, source: Source, query: Query, offset: int, cache: Cache) -> Reply:
+        key = fingerprint(source.identity(), query.words, offset)
+        if stored := cache.get([key]):
             self._cache_hits += 1
-        except ValidationError:  # missing or damaged
-            reply = self._source.search(query.words, offset, self._emit)
-            self._requests += 1
-            cache.put({key: reply.model_dump_json().encode()})
+            return Reply.model_validate_json(stored[key])
+        reply = source.search(query.words, offset, self._emit)
+        self._requests += 1
+        cache.put({key: reply.model_dump_json().encode()})
         return reply

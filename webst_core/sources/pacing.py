@@ -4,7 +4,7 @@ import time
 
 from filelock import FileLock
 
-from webst_core.environment import Environment
+from webst_core.environment import environment
 from webst_core.records import fingerprint, write_atomically
 
 
@@ -12,7 +12,7 @@ class Pacer:
     """Hold `lock` from before waiting until the reply is in."""
 
     def __init__(self, service: str) -> None:
-        self._clock = Environment().cache_folder("pacing") / fingerprint(service)
+        self._clock = environment().cache_folder("pacing") / fingerprint(service)
         self.lock = FileLock(self._clock.with_suffix(".lock"))
 
     def seconds_to_wait(self) -> float:

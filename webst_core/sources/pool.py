@@ -7,6 +7,9 @@ from webst_core.records import Record
 
 FOUND_TWICE = "Found for more than one class"
 EXCLUDED = "Excluded by you"
+WRONG_LANGUAGE = "In another language"
+BOILERPLATE = "Boilerplate"
+NEAR_COPY = "Nearly copies another snippet"
 COPIES_TEST_TEXT = "Copies a test document"
 
 
@@ -17,6 +20,7 @@ class Snippet(Record):
     link: str
     web_label: str
     query: str
+    source: str = ""
     left_out: str | None = None  # why training never sees it
 
 

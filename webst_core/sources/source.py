@@ -24,6 +24,7 @@ class Terms(Record):
     remote: bool
     every_word: bool  # whether a hit must hold all of a query's words
     page_size: int
+    most_pages: int = 20  # of one query, for a remote source
     queries_per_class: int
     seconds_per_request: float
 
@@ -36,3 +37,21 @@ class Source(Protocol):
 
     def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
         """One page of hits. A failure raises `SourceError`; it is never an empty reply."""
+
+
+class Sources(NamedTuple):
+    """All that feed one run. Each query goes to every one of them."""
+
+    each: tuple[Source, ...]
+    language: str
+
+    @property
+    def remote(self) -> list[Source]:
+        return [source for source in self.each if source.terms.remote]
+
+    @property
+    def destination(self) -> str:
+        return " and ".join(source.terms.destination for source in self.each)
+
+    def identity(self) -> str:
+        return " ".join(source.identity() for source in self.each)

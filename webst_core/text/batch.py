@@ -6,32 +6,42 @@ from webst_core.events import Emit, Working
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import CUTS, Cut
-from webst_core.text.stems import weigh_stems
+from webst_core.text.stems import weigh_stems, with_letter_runs
 
 
 class Batch:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
-        self._terms: dict[Cut, TermMatrix] = {}
-        self._stems: dict[str, TermMatrix] = {}
+        self._terms: dict[tuple[str, Cut], TermMatrix] = {}
+        self._stems: dict[tuple[str, bool], TermMatrix] = {}
         self._embeddings: dict[Encoder, Embeddings] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    @property
-    def counts(self) -> TermMatrix:
-        return self.terms("words")
+    def terms(self, language: str, cut: Cut = "words") -> TermMatrix:
+        if (language, cut) not in self._terms:
+            cutter = CUTS[cut]
+            self._terms[language, cut] = TermMatrix.count(cutter(t, language) for t in self.texts)
+        return self._terms[language, cut]
 
-    def terms(self, cut: Cut) -> TermMatrix:
-        if cut not in self._terms:
-            self._terms[cut] = TermMatrix.count(map(CUTS[cut], self.texts))
-        return self._terms[cut]
+    def stems(self, language: str, letter_runs: bool = False) -> TermMatrix:
+        if (language, letter_runs) not in self._stems:
+            counts = self.terms(language)
+            self._stems[language, letter_runs] = (
+                with_letter_runs(self.stems(language), counts, language)
+                if letter_runs
+                else weigh_stems(counts, language)
+            )
+        return self._stems[language, letter_runs]
 
-    def stems(self, language: str) -> TermMatrix:
-        if language not in self._stems:
-            self._stems[language] = weigh_stems(self.counts, language)
-        return self._stems[language]
+    def rows(self, positions: list[int]) -> "Batch":
+        """Some of the texts, with all that has been worked out for them."""
+        part = Batch(self.texts[at] for at in positions)
+        part._terms = {key: each.rows(positions) for key, each in self._terms.items()}
+        part._stems = {key: each.rows(positions) for key, each in self._stems.items()}
+        part._embeddings = {key: each[positions] for key, each in self._embeddings.items()}
+        return part
 
     def embeddings(self, encoder: Encoder) -> Embeddings:
         if encoder not in self._embeddings:

@@ -1,5 +1,6 @@
 """Which language a set of texts is in."""
 
+import math
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -8,11 +9,15 @@ import babel
 import stopwordsiso
 
 from webst_core.errors import InputError
+from webst_core.text.tokens import stop_words, words_of
 
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300
 # A few English titles full of product names score close to several languages.
 _ENGLISH_HEAD_START = 12.0
+_FEWEST_WORDS, _PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER = 4, 25, 0.3
+# With more stop words than this, a text needs no check. Few languages share English's.
+_NATIVE_SHARE = {"en": 0.2}
 _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 
 
@@ -33,6 +38,17 @@ def mixes_languages(texts: Iterable[str]) -> bool:
     """Whether a good part of these mostly English texts is in some other language."""
     others = [_language_of(text) != "en" for text in _sample(texts)]
     return sum(others) > _STRAY_SHARE * len(others)
+
+
+def is_foreign(text: str, language: str) -> bool:
+    """Only when it is plain. Names, and a quoted phrase or two, do not make a text foreign."""
+    words = words_of(text, language)
+    common = sum(map(stop_words(language).__contains__, words))
+    if len(words) < _FEWEST_WORDS or common > _NATIVE_SHARE.get(language, 0.35) * len(words):
+        return False
+    scores = dict(_identifier().rank(text))
+    lead = max(scores.values()) - scores.get(language, math.inf)
+    return bool(lead > max(_PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER * len(text)))
 
 
 def _sample(texts: Iterable[str]) -> list[str]:

@@ -37,6 +37,9 @@ class TermMatrix:
         counts.sum_duplicates()
         return cls(columns, counts)
 
+    def rows(self, positions: list[int]) -> "TermMatrix":
+        return TermMatrix(self.columns, self.values[positions])
+
     def over(self, vocabulary: Sequence[str]) -> sparse.csr_array:
         """The same rows, with a column for each term of `vocabulary`."""
         own = np.fromiter(map(self.columns.get, vocabulary, repeat(-1)), np.int32, len(vocabulary))

@@ -1,12 +1,11 @@
 """The ways to cut a text into terms, for authorship (section 6 of the method)."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 import regex
 
-from webst_core.text.tokens import words_of
+from webst_core.text.tokens import fold, words_of
 
 Cut = Literal["words", "word_1_2", "word_1_3", "word_2", "word_3", "characters", "style"]
 LETTERS, WORDS = "c ", "w "  # what a style term begins with
@@ -16,8 +15,8 @@ _TYPOGRAPHY = str.maketrans("‘’‚`´“”„«»–—", "'''''\"\"\"\"\"-
 _WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}]+|\p{P}")
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).split())
+def _plain(text: str, language: str) -> str:
+    return " ".join(fold(text.translate(_TYPOGRAPHY), language).split())
 
 
 def _runs(words: Sequence[str], sizes: Iterable[int]) -> list[str]:
@@ -28,19 +27,19 @@ def _characters(text: str, sizes: Iterable[int]) -> list[str]:
     return [text[at : at + n] for n in sizes for at in range(len(text) - n + 1)]
 
 
-def _style(text: str) -> list[str]:
-    plain = _plain(text).lower()
+def _style(text: str, language: str) -> list[str]:
+    plain = _plain(text, language)
     return [LETTERS + run for run in _characters(plain, range(1, 6))] + [
         WORDS + run for run in _runs(_WORD_OR_MARK.findall(plain), (1, 2))
     ]
 
 
-CUTS: dict[Cut, Callable[[str], list[str]]] = {
+CUTS: dict[Cut, Callable[[str, str], list[str]]] = {
     "words": words_of,
-    "word_1_2": lambda text: _runs(words_of(text), (1, 2)),
-    "word_1_3": lambda text: _runs(words_of(text), (1, 2, 3)),
-    "word_2": lambda text: _runs(words_of(text), (2,)),
-    "word_3": lambda text: _runs(words_of(text), (3,)),
-    "characters": lambda text: _characters(_plain(text).lower(), (3,)),
+    "word_1_2": lambda text, language: _runs(words_of(text, language), (1, 2)),
+    "word_1_3": lambda text, language: _runs(words_of(text, language), (1, 2, 3)),
+    "word_2": lambda text, language: _runs(words_of(text, language), (2,)),
+    "word_3": lambda text, language: _runs(words_of(text, language), (3,)),
+    "characters": lambda text, language: _characters(_plain(text, language), (3,)),
     "style": _style,
 }

@@ -3,24 +3,34 @@
 from functools import lru_cache
 from pathlib import Path
 
+from webst_core.corpus.columns import texts_of
 from webst_core.corpus.corpus import Corpus, Document, corpus_from_table
-from webst_core.corpus.extras import texts_of
-from webst_core.corpus.splits import Split, make_split
+from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.corpus.table import Table
 from webst_core.errors import InputError
-from webst_core.pipeline import plan_queries
-from webst_core.queries.plan import ClassEdits, Plan
+from webst_core.learning.recipes import recipe_for
+from webst_core.pipeline import plan_with
+from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
 from webst_core.settings import Settings
-from webst_core.sources.registry import open_source
 from webst_core.workspace.state import Data, StoredTable
 
-_memoised = lru_cache(maxsize=8)
+_memoised = lru_cache(maxsize=48)  # a few for each project that a team has open
+_SHAPE_THE_SPLIT = {"recipe", "kind", "names", "own_texts", "undersample", "seed"}
+
+
+def splitting(settings: Settings) -> Settings:
+    """Only what a split and a planner depend on, so that other changes reuse them."""
+    return Settings(**settings.model_dump(include=_SHAPE_THE_SPLIT))
+
+
+def table_path(folder: Path, table_id: str) -> Path:
+    return folder / "tables" / f"{table_id}.json"
 
 
 @_memoised
 def table(folder: Path, table_id: str) -> Table:
-    return Table.read(folder / f"{table_id}.json")
+    return Table.read(table_path(folder, table_id))
 
 
 @_memoised
@@ -34,7 +44,7 @@ def corpus(folder: Path, data: Data) -> Corpus:
         raise InputError("Add a few labelled examples first.")
     own = data.unlabelled
     return _labelled(folder, data.examples, data.language).with_extras(
-        dict(data.descriptions), texts_of(table(folder, own.id), own.columns.text) if own else ()
+        dict(data.descriptions), texts_of(table(folder, own.id), own.columns.texts) if own else ()
     )
 
 
@@ -50,9 +60,33 @@ def test_documents(folder: Path, data: Data) -> tuple[Document, ...]:
 
 
 @_memoised
-def split(folder: Path, data: Data, settings: Settings) -> Split:
+def _unanswered_split(folder: Path, data: Data, settings: Settings) -> Split:
     test = test_documents(folder, data)
     return make_split(corpus(folder, data), settings, test, hold_out=data.hold_out and not test)
+
+
+@_memoised
+def split(folder: Path, data: Data, settings: Settings) -> Split:
+    plain = data.changed(answers=())
+    own = set(corpus(folder, plain).unlabelled)
+    answers = [answer for answer in data.answers if answer.text in own]
+    return with_answers(_unanswered_split(folder, plain, settings), answers)
+
+
+@_memoised
+def all_english(folder: Path, data: Data, settings: Settings) -> bool:
+    return split(folder, data, settings).examples.all_english
+
+
+@_memoised
+def askable(folder: Path, data: Data, settings: Settings) -> tuple[str, ...]:
+    own, _ = own_texts(corpus(folder, data), split(folder, data, settings).test, settings.seed)
+    return tuple(own)
+
+
+@_memoised
+def _planner(folder: Path, data: Data, settings: Settings, budget: Budget) -> Planner:
+    return recipe_for(settings).planner(_unanswered_split(folder, data, settings).examples, budget)
 
 
 @_memoised
@@ -60,8 +94,9 @@ def plan(
     folder: Path,
     data: Data,
     settings: Settings,
-    source: str,
+    budget: Budget,
+    snippets: int,
     edits: tuple[tuple[str, ClassEdits], ...],
 ) -> Plan:
-    examples = split(folder, data, settings).examples
-    return plan_queries(examples, settings, open_source(source, examples.language), dict(edits))
+    classes = _unanswered_split(folder, data, settings).examples.classes
+    return plan_with(_planner(folder, data, settings, budget), classes, snippets, dict(edits))

@@ -10,8 +10,8 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.presets import PRESETS, fitted
 from webst_core.lab.results import Results
 from webst_core.records import fingerprint
+from webst_core.workspace.job import Job
 from webst_core.workspace.job_folder import JobFolder
-from webst_core.workspace.jobs import Job
 from webst_core.workspace.project import Project
 
 

@@ -12,8 +12,8 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
 from webst_core.settings import ARM_NAMES
 from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.workspace.job import Job
 from webst_core.workspace.job_folder import JobFolder
-from webst_core.workspace.jobs import Job
 from webst_core.workspace.project import Project
 
 MAX_SIDE_BY_SIDE = len(ascii_uppercase)
@@ -27,6 +27,7 @@ class PastRun:
 
     def findings(self) -> Findings:
         """The run as an experiment of one trial, which is what reports and charts are made from."""
+        self.folder.access.require()
         return _findings(self.folder)
 
 
@@ -51,8 +52,9 @@ def _findings(folder: JobFolder) -> Findings:
 def past_runs(project: Project) -> list[PastRun]:
     """Newest first."""
     jobs, names = project.jobs.runs(), project.state.names
+    count = len(jobs) + project.state.deleted_runs
     return [
-        PastRun(names.get(job.id) or f"Run {len(jobs) - age}", job, project.jobs.folder(job))
+        PastRun(names.get(job.id) or f"Run {count - age}", job, project.jobs.folder(job))
         for age, job in enumerate(jobs)
     ]
 
@@ -63,6 +65,13 @@ def run_again(project: Project, run: PastRun) -> None:
     if run.folder.outcome().encoder is None:  # also if that was for want of a download
         request = request.changed(settings=request.settings.changed(encoder=NO_ENCODER))
     project.jobs.start_training(request.changed(repeats=run.job.id), run.folder.pool())
+
+
+def delete_run(project: Project, run: PastRun) -> None:
+    """The others keep their numbers."""
+    names = {each.job.id: each.name for each in past_runs(project)}
+    project.update(names=project.state.names | names, deleted_runs=project.state.deleted_runs + 1)
+    project.jobs.delete(run.job)
 
 
 def repeated_exactly(run: PastRun, runs: Sequence[PastRun]) -> tuple[PastRun, bool] | None:

@@ -1,188 +1,139 @@
-"""Fetches and training runs, each in a process of its own that outlives the page and the server."""
+"""One project's jobs. Each runs in a process of its own, which outlives the page and the server."""
 
 import secrets
+import shutil
 import sqlite3
-import subprocess
-import sys
-import threading
 import time
-from contextlib import suppress
-from pathlib import Path
-from typing import Literal
-
-import psutil
+from collections.abc import Callable
 
 from webst_core.errors import InputError
 from webst_core.lab.experiment import Experiment
-from webst_core.records import Record, fingerprint
+from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
-from webst_core.workspace.database import transaction
-from webst_core.workspace.job_folder import JobFolder, Request
+from webst_core.workspace import queue
+from webst_core.workspace.access import Access
+from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.job import Job, Kind, select_jobs
+from webst_core.workspace.job_folder import Classification, JobFolder, Request
+from webst_core.workspace.storage import require_room
 
-Kind = Literal["fetch", "train", "experiment"]
-Status = Literal["running", "done", "failed", "cancelled"]
-
-KILLED = "The work was stopped from outside before it finished."
-_SECONDS_TO_TIDY_UP = 2
-
-
-class Job(Record):
-    id: str
-    project: str
-    kind: Kind
-    status: Status = "running"
-    then_train: bool = False
-    inputs: str  # a fingerprint, which tells whether the project has changed since
-    pool: str | None = None  # a fingerprint of its snippets, once they are stored
-    error: str | None = None
-    pid: int
-    pid_started: float
-    started: float
-    finished: float | None = None
-
-    def process(self) -> psutil.Process | None:
-        """The worker, if it lives. Its start time tells it from a later owner of the pid."""
-        with suppress(psutil.Error):
-            process = psutil.Process(self.pid)
-            same = abs(process.create_time() - self.pid_started) < 2
-            return process if same and process.status() != psutil.STATUS_ZOMBIE else None
-        return None
+_BUSY = "This project is already at work. Wait, or cancel that first."
 
 
 class Jobs:
-    """The jobs of one project."""
-
-    def __init__(self, root: Path, project: str) -> None:
-        self._root, self._project = root, project
+    def __init__(self, access: Access) -> None:
+        self._access, self._root = access, access.root
 
     def folder(self, job: Job) -> JobFolder:
-        return JobFolder(self._root / "projects" / self._project / "jobs" / job.id)
+        return JobFolder(self._access, job.id)
 
     def all(self) -> list[Job]:
-        """Newest first. A job whose process has gone is marked as failed."""
-        jobs = self._select()
-        dead = [job for job in jobs if job.status == "running" and job.process() is None]
-        for job in dead:
-            self.finish(job, "failed", KILLED)
-        return self._select() if dead else jobs
+        """Newest first. A job whose process has gone shows as failed, even on a full disk."""
+        self._access.require()
+        if dead := {job.id for job in self._select() if job.is_dead}:
+            queue.tend(self._root)
+        return [
+            job.changed(status="failed", error=queue.KILLED)
+            if job.id in dead and job.active
+            else job
+            for job in self._select()
+        ]
 
-    def get(self, job_id: str) -> Job:
-        with transaction(self._root) as database:
-            database.execute("BEGIN IMMEDIATE")  # waits for the transaction that launched it
-            return Job(**database.execute("SELECT * FROM jobs WHERE id = ?", (job_id,)).fetchone())
-
-    def running(self) -> Job | None:
-        return next((job for job in self.all() if job.status == "running"), None)
+    def active(self) -> Job | None:
+        return next((job for job in self.all() if job.active), None)
 
     def runs(self) -> list[Job]:
         return [job for job in self.all() if job.kind == "train" and job.status == "done"]
 
+    def place_in_queue(self, job: Job) -> int | None:
+        """From 1, or `None` if it is not waiting."""
+        self._access.require()
+        line = [(each.project, each.id) for each in queue.waiting_line(self._root)]
+        return line.index((job.project, job.id)) + 1 if (job.project, job.id) in line else None
+
     def start_fetch(self, request: Request, inputs: str, then_train: bool) -> None:
-        self._launch(self._prepare("fetch", request, inputs, None).changed(then_train=then_train))
+        job = self._new("fetch", inputs).changed(then_train=then_train)
+        self._submit(job, lambda folder: folder.save(request))
 
     def start_training(self, request: Request, pool: Pool) -> None:
-        self._launch(self._prepare("train", request, request.run_inputs, pool))
+        job = self._new("train", request.run_inputs).changed(pool=pool_key(pool))
+        self._submit(job, lambda folder: folder.save(request, pool))
 
     def start_experiment(self, experiment: Experiment) -> None:
         job = self._new("experiment", fingerprint(experiment))
-        self.folder(job).save_experiment(experiment)
-        self._launch(job)
+        self._submit(job, lambda folder: folder.save(experiment))
+
+    def start_classifying(self, classification: Classification) -> None:
+        job = self._new("classify", fingerprint(classification))
+        self._submit(job, lambda folder: folder.save(classification))
 
     def follow_with_training(self, fetch: Job) -> Job | None:
-        """Hand over in one transaction, so that no page sees a gap between the two."""
-        folder = self.folder(fetch)
-        job = self._prepare("train", folder.request(), folder.request().run_inputs, folder.pool())
+        """In the same process, and in one transaction, so that no page sees a gap between them."""
+        request, pool = self.folder(fetch).request(), self.folder(fetch).pool()
+        job = fetch.changed(
+            id=secrets.token_hex(8),
+            kind="train",
+            then_train=False,
+            inputs=request.run_inputs,
+            pool=pool_key(pool),
+            started=time.time(),
+        )
+        self.folder(job).save(request, pool)
         with transaction(self._root) as database:
-            if not _finish(database, fetch, "done", None):
+            if not fetch.end(database, "done"):
                 return None
-            _insert(database, job)
+            job.insert(database)
         return job
 
     def store_pool(self, job: Job, pool: Pool) -> None:
-        self.folder(job).save_pool(pool)
+        self.folder(job).save(pool)
         with transaction(self._root) as database:
-            database.execute("UPDATE jobs SET pool = ? WHERE id = ?", (pool_key(pool), job.id))
-
-    def finish(self, job: Job, status: Status, error: str | None = None) -> None:
-        with transaction(self._root) as database:
-            _finish(database, job, status, error)
+            job.update(database, pool=pool_key(pool))
 
     def cancel(self) -> None:
-        while job := self.running():  # a fetch may hand over to its training meanwhile
-            self.finish(job, "cancelled")
-            process = job.process()
-            if process is not None and process != psutil.Process():
-                with suppress(psutil.NoSuchProcess):
-                    family = [process, *process.children(recursive=True)]
-                    process.terminate()
-                    for survivor in psutil.wait_procs(family, timeout=_SECONDS_TO_TIDY_UP)[1]:
-                        survivor.kill()
+        self._access.require("editor")
+        for _ in range(2):  # a fetch may hand over to its training meanwhile
+            if job := self.active():
+                queue.stop(self._root, job, "cancelled")
+        queue.tend(self._root)
+
+    def delete(self, job: Job) -> None:
+        with transaction(self._root) as database:
+            self._access.require("editor")
+            query = "DELETE FROM jobs WHERE project = ? AND id = ? AND finished IS NOT NULL"
+            if not database.execute(query, (self._access.project, job.id)).rowcount:
+                return
+        shutil.rmtree(self.folder(job).path, ignore_errors=True)
 
     def _select(self) -> list[Job]:
-        with transaction(self._root) as database:
-            query = "SELECT * FROM jobs WHERE project = ? ORDER BY rowid DESC"
-            return [Job(**row) for row in database.execute(query, (self._project,))]
+        return select_jobs(connect(self._root), "project = ?", self._access.project)
 
     def _new(self, kind: Kind, inputs: str) -> Job:
-        owner = psutil.Process()  # until a worker takes over
         return Job(
             id=secrets.token_hex(8),
-            project=self._project,
+            project=self._access.project,
             kind=kind,
             inputs=inputs,
-            pid=owner.pid,
-            pid_started=owner.create_time(),
+            user=self._access.user.id,
             started=time.time(),
         )
 
-    def _prepare(self, kind: Kind, request: Request, inputs: str, pool: Pool | None) -> Job:
-        job = self._new(kind, inputs)
-        self.folder(job).save_request(request)
-        if pool is None:
-            return job
-        self.folder(job).save_pool(pool)
-        return job.changed(pool=pool_key(pool))
-
-    def _launch(self, job: Job) -> None:
-        self.all()  # frees the place of a dead job
+    def _submit(self, job: Job, save_inputs: Callable[[JobFolder], None]) -> None:
+        require_room(self._access)
+        if self.active():
+            raise InputError(_BUSY)
         try:
+            save_inputs(self.folder(job))
             with transaction(self._root) as database:
-                _insert(database, job)
-                worker = self._spawn(job)
-                database.execute(
-                    "UPDATE jobs SET pid = ?, pid_started = ? WHERE id = ?",
-                    (worker.pid, psutil.Process(worker.pid).create_time(), job.id),
-                )
-        except sqlite3.IntegrityError as error:
-            raise InputError(
-                "This project is already at work. Wait, or cancel that first."
-            ) from error
-        threading.Thread(target=worker.wait, daemon=True).start()  # so it leaves no zombie
-
-    def _spawn(self, job: Job) -> subprocess.Popen[bytes]:
-        module = [sys.executable, "-P", "-m", "webst_core.workspace.worker"]
-        with (self.folder(job).path / "worker.log").open("wb") as log:
-            return subprocess.Popen(
-                [*module, str(self._root), job.project, job.id],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+                self._access.require("editor")
+                job.insert(database)
+        except Exception as error:
+            shutil.rmtree(self.folder(job).path, ignore_errors=True)
+            if isinstance(error, sqlite3.IntegrityError):
+                raise InputError(_BUSY) from error
+            raise
+        queue.tend(self._root)
 
 
 def pool_key(pool: Pool) -> str:
     return fingerprint([(snippet.id, snippet.web_label) for snippet in pool.snippets])
-
-
-def _insert(database: sqlite3.Connection, job: Job) -> None:
-    names = list(Job.model_fields)
-    values = ", ".join(f":{name}" for name in names)
-    database.execute(f"INSERT INTO jobs ({', '.join(names)}) VALUES ({values})", dict(job))
-
-
-def _finish(database: sqlite3.Connection, job: Job, status: Status, error: str | None) -> bool:
-    query = (
-        "UPDATE jobs SET status = ?, error = ?, finished = ? WHERE id = ? AND status = 'running'"
-    )
-    return database.execute(query, (status, error, time.time(), job.id)).rowcount == 1

@@ -1,101 +1,97 @@
 """One project: its choices, what follows from them, and the jobs that it starts."""
 
-import time
-from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Literal
 
-from webst_core.corpus.corpus import Columns, Corpus, Document
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Corpus, Document, tidy_text
+from webst_core.corpus.labels import label_key, tidy_label
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
 from webst_core.errors import InputError
+from webst_core.learning.recipes import snippets_wanted
+from webst_core.pipeline import budget_for
 from webst_core.queries.plan import ClassEdits, Plan
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
-from webst_core.sources.registry import NO_SOURCE, open_source
-from webst_core.sources.source import Source
+from webst_core.sources.registry import (
+    EXAMPLE_PREFIX,
+    NO_SOURCE,
+    combine,
+    offered,
+    open_source,
+    open_sources,
+    parts_of,
+)
+from webst_core.sources.source import Sources
 from webst_core.workspace import derived
-from webst_core.workspace.database import transaction
+from webst_core.workspace.job import Job
 from webst_core.workspace.job_folder import Request
-from webst_core.workspace.jobs import Job, Jobs
-from webst_core.workspace.state import ProjectState, StoredTable
+from webst_core.workspace.state import Data, ProjectState, StoredTable
+from webst_core.workspace.stored import StoredProject
 
 Role = Literal["examples", "test", "unlabelled"]
 _TYPED = Table(name="Your examples", columns=["text", "label"], rows=[])
 
 
-class Project:
-    def __init__(self, root: Path, project_id: str, state: ProjectState, updated: float) -> None:
-        self.id, self.state, self.updated = project_id, state, updated
-        self.folder = root / "projects" / project_id
-        self.jobs = Jobs(root, project_id)
-        self._root, self._tables = root, self.folder / "tables"
-
-    def _change(self, changes: Callable[[ProjectState], dict[str, Any]]) -> None:
-        """Applied to the stored state, so that what another tab has done is kept."""
-        with transaction(self._root) as database:
-            database.execute("BEGIN IMMEDIATE")
-            row = database.execute("SELECT state FROM projects WHERE id = ?", (self.id,)).fetchone()
-            if row is None:
-                raise InputError("This project has been deleted.")
-            current = ProjectState.model_validate_json(row["state"])
-            self.state = current.changed(**changes(current))
-            database.execute(
-                "UPDATE projects SET state = ?, updated = ? WHERE id = ?",
-                (self.state.model_dump_json(), time.time(), self.id),
-            )
-
-    def update(self, **changes: Any) -> None:
-        self._change(lambda _: changes)
-
-    def update_data(self, **changes: Any) -> None:
-        self._change(lambda state: {"data": state.data.changed(**changes)})
-
-    def update_settings(self, **changes: Any) -> None:
-        self._change(lambda state: {"settings": state.settings.changed(**changes)})
+class Project(StoredProject):
+    _inputs: tuple[ProjectState, str, str] | None = None
 
     def rename(self, key: str, name: str) -> None:
         """Name a run or an experiment."""
-        self._change(lambda state: {"names": state.names | {key: " ".join(name.split())}})
+        self.update(names=self.state.names | {key: " ".join(name.split())})
 
     # Examples and test documents
 
+    @property
+    def _data(self) -> Data:
+        data = self.state.data
+        return data.changed(answers=()) if data.answers else data
+
     def table(self, role: Role) -> Table | None:
         stored: StoredTable | None = getattr(self.state.data, role)
-        return None if stored is None else derived.table(self._tables, stored.id)
+        return None if stored is None else self.stored_table(stored.id)
 
-    def columns(self, role: Role) -> tuple[str, str]:
+    def columns(self, role: Role) -> Columns:
         stored: StoredTable = getattr(self.state.data, role)
-        return stored.columns.resolve(derived.table(self._tables, stored.id))
+        return stored.columns
+
+    def has_unlabelled(self, role: Role) -> bool:
+        data = self._data.changed(unlabelled=None)
+        return role == "unlabelled" or bool(derived.corpus(self.folder, data).unlabelled)
 
     def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
-        if not table.rows:
-            raise InputError(f"{table.name} has a header, but no rows.")
+        if columns is None and role != "examples" and self.state.data.examples:
+            columns = self.columns("examples").present_in(table)
+        columns = columns or Columns()
         if role == "unlabelled":
-            columns = columns or Columns(text=table.guess_text_column())
+            columns = Columns.of(columns.resolve_texts(table))
         else:
-            text, label = (columns or Columns()).resolve(table)
-            columns = Columns(text=text, label=label)
-        stored = StoredTable(id=fingerprint(table), columns=columns)
-        table.write(self._tables / f"{stored.id}.json")
-        self.update_data(**{role: stored})
+            columns = Columns.of(*columns.resolve(table))
+        self.update_data(**{role: StoredTable(id=self.store_table(table), columns=columns)})
 
-    def describe(self, descriptions: Mapping[str, str]) -> bool:
-        """Replace all the descriptions, and say whether that changed anything."""
-        before = self.corpus()
-        after = before.changed(descriptions={}).with_extras(descriptions, ())
-        if after.descriptions != before.descriptions:
-            self.update_data(descriptions=sorted(after.descriptions.items()))
-        return after.descriptions != before.descriptions
+    def describe(self, descriptions: Mapping[str, str]) -> None:
+        """Replace all the descriptions."""
+        described = self.corpus().changed(descriptions={}).with_extras(descriptions, ())
+        self.update_data(descriptions=sorted(described.descriptions.items()))
 
-    def choose_column(self, role: Role, part: Literal["text", "label"], name: str) -> None:
-        """Choosing the other part's column swaps the two."""
-        text, label = self.columns(role)
-        if part == "text":
-            columns = Columns(text=name, label=text if name == label else label)
-        else:
-            columns = Columns(text=label if name == text else text, label=name)
+    def choose_texts(self, role: Role, names: Sequence[str]) -> None:
+        """Choosing the label's column alone swaps the two."""
+        old = self.columns(role)
+        if not names:
+            raise InputError("Keep at least one text column. Add another first, to replace it.")
+        self._choose(role, Columns.of(names, old.text if [old.label] == names else old.label))
+
+    def choose_label(self, role: Role, name: str) -> None:
+        old = self.columns(role)
+        others = [text for text in old.texts if text != name]
+        self._choose(role, Columns.of(others or [old.label or ""], name))
+
+    def _choose(self, role: Role, columns: Columns) -> None:
+        if columns.label in columns.texts:
+            raise InputError("The text and the label must come from different columns.")
         self.update_data(**{role: getattr(self.state.data, role).changed(columns=columns)})
 
     def add_typed(self, label: str, lines: str) -> None:
@@ -105,63 +101,112 @@ class Project:
         self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
 
     def add_table(self, table: Table) -> None:
-        self.update()  # another tab may have added examples since this one was drawn
+        self.refresh()  # adding takes nothing away from what others have added
         existing = self.table("examples")
         if existing is None:
             self.set_table("examples", table)
             return
-        text, label = self.columns("examples")
-        added = zip(*map(table.column, Columns().resolve(table)), strict=True)
-        cells = [dict(zip((text, label), pair, strict=True)) for pair in added]
+        ours = self.columns("examples")
+        texts, label = ours.present_in(table).resolve(table)
+        cells = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+        for row, text in zip(cells, table.texts(texts), strict=True):
+            if texts != ours.texts:
+                row |= dict.fromkeys(ours.texts, "") | {
+                    ours.texts[0]: text,
+                    str(ours.label): row[label],
+                }
+            else:
+                row[str(ours.label)] = row[label]
         rows = [[row.get(column, "") for column in existing.columns] for row in cells]
         joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
-        self.set_table("examples", joined, Columns(text=text, label=label))
+        self.set_table("examples", joined.stream().collect(), ours)
 
     def remove_examples(self, positions: Collection[int]) -> None:
-        table, stored = self.table("examples"), self.state.data.examples
-        assert table is not None and stored is not None
-        rows = [row for at, row in enumerate(table.rows) if at not in positions]
-        if rows:
-            self.set_table("examples", table.changed(rows=rows), stored.columns)
+        table = self.table("examples")
+        assert table is not None
+        if rows := [row for at, row in enumerate(table.rows) if at not in positions]:
+            self.set_table("examples", table.changed(rows=rows), self.columns("examples"))
         else:
             self.update_data(examples=None)
 
+    def answer(self, answers: Iterable[Document]) -> None:
+        """Label own texts. An empty label means "do not ask again"."""
+        spelling = {label_key(label): label for label in self.split().examples.classes}
+        given = {
+            text: spelling.setdefault(label_key(label), tidy_label(label))
+            for text, label in answers
+        }
+        self.update_data(answers=list((dict(self.state.data.answers) | given).items()))
+
+    def relabel(self, text: str, label: str) -> None:
+        """Correct an example, or an earlier answer."""
+        table, columns = self.table("examples"), self.columns("examples")
+        if text in dict(self.state.data.answers):
+            return self.answer([Document(text, label)])
+        assert table is not None and columns.label is not None
+        at, texts = table.columns.index(columns.label), table.texts(columns.texts)
+        rows = [
+            [*row[:at], label, *row[at + 1 :]] if tidy_text(own) == text else row
+            for row, own in zip(table.rows, texts, strict=True)
+        ]
+        return self.set_table("examples", table.changed(rows=rows), columns)
+
     def corpus(self) -> Corpus:
-        return derived.corpus(self._tables, self.state.data)
+        return derived.corpus(self.folder, self._data)
 
     def test_documents(self) -> tuple[Document, ...]:
-        return derived.test_documents(self._tables, self.state.data)
+        return derived.test_documents(self.folder, self._data)
 
     def statistics(self) -> dict[str, ClassStatistics]:
-        return derived.statistics(self._tables, self.state.data)
+        return derived.statistics(self.folder, self._data)
+
+    def reads_english(self) -> bool:
+        settings = derived.splitting(self.state.settings)
+        return derived.all_english(self.folder, self.state.data, settings)
 
     def split(self) -> Split:
-        return derived.split(self._tables, self.state.data, self.state.settings)
+        return derived.split(self.folder, self.state.data, derived.splitting(self.state.settings))
 
     # Queries
 
-    def source(self) -> Source | None:
-        return open_source(self.state.source, self.corpus().language)
+    def known_sources(self) -> list[str]:
+        state = self.state
+        example = [EXAMPLE_PREFIX + state.example] if state.example else []
+        names = [*example, *offered(), *state.added_sources, *parts_of(state.source)]
+        return list(dict.fromkeys(filter(None, names)))
+
+    def add_source(self, name: str, alone: bool) -> None:
+        open_source(name, self.corpus().language)  # so that nothing unusable is stored
+        state = self.state
+        self.update(
+            source=name if alone else combine([state.source, name]),
+            added_sources=list(dict.fromkeys([*state.added_sources, name])),
+        )
+
+    def sources(self) -> Sources | None:
+        return open_sources(self.state.source, self.corpus().language)
 
     def edits(self, label: str) -> ClassEdits:
         return self.state.edits.get(label, ClassEdits())
 
     def edit(self, label: str, edits: ClassEdits) -> None:
-        self._change(lambda state: {"edits": state.edits | {label: edits}})
+        self.update(edits=self.state.edits | {label: edits})
 
     def plan(self) -> Plan:
-        state = self.state
-        edits = tuple(state.edits.items())
-        return derived.plan(self._tables, state.data, state.settings, state.source, edits)
+        settings, edits = self.state.settings, tuple(self.state.edits.items())
+        budget, snippets = budget_for(settings, self.sources()), snippets_wanted(settings)
+        return derived.plan(
+            self.folder, self._data, derived.splitting(settings), budget, snippets, edits
+        )
 
     def exclude(self, snippet_ids: Collection[str], excluded: bool) -> None:
         combine = set.union if excluded else set.difference
-        self._change(lambda state: {"excluded": sorted(combine(set(state.excluded), snippet_ids))})
+        self._write(lambda s: s.changed(excluded=sorted(combine(set(s.excluded), snippet_ids))))
 
     # Jobs
 
     def start_fetch(self, then_train: bool = False) -> None:
-        self.jobs.start_fetch(self._request(), self._fetch_inputs(), then_train)
+        self.jobs.start_fetch(self._request(), self._fingerprints()[0], then_train)
 
     def start_training(self) -> None:
         if self.needs_fetch():
@@ -187,8 +232,8 @@ class Project:
         return self._best(self.jobs.runs())
 
     def _best(self, jobs: list[Job]) -> Job | None:
-        """The newest job that is running or up to date, or else the newest."""
-        fitting = (job for job in jobs if job.status == "running" or self.is_current(job))
+        """The newest job that is active or up to date, or else the newest."""
+        fitting = (job for job in jobs if job.active or self.is_current(job))
         return next(fitting, jobs[0] if jobs else None)
 
     def needs_fetch(self) -> bool:
@@ -196,41 +241,42 @@ class Project:
 
     def is_current(self, job: Job) -> bool:
         """Whether the job would be given the same inputs if it started now."""
-        try:
-            if job.kind == "fetch":
-                return job.inputs == self._fetch_inputs()
-            if job.inputs != self._run_inputs():
-                return False
+        with suppress(InputError):
+            fetch_inputs, run_inputs = self._fingerprints()
+            if job.kind == "fetch" or job.inputs != run_inputs:
+                return job.inputs == fetch_inputs
             fetch = self._current_fetch()
             return fetch is None or fetch.pool == job.pool
-        except InputError:
-            return False
+        return False
 
     def _current_fetch(self) -> Job | None:
         fetches = (job for job in self.jobs.all() if job.kind == "fetch" and job.pool)
         return next((job for job in fetches if self.is_current(job)), None)
 
-    def _fetch_inputs(self) -> str:
-        queries = {
-            label: [(query.words, query.share) for query in ranked]
-            for label, ranked in self.plan().queries.items()
-        }
-        return fingerprint(queries, self.state.source, self.corpus().language)
-
-    def _run_inputs(self) -> str:
+    def _fingerprints(self) -> tuple[str, str]:
+        """Of a fetch's inputs, and of a run's."""
         state = self.state
-        # Without defaults, so that a setting added by a later version outdates no stored run.
-        choices = [
-            record.model_dump(exclude_defaults=True) for record in (state.data, state.settings)
-        ]
-        return fingerprint(choices, state.excluded, self._fetch_inputs())
+        if self._inputs is None or self._inputs[0] is not state:
+            queries = {
+                label: [(query.words, query.share) for query in ranked]
+                for label, ranked in self.plan().queries.items()
+            }
+            fetch = fingerprint(queries, state.source, self.corpus().language)
+            # Without defaults, so that a setting added by a later version outdates no stored run.
+            choices = [r.model_dump(exclude_defaults=True) for r in (state.data, state.settings)]
+            self._inputs = state, fetch, fingerprint(choices, state.excluded, fetch)
+        return self._inputs[1:]
 
     def _request(self) -> Request:
+        state = self.state
+        own = derived.askable(self.folder, self._data, derived.splitting(state.settings))
+        answered = dict(state.data.answers)
         return Request(
             split=self.split(),
-            settings=self.state.settings,
-            source=self.state.source,
+            settings=state.settings,
+            source=state.source,
             plan=self.plan(),
-            excluded=self.state.excluded,
-            run_inputs=self._run_inputs(),
+            excluded=state.excluded,
+            run_inputs=self._fingerprints()[1],
+            askable=[text for text in own if text not in answered],
         )

@@ -1,41 +1,78 @@
-"""Creating, listing and deleting projects."""
+"""One user's projects: creating, listing and deleting them."""
 
 import secrets
-import shutil
-import sqlite3
 import time
+from contextlib import suppress
+from pathlib import PurePath
 
 from webst_core.corpus.example import Example
+from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.reading import read_table
-from webst_core.environment import Environment
+from webst_core.corpus.table import Table
+from webst_core.environment import environment
+from webst_core.errors import AccessError, StorageError, WebstError
 from webst_core.sources.registry import EXAMPLE_PREFIX
-from webst_core.workspace.database import transaction
+from webst_core.workspace.access import LOCAL, SYSTEM, Access, User, require_welcome
+from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.project import Project
 from webst_core.workspace.state import ProjectState
+from webst_core.workspace.storage import finish_deleting
+
+_MOST_EACH, _DEMO_MOST_EACH, _DEMO_MOST = 1000, 5, 500
 
 
 class Projects:
-    def __init__(self) -> None:
-        self._root = Environment().data_folder()
+    def __init__(self, user: User = LOCAL) -> None:
+        self.root, self.user = environment().data_folder(), user
 
     def all(self) -> list[Project]:
         """Most recently changed first."""
-        with transaction(self._root) as database:
-            return list(
-                map(self._open, database.execute("SELECT * FROM projects ORDER BY updated DESC"))
-            )
+        query = """
+            SELECT id FROM projects
+            WHERE owner = :user OR :system OR id IN (SELECT project FROM members WHERE user = :user)
+            ORDER BY updated DESC
+        """
+        values = {"user": self.user.id, "system": self.user == SYSTEM}
+        found = connect(self.root).execute(query, values).fetchall()
+        return [project for (key,) in found if (project := self.get(key))]
 
     def get(self, project_id: str) -> Project | None:
-        with transaction(self._root) as database:
-            row = database.execute("SELECT * FROM projects WHERE id = ?", (project_id,)).fetchone()
-        return None if row is None else self._open(row)
+        """`None` alike for one that is not there and one that this user may not see."""
+        access = Access(self.root, project_id, self.user)
+        query = "SELECT * FROM projects WHERE id = ?"
+        row = connect(self.root).execute(query, (project_id,)).fetchone()
+        return Project(access, row) if row and access.standing() else None
 
     def create(self, name: str) -> Project:
         state = ProjectState(name=" ".join(name.split()) or "Untitled project")
-        project = Project(self._root, secrets.token_hex(8), state, time.time())
-        with transaction(self._root) as database:
-            values = (project.id, state.model_dump_json(), project.updated)
-            database.execute("INSERT INTO projects VALUES (?, ?, ?)", values)
+        return self.insert(secrets.token_hex(8), state)
+
+    def insert(self, project_id: str, state: ProjectState, owner: str | None = None) -> Project:
+        require_welcome(self.root, self.user)
+        if self.user != SYSTEM:
+            owner = self.user.id
+        with transaction(self.root) as database:
+            query = "SELECT COUNT(*), TOTAL(owner = ?) FROM projects"
+            everyone, own = database.execute(query, (owner,)).fetchone()
+            demo = environment().demo
+            if own >= (_DEMO_MOST_EACH if demo else _MOST_EACH) or (
+                demo and everyone >= _DEMO_MOST
+            ):
+                raise StorageError("There is no room for another project. Delete one first.")
+            values = (project_id, state.model_dump_json(), time.time(), owner or LOCAL.id)
+            database.execute("INSERT INTO projects VALUES (?, ?, ?, ?)", values)
+        project = self.get(project_id)
+        assert project is not None
+        return project
+
+    def create_from(self, table: Table) -> Project:
+        """Named after the table."""
+        project = self.create(PurePath(unpacked_name(table.name)).stem[:80])
+        try:
+            project.set_table("examples", table)
+        except WebstError:
+            self.delete(project)
+            raise
         return project
 
     def create_example(self, language: str) -> Project:
@@ -47,12 +84,13 @@ class Projects:
         return project
 
     def delete(self, project: Project) -> None:
-        project.jobs.cancel()
-        with transaction(self._root) as database:
-            database.execute("PRAGMA secure_delete = ON")
+        """With its files and its cache."""
+        access = Access(self.root, project.id, self.user)
+        access.require("owner")
+        with suppress(AccessError):
+            project.jobs.cancel()
+        (self.root / "reserve").unlink(missing_ok=True)  # a full disk must not prevent this
+        with transaction(self.root) as database:
             database.execute("DELETE FROM projects WHERE id = ?", (project.id,))
-        shutil.rmtree(project.folder, ignore_errors=True)
-
-    def _open(self, row: sqlite3.Row) -> Project:
-        state = ProjectState.model_validate_json(row["state"])
-        return Project(self._root, row["id"], state, row["updated"])
+            database.execute("INSERT OR IGNORE INTO deleting VALUES (?)", (project.id,))
+        finish_deleting(self.root)

@@ -1,15 +1,18 @@
 """Everything that a user has chosen in a project."""
 
-from webst_core.corpus.corpus import Columns
+from pydantic import Field
+
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Document
 from webst_core.lab.design import Design
 from webst_core.queries.plan import ClassEdits
-from webst_core.records import Record
+from webst_core.records import Id, Record
 from webst_core.settings import Settings
 from webst_core.sources.registry import WIKIPEDIA
 
 
 class StoredTable(Record):
-    id: str  # a fingerprint of the content, and the file's name in the project's folder
+    id: Id  # a fingerprint of the content, and the file's name in the project's folder
     columns: Columns = Columns()
 
 
@@ -18,6 +21,7 @@ class Data(Record):
     test: StoredTable | None = None
     unlabelled: StoredTable | None = None
     descriptions: tuple[tuple[str, str], ...] = ()
+    answers: tuple[Document, ...] = ()  # labels given to own texts; an empty one is a pass
     hold_out: bool = True  # applies without a test table
     language: str | None = None
 
@@ -26,9 +30,12 @@ class ProjectState(Record):
     name: str
     data: Data = Data()
     source: str = WIKIPEDIA
+    added_sources: tuple[str, ...] = ()  # addresses and paths, kept even while not searched
     settings: Settings = Settings()
     edits: dict[str, ClassEdits] = {}  # noqa: RUF012
     excluded: tuple[str, ...] = ()
+    threshold: float = Field(0, ge=0, le=1)
     draft: Design | None = None  # of the next experiment
     names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
+    deleted_runs: int = 0
     example: str | None = None  # the language of the bundled example that it began as

@@ -4,17 +4,17 @@ from typing import Literal
 
 from webst_core.errors import InputError
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.jobs import Job
+from webst_core.workspace.job import Job
 from webst_core.workspace.project import Project
 
-StepState = Literal["to do", "running", "done", "failed", "out of date", "skipped"]
+StepState = Literal["to do", "queued", "running", "done", "failed", "out of date", "skipped"]
 
 
 def step_states(project: Project) -> dict[str, StepState]:
     def of(job: Job | None) -> StepState:
         if job is None or job.status == "cancelled":
             return "to do"
-        if job.status == "running" or project.is_current(job):
+        if job.active or project.is_current(job):
             return job.status
         return "out of date"
 

@@ -1,68 +1,111 @@
 """The process that does a job: `python -m webst_core.workspace.worker ROOT PROJECT JOB`."""
 
+import os
 import signal
 import sys
+import threading
+import time
 import traceback
 from pathlib import Path
 
-from webst_core.environment import Environment
+from webst_core.advice.advice import advise
+from webst_core.environment import environment
 from webst_core.errors import WebstError
-from webst_core.lab.running import run_experiment
-from webst_core.pipeline import train_arms
+from webst_core.learning.classifying import classify
+from webst_core.pipeline import Bench
+from webst_core.records import minding_the_disk
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
-from webst_core.sources.registry import open_source
-from webst_core.workspace.jobs import Job, Jobs
+from webst_core.sources.registry import open_sources
+from webst_core.workspace import derived, queue
+from webst_core.workspace.access import SYSTEM, Access
+from webst_core.workspace.database import transaction
+from webst_core.workspace.job import Job
+from webst_core.workspace.job_folder import Classification, JobFolder, Predictions
+from webst_core.workspace.jobs import Jobs
+
+_TENDING_SECONDS = 1
 
 
-def work(jobs: Jobs, job: Job) -> None:
+def work(root: Path, jobs: Jobs, job: Job) -> None:
+    training = None
     try:
-        {"fetch": _fetch, "train": _train, "experiment": _experiment}[job.kind](jobs, job)
+        with minding_the_disk():
+            _WORK[job.kind](jobs, job)
+            training = jobs.follow_with_training(job) if job.then_train else None
     except WebstError as error:
-        jobs.finish(job, "failed", str(error))
+        queue.end(root, job, "failed", str(error))
     except Exception as error:
-        log = jobs.folder(job).path / "worker.log"
-        jobs.finish(job, "failed", f"An unexpected {type(error).__name__}. Details are in {log}.")
-        log.write_text(traceback.format_exc(), encoding="utf-8")
+        log = f"projects/{job.project}/jobs/{job.id}/worker.log"
+        problem = f"An unexpected {type(error).__name__}. The workspace's {log} has details."
+        queue.end(root, job, "failed", problem)
+        traceback.print_exc()
     else:
-        if not job.then_train:
-            jobs.finish(job, "done")
-        elif training := jobs.follow_with_training(job):
-            work(jobs, training)
+        queue.end(root, job, "done")
+    if training:
+        work(root, jobs, training)
 
 
 def _fetch(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     request = folder.request()
-    source = open_source(request.source, request.split.examples.language)
-    assert source is not None
-    fetch = Fetch(request.plan.queries, source, folder.add_event)
+    sources = open_sources(request.source, request.split.examples.language)
+    assert sources is not None
+    fetch = Fetch(request.plan.queries, sources, folder.add_event)
     try:
         jobs.store_pool(job, fetch.run())
     except BaseException:
-        if fetch.pool.snippets:
-            jobs.store_pool(job, fetch.pool)
+        if (arrived := fetch.pool).snippets:
+            jobs.store_pool(job, arrived)
         raise
 
 
 def _train(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     request = folder.request()
-    pool = folder.pool().without(request.excluded, EXCLUDED)
-    folder.save_run(train_arms(request.split, pool, request.settings, folder.add_event))
+    bench = Bench(
+        request.split, folder.pool().without(request.excluded, EXCLUDED), folder.add_event
+    )
+    run = bench.train(request.settings)
+    folder.save_run(run, advise(bench, request.settings, run, request.askable))
 
 
 def _experiment(jobs: Jobs, job: Job) -> None:
-    folder, scheduler = jobs.folder(job), Environment().dask_scheduler
+    from webst_core.lab.running import run_experiment
+
+    folder, scheduler = jobs.folder(job), environment().dask_scheduler
     run_experiment(folder.experiment(), folder.results(), folder.add_event, scheduler=scheduler)
 
 
-def main(root: str, project: str, job_id: str) -> None:
+def _classify(jobs: Jobs, job: Job) -> None:
+    folder = jobs.folder(job)
+    wanted = folder.load(Classification)
+    model = JobFolder(folder.access, wanted.run).model(wanted.arm)
+    texts = derived.table(folder.access.folder, wanted.table).texts(wanted.text_columns)
+    rows = tuple(classify(model, texts, folder.add_event, len(texts)))
+    folder.save(Predictions(classes=model.description.classes, rows=rows))
+
+
+_WORK = {"fetch": _fetch, "train": _train, "experiment": _experiment, "classify": _classify}
+
+
+def _keep_tending(root: Path) -> None:
+    while True:
+        time.sleep(_TENDING_SECONDS)
+        queue.tend(root)
+
+
+def main(root: Path, project: str, job_id: str) -> None:
     # Cancelling unwinds the stack, so that a fetch still stores what has arrived.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    jobs = Jobs(Path(root), project)
-    work(jobs, jobs.get(job_id))
+    jobs = Jobs(Access(root, project, SYSTEM))
+    with transaction(root):  # waits for the one that launched it, which may never have ended
+        job = jobs.active()
+    if job and job.id == job_id and job.pid in (os.getpid(), os.getppid()):
+        threading.Thread(target=_keep_tending, args=[root], daemon=True).start()
+        work(root, jobs, job)
+    queue.tend(root)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -7,7 +7,7 @@ from pathlib import Path
 import requests
 from filelock import FileLock
 
-from webst_core.environment import Environment
+from webst_core.environment import environment
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import Emit, Working
 
@@ -31,6 +31,9 @@ def resolve(choice: str, english: bool = True) -> str | None:
         return ENGLISH if english else MULTILINGUAL
     if choice in ALIASES:
         return ALIASES[choice]
+    if choice in environment().encoders:
+        choice = environment().encoders[choice]
+    check_offered(choice)
     if choice and Path(choice).expanduser().is_dir():
         return str(Path(choice).expanduser().resolve())
     if _HUB_NAME.fullmatch(choice):
@@ -41,14 +44,23 @@ def resolve(choice: str, english: bool = True) -> str | None:
     )
 
 
+def check_offered(name: str) -> None:
+    """On a shared server, a visitor must not make it read a folder or download a model."""
+    offered = [*ALIASES.values(), *environment().encoders.values()]
+    resolved = [str(Path(each).expanduser().resolve()) for each in offered]
+    if environment().shared and name not in offered + resolved:
+        raise InputError("This server offers only the encoders that its operator has set up.")
+
+
 def folder_of(name: str) -> Path:
     if _HUB_NAME.fullmatch(name):
-        return Environment().cache_folder("encoders") / name.replace("/", "--")
+        return environment().cache_folder("encoders") / name.replace("/", "--")
     return Path(name)
 
 
 def obtain(name: str, emit: Emit) -> Path:
     """The encoder's folder, downloaded first if need be."""
+    check_offered(name)
     folder = folder_of(name)
     if not folder.is_dir() and _HUB_NAME.fullmatch(name):
         with FileLock(f"{folder}.lock"):
@@ -59,7 +71,7 @@ def obtain(name: str, emit: Emit) -> Path:
 
 def _download(name: str, folder: Path, emit: Emit) -> None:
     failure = f"The encoder {name} could not be downloaded"
-    if Environment().hub_offline:
+    if environment().hub_offline:
         raise DownloadError(f"{failure}, because HF_HUB_OFFLINE is set.")
     partial = Path(f"{folder}.part")
     try:
@@ -76,9 +88,9 @@ def _download(name: str, folder: Path, emit: Emit) -> None:
 
 
 def _save(name: str, file: str, folder: Path, emit: Emit) -> bool:
-    environment = Environment()
-    url = f"{environment.hub_url.rstrip('/')}/{name}/resolve/main/{file}"
-    timeout = (_CONNECT_SECONDS, environment.hub_timeout)
+    settings = environment()
+    url = f"{settings.hub_url.rstrip('/')}/{name}/resolve/main/{file}"
+    timeout = (_CONNECT_SECONDS, settings.hub_timeout)
     with requests.get(url, stream=True, timeout=timeout) as response:
         if response.status_code in (401, 403, 404):
             return False

@@ -72,8 +72,8 @@ class Encoder:
     def encode_cached(self, texts: Sequence[str], report: Callable[[int, int], None]) -> Embeddings:
         keys = {text: fingerprint(self._identity, text) for text in texts}
         with closing(Cache("embeddings")) as cache:
-            known = {key: cache.get(key) or b"" for key in keys.values()}
-            missing = [text for text, key in keys.items() if len(known[key]) != 4 * self.size]
+            known = cache.get(keys.values())
+            missing = [text for text, key in keys.items() if key not in known]
             for start in range(0, len(missing), _CHUNK):
                 report(start, len(missing))
                 chunk = missing[start : start + _CHUNK]

@@ -1,0 +1,40 @@
+"""One prediction, and the reasons for it."""
+
+import streamlit as st
+
+from pages.widgets import bar_list, notice, small_print, text_table
+from webst_core.settings import Arm
+from webst_core.workspace.job_folder import JobFolder
+from webst_core.workspace.using import explain
+
+_LISTED_CLASSES = 5
+
+
+def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> None:
+    explanation = explain(run, arm, text)
+    label, confidence, off_topic = prediction = explanation.prediction
+    if not confidence:
+        notice("warning", "Unsure", "There is nothing to go on in this text.", large=True)
+        return
+    unlike = " It is unlike the texts that the classifier learned from." * off_topic
+    if prediction.is_sure(threshold):
+        notice("good", label, f"Confidence {confidence:.0%}.{unlike}", large=True)
+    else:
+        notice(
+            "warning",
+            "Unsure",
+            f"The best guess is {label}, at {confidence:.0%}.{unlike}",
+            large=True,
+        )
+    classes, words = st.columns(2, gap="large")
+    with classes:
+        likeliest = list(explanation.chances.items())[:_LISTED_CLASSES]
+        bar_list("Likeliest classes", [(name, p, f"{p:.0%}") for name, p in likeliest])
+    with words:
+        bar_list("Words that drove it", [(w, share, "") for w, share in explanation.words.items()])
+    nearest = [("Example", each.label, each.text) for each in explanation.examples]
+    nearest += [("Snippet", str(fate.predicted), each.text) for each, fate in explanation.snippets]
+    if nearest:
+        text_table(["Most like", "Class", "Text"], nearest)
+    if run.request().settings.recipe == "paper":
+        small_print(["This recipe's confidence ranks the classes. It is no chance of being right."])

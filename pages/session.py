@@ -1,0 +1,53 @@
+"""Who is looking, and at which project."""
+
+import secrets
+from collections.abc import Callable
+
+import streamlit as st
+
+from webst_core.errors import AccessError
+from webst_core.hosting.gate import USER_HEADER, user_from
+from webst_core.workspace.access import User
+from webst_core.workspace.project import Project
+from webst_core.workspace.projects import Projects
+
+
+def current_user() -> User:
+    return user_from(st.context.headers.get(USER_HEADER))
+
+
+def my_projects() -> Projects:
+    return Projects(current_user())
+
+
+def open_project() -> Project | None:
+    """Once for each run of a page."""
+    project = st.session_state["project"] = my_projects().get(st.query_params.get("project", ""))
+    return project
+
+
+def current_project() -> Project | None:
+    project: Project | None = st.session_state.get("project")
+    return project
+
+
+def read_only() -> bool:
+    project = current_project()
+    return project is not None and not project.editable
+
+
+def tab_id() -> str:
+    return str(st.session_state.setdefault("tab", secrets.token_hex(16)))
+
+
+def fragment(project: Project, draw: Callable[[], None], every: float | None = None) -> None:
+    """A fragment runs without the page around it, so it checks access itself."""
+
+    def checked() -> None:
+        try:
+            project.access.require()
+            draw()
+        except AccessError:
+            st.rerun()
+
+    st.fragment(checked, run_every=every)()

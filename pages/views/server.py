@@ -1,0 +1,91 @@
+"""For the operator: every job, the disk, and the people."""
+
+import time
+from collections import Counter
+from functools import partial
+
+import streamlit as st
+
+from pages.session import current_user
+from pages.widgets import action, heading, html, section, small_print, text_table
+from webst_core.environment import environment
+from webst_core.events import duration
+from webst_core.workspace.operating import Holding, Operations
+from webst_core.workspace.storage import MEGABYTE
+
+operations = Operations(current_user())
+
+
+def named(owner: str) -> str:
+    return owner or "(made without sign-in)"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / MEGABYTE:,.1f} MB"
+
+
+def jobs_section(names: dict[str, str]) -> None:
+    section("Jobs")
+    rows = []
+    for job in operations.jobs():
+        took = duration((job.finished or time.time()) - job.started)
+        facts = (names.get(job.project, ""), named(job.user), job.kind, job.status, took)
+        if job.active:
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                html("<b>{}</b>&ensp;{} · {} · {} · {}", *facts)
+                cancel = action(partial(operations.cancel, job))
+                st.button("Cancel", on_click=cancel, key=f"cancel-{job.project}-{job.id}")
+        else:
+            rows.append((time.strftime("%d %b %H:%M", time.localtime(job.started)), *facts))
+    text_table(["Started", "Project", "User", "Kind", "Status", "Took"], rows)
+    st.button("Refresh", icon=":material/refresh:")
+
+
+def disk_section(holdings: list[Holding]) -> None:
+    section("Disk")
+    used: Counter[str] = Counter()
+    for each in holdings:
+        used[each.owner] += each.bytes
+    quota, free = environment().limits.quota_megabytes, megabytes(operations.free_bytes())
+    small_print(
+        [
+            f"Projects take {megabytes(used.total())}, and {free} is free.",
+            f"Each owner may use {quota:,.0f} MB.",
+        ]
+    )
+    largest = sorted(holdings, key=lambda each: (-used[each.owner], each.owner, -each.bytes))
+    text_table(
+        ["Owner", "Owner's total", "Project", "Size"],
+        [(named(e.owner), megabytes(used[e.owner]), e.name, megabytes(e.bytes)) for e in largest],
+    )
+
+
+def people_section() -> None:
+    section("People")
+    people = operations.people()
+    person = st.selectbox(
+        "Person",
+        list(people),
+        index=None,
+        format_func=lambda each: named(each) + " (removed)" * people[each],
+        width=460,
+    )
+    if person is None:
+        return
+    if person:
+        toggle = action(partial(operations.set_removed, person, not people[person]))
+        st.button("Let back in" if people[person] else "Remove from this server", on_click=toggle)
+    with (
+        st.form("hand-over", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input("Hand all their projects to", key="heir", width=460)
+        hand_over = action(lambda: operations.hand_over(person, st.session_state["heir"]))
+        st.form_submit_button("Hand over", on_click=hand_over)
+
+
+heading("Server", "Jobs, storage and people. No project's texts show here.")
+held = operations.holdings()
+jobs_section({each.project: each.name for each in held})
+disk_section(held)
+people_section()

@@ -1,0 +1,61 @@
+"""Why a text got its class: the words that drove it, and the training texts most like it."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+import numpy as np
+import regex
+
+from webst_core.advice.likeness import likeness
+from webst_core.events import ignore
+from webst_core.learning.model import Model, word_features
+from webst_core.text.batch import Batch, RunBatch
+from webst_core.text.stems import zipf
+from webst_core.text.tokens import UNSPACED, fold, words_of
+
+Item = TypeVar("Item")
+_TRIED_WORDS, _SHOWN_WORDS, _READ_CHARACTERS = 16, 6, 20_000
+_MOST_COMPARED, _NEAREST = 2000, 3
+
+
+def driving_words(model: Model, text: str) -> dict[str, float]:
+    """How far the predicted class's lead falls without each word, where the most is 1."""
+    language, text = model.description.language, text[:_READ_CHARACTERS]
+    words = list(dict.fromkeys(words_of(text, language)))
+    (scores,) = model.scores(Batch([text]))
+    towards = np.eye(len(scores))[scores.argmax()] - 1 / len(scores)
+    # Each try runs the encoder, so only the likeliest words are tried.
+    pulls = word_features(Batch(words), model.description) @ (model.weights @ towards)
+    ranked = sorted(
+        zip(words, pulls, strict=True), key=lambda w: (-max(w[1], 0), zipf(w[0], language))
+    )
+    tried = [word for word, _ in ranked[:_TRIED_WORDS]]
+    folded = fold(text, language)
+    without = [_word_pattern(word).sub("", folded) for word in tried]
+    whole, *rest = model.scores(Batch([folded, *without])) @ towards
+    falls = sorted(
+        ((whole - each, word) for each, word in zip(rest, tried, strict=True)), reverse=True
+    )
+    return {word: float(fall / falls[0][0]) for fall, word in falls[:_SHOWN_WORDS] if fall > 1e-9}
+
+
+def _word_pattern(word: str) -> regex.Pattern[str]:
+    alone = r"(?<![\p{L}\p{M}])" + regex.escape(word) + r"(?![\p{L}\p{M}])"
+    return regex.compile(regex.escape(word) if UNSPACED.match(word) else alone)
+
+
+class Neighbours(Generic[Item]):
+    """Of a great many texts, an even sample is searched."""
+
+    def __init__(self, model: Model, items: Sequence[Item], texts: Sequence[str]) -> None:
+        stride = len(items) // _MOST_COMPARED + 1
+        self._model, self._items = model, items[::stride]
+        self._batch = RunBatch(texts[::stride], "", ignore)
+
+    def nearest(self, text: str) -> list[Item]:
+        if not self._items:
+            return []
+        (alike,) = likeness(self._model, Batch([text]), self._batch)
+        return [
+            self._items[at] for at in np.argsort(-alike, kind="stable")[:_NEAREST] if alike[at] > 0
+        ]

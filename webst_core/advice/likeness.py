@@ -1,0 +1,20 @@
+"""How alike texts are, in the view that a model has of them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webst_core.learning.model import Model
+from webst_core.text.batch import Batch
+
+
+def likeness(model: Model, texts: Batch, others: Batch) -> NDArray[np.float32]:
+    """Cosines: a row for each of `texts`. Embeddings are measured from the mean of `others`."""
+    if encoder := model.encoder():
+        centre = others.embeddings(encoder).mean(axis=0) if len(others) > 2 else 0
+        left, right = (batch.embeddings(encoder) - centre for batch in (texts, others))
+        lengths = np.outer(*(np.linalg.norm(side, axis=1) for side in (left, right)))
+        return np.asarray(left @ right.T / np.maximum(lengths, 1e-9), np.float32)
+    language = model.description.language
+    stems = others.stems(language)
+    shared = texts.stems(language).over(list(stems.columns)) @ stems.values.T
+    return np.asarray(shared.astype(np.float32).toarray())

@@ -1,0 +1,92 @@
+"""Examples that look mislabelled, and classes that get confused. No test label has a part."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from webst_core.corpus import draws
+from webst_core.corpus.corpus import Document
+from webst_core.errors import InputError
+from webst_core.learning.loop import Materials
+from webst_core.learning.model import Floats, Model
+from webst_core.learning.recipes import recipe_for
+from webst_core.text.batch import Batch
+from webst_core.text.encoders.catalogue import NO_ENCODER
+
+_FOLDS, _MOST_REVIEWED, _LISTED = 5, 3000, 10
+_SUSPECT_ODDS = 15  # how much likelier another class must be than the given one
+_TORN = 0.25  # the gap between two classes' probabilities
+
+
+class Suspect(NamedTuple):
+    text: str
+    label: str
+    likelier: str
+    confidence: float
+
+
+class Confusion(NamedTuple):
+    classes: tuple[str, str]
+    mistaken: int  # examples of either that were taken for the other
+    torn: int  # own texts that fall between the two
+
+
+def left_out_chances(materials: Materials, encoder: str | None) -> dict[Document, Floats]:
+    """Each example's probabilities under the default recipe, trained without it."""
+    corpus = materials.examples
+    rows = {document: at for at, document in enumerate(corpus.documents)}
+    most = max(2, _MOST_REVIEWED // len(corpus.classes))
+    reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
+    settings = materials.settings.changed(recipe="auto", encoder=encoder or NO_ENCODER)
+    folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
+    chances: dict[Document, Floats] = {}
+    for number in range(folds):
+        try:
+            kept, held = draws.fold(reviewed, folds, number, settings.seed)
+            fewer = replace(
+                materials,
+                examples=corpus.changed(documents=kept, unlabelled=(), answered=()),
+                texts=materials.texts.rows([rows[document] for document in kept]),
+                snippets=Batch([]),
+                web_labels=np.zeros(0, np.intp),
+                settings=settings,
+            )
+            model = recipe_for(settings).trainer(fewer).fit({})
+        except InputError:  # what is left is too little to learn from
+            continue
+        batch = materials.texts.rows([rows[document] for document in held])
+        chances |= zip(held, model.probabilities(batch), strict=True)
+    return chances
+
+
+def suspects(chances: dict[Document, Floats], classes: list[str]) -> list[Suspect]:
+    found = [
+        Suspect(*document, classes[row.argmax()], float(row.max()))
+        for document, row in chances.items()
+        if row.max() > max(0.5, _SUSPECT_ODDS * row[classes.index(document.label)])
+    ]
+    return sorted(found, key=lambda each: -each.confidence)[:_LISTED]
+
+
+def confusions(chances: dict[Document, Floats], model: Model, own: Batch) -> list[Confusion]:
+    classes = model.description.classes
+
+    def pair(first: str, second: str) -> tuple[str, str]:
+        return min(first, second), max(first, second)
+
+    said = ((document.label, classes[row.argmax()]) for document, row in chances.items())
+    mistaken = Counter(pair(true, other) for true, other in said if true != other)
+    torn: Counter[tuple[str, str]] = Counter()
+    for row in model.probabilities(own)[model.has_evidence(own)]:
+        second, first = np.argsort(row)[-2:]
+        if row[first] - row[second] < _TORN and row[first] + row[second] > 0.5:
+            torn[pair(classes[first], classes[second])] += 1
+    shares = {
+        key: mistaken[key] / max(1, len(chances)) + torn[key] / max(1, len(own))
+        for key in sorted(mistaken + torn)
+        if mistaken[key] + torn[key] > 1
+    }
+    worst = sorted(shares, key=lambda key: -shares[key])[: _LISTED // 2]
+    return [Confusion(key, mistaken[key], torn[key]) for key in worst]

@@ -1,0 +1,88 @@
+"""The commands for the dashboard's stored projects."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from webst_core.cli import options
+from webst_core.cli.inputs import check_destination
+from webst_core.cli.output import print_json, print_lines, print_table
+from webst_core.errors import InputError
+from webst_core.records import replacing
+
+
+def projects(as_json: options.Json = False) -> None:
+    """List the stored projects."""
+    from webst_core.workspace.access import SYSTEM
+    from webst_core.workspace.operating import Operations
+
+    holdings = Operations(SYSTEM).holdings()
+    if as_json:
+        print_json({"projects": [each._asdict() for each in holdings]})
+    else:
+        print_table(["Id", "Name", "Owner", "Bytes"], holdings)
+
+
+def export(
+    project: Annotated[str, Argument(help="An id from `webst projects`.")],
+    out: Annotated[Path, Option(help="The .zip to write.")],
+    as_json: options.Json = False,
+) -> None:
+    """Save a project, with all its runs, as one archive."""
+    from webst_core.workspace.access import SYSTEM
+    from webst_core.workspace.archive import export_project
+    from webst_core.workspace.projects import Projects
+
+    check_destination(out)
+    found = Projects(SYSTEM).get(project)
+    if found is None:
+        raise InputError(f"There is no project “{project}”. `webst projects` lists them.")
+    with replacing(out, private=True) as file:
+        export_project(found, file)
+    _say({"out": str(out)}, f"Saved “{found.state.name}” to {out}.", as_json)
+
+
+def import_(
+    file: Annotated[Path, Argument(help="An exported project.")], as_json: options.Json = False
+) -> None:
+    """Add an exported project to this installation."""
+    from webst_core.corpus.formats.content import Content
+    from webst_core.workspace.access import SYSTEM
+    from webst_core.workspace.archive import import_project
+    from webst_core.workspace.projects import Projects
+
+    with Content.of_path(file).open() as archive:
+        project = import_project(Projects(SYSTEM), archive, file.name)
+    _say({"project": project.id}, f"Imported “{project.state.name}” as {project.id}.", as_json)
+
+
+def backup(
+    file: Annotated[Path, Argument(help="The .zip to write.")], as_json: options.Json = False
+) -> None:
+    """Save every project and member. The server may keep running."""
+    from webst_core.workspace.backup import back_up
+
+    check_destination(file)
+    count = back_up(file)
+    _say({"projects": count, "out": str(file)}, f"Saved {count} project(s) to {file}.", as_json)
+
+
+def restore(
+    file: Annotated[Path, Argument(help="A backup.")], as_json: options.Json = False
+) -> None:
+    """Bring back a backup's projects, overwriting nothing. The server may keep running."""
+    from webst_core.workspace import backup
+
+    if not file.is_file():
+        raise InputError(f"There is no file {file}.")
+    counts = backup.restore(file)
+    said = "{restored} restored, {unchanged} already here, and {copied} restored as copies."
+    _say(counts, said.format(**counts), as_json)
+
+
+def _say(document: object, line: str, as_json: bool) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        print_lines(line)

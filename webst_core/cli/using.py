@@ -1,0 +1,56 @@
+"""The commands that use a saved model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from webst_core.cli import options
+from webst_core.cli.inputs import check_destination
+from webst_core.cli.output import print_json, print_lines, progress_bars
+from webst_core.records import replacing
+
+SavedModel = Annotated[Path, Argument(help="A model saved by `train` or the dashboard.")]
+
+
+def predict(
+    model: SavedModel,
+    file: Annotated[Path, Argument(help="Texts: a table, or a folder or zip of files.")],
+    out: Annotated[Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file to write.")],
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="Call less confident and off-topic texts unsure.")
+    ] = 0,
+    encoder: Annotated[
+        str | None, Option(help="A folder that holds the model's encoder, if it has moved.")
+    ] = None,
+    text_column: options.TextColumn = None,
+    as_json: options.Json = False,
+) -> None:
+    """Classify a file, adding `predicted` and `confidence` to every row."""
+    from webst_core.corpus.reading import stream_table
+    from webst_core.corpus.writing import check_format, write_table
+    from webst_core.learning.classifying import classify_stream
+    from webst_core.learning.model_file import load_model
+
+    check_format(out.name)
+    check_destination(out, model, file)
+    loaded, stream = load_model(model, encoder), stream_table(file)
+    with progress_bars() as emit, replacing(out) as written:
+        classified = classify_stream(loaded, stream, text_column or (), threshold, emit)
+        rows = write_table(classified, out.name, written)
+    if as_json:
+        print_json({"rows": rows, "out": str(out), "notes": stream.notes})
+    else:
+        print_lines(*stream.notes, f"Wrote {rows:,} rows to {out}.")
+
+
+def card(model: SavedModel, as_json: options.Json = False) -> None:
+    """Show a model's card: how it was made, and how well it did."""
+    from webst_core.learning.model_file import load_model, stored_card
+
+    loaded = load_model(model)
+    if as_json:
+        facts = loaded.description.model_dump(include={"classes", "language", "encoder"})
+        print_json(facts | dict(loaded.card or {}))
+    else:
+        print_lines(*stored_card(model).splitlines())

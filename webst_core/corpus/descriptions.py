@@ -1,0 +1,17 @@
+"""Reading a few words for each class."""
+
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from webst_core.corpus.formats.content import Content
+from webst_core.errors import InputError
+
+
+def read_descriptions(path: Path) -> dict[str, str]:
+    try:
+        return TypeAdapter(dict[str, str]).validate_json(Content.of_path(path).text())
+    except ValidationError as error:
+        raise InputError(
+            f'{path.name} should hold one JSON object like {{"class": "a few words"}}.'
+        ) from error

@@ -1,0 +1,88 @@
+"""A folder with a subfolder for each class, and a file for each text."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from webst_core.corpus.formats.archives import check_unpacked_size
+from webst_core.corpus.formats.content import Content, format_of, parsing
+from webst_core.corpus.limits import check_rows, check_size, check_text
+from webst_core.corpus.table import Stream
+from webst_core.errors import InputError
+
+PLAIN_TEXT = (".txt", ".text", ".md", "")
+OFFICE = (".docx", ".pdf")
+
+
+def is_hidden(path: str) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) for part in path.split("/"))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in files if not is_hidden(path.relative_to(folder).as_posix()))
+
+
+def is_document(name: str) -> bool:
+    # Archives of mail and news number their files, as in `1987.00123`.
+    return format_of(name) in PLAIN_TEXT + OFFICE or format_of(name)[1:].isdigit()
+
+
+def document_text(content: Content) -> str:
+    if format_of(content.name) not in OFFICE:
+        return content.text()
+    file = io.BytesIO(content.read())
+    with parsing(content.name, "a document"):
+        check_unpacked_size(file, content.name)
+        parts, length = [], 0
+        for part in _pdf_pages(file) if format_of(content.name) == ".pdf" else _paragraphs(file):
+            parts.append(part.encode(errors="replace").decode())
+            check_text(length := length + len(part), content.name)
+        return "\n".join(parts)
+
+
+def _pdf_pages(file: io.BytesIO) -> Iterable[str]:
+    import pypdf
+
+    return (page.extract_text() for page in pypdf.PdfReader(file).pages)
+
+
+def _paragraphs(file: io.BytesIO) -> Iterable[str]:
+    import docx
+
+    # By path, because `Document.paragraphs` leaves out those in tables.
+    return (paragraph.text for paragraph in docx.Document(file).element.xpath("//w:body//w:p"))
+
+
+def read_documents(name: str, files: Iterable[tuple[str, Content]]) -> Stream:
+    """`files` come with their paths inside the folder."""
+    texts, skipped, size = {}, {}, 0
+    for path, content in files:
+        try:
+            if not is_document(path):
+                raise InputError(f"{path} is not a text, Word or PDF file.")
+            texts[path] = document_text(content)
+        except InputError as error:
+            skipped[path] = str(error)
+        check_size(size := size + len(texts.get(path, "")), name)
+        check_rows(len(texts), name)
+    if not texts:
+        raise InputError(
+            f"{name} holds no texts. Give each class a subfolder of text, Word or PDF files."
+        )
+    notes = [f"Skipped {len(skipped):,} file(s)."] * bool(skipped) + list(skipped.values())[:5]
+    if scans := [p for p, text in texts.items() if format_of(p) == ".pdf" and not text.strip()]:
+        notes.append(f"{len(scans):,} PDF(s) hold no text, and may be scans, such as {scans[0]}.")
+    rows = ([path, texts[path], label] for path, label in sorted(_labels(list(texts)).items()))
+    return Stream(name, ["file", "text", "label"], rows, tuple(notes), len(texts))
+
+
+def _labels(paths: list[str]) -> dict[str, str]:
+    """The first folder in which the paths differ, since a zip often wraps them all in one."""
+    folders = {path: path.split("/")[:-1] for path in paths}
+    depth = 0
+    while len({parts[depth] for parts in folders.values() if parts[depth:]}) == 1 and any(
+        parts[depth + 1 :] for parts in folders.values()
+    ):
+        depth += 1
+    return {path: "".join(parts[depth : depth + 1]) for path, parts in folders.items()}

@@ -1,0 +1,1 @@
+"""The HTTP side of the dashboard: who gets in, and what they download."""

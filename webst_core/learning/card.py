@@ -1,0 +1,71 @@
+"""The model card: how a model was made, how well it did, and what it should not be trusted with."""
+
+import re
+
+from webst_core import __version__
+from webst_core.records import Record
+from webst_core.settings import Settings
+from webst_core.text.language import language_name
+
+_MARKUP = re.compile(r"([\\`*_<>|!&\[\]])")
+
+
+class Card(Record):
+    """It holds no example, snippet or test text."""
+
+    webst: str = __version__
+    arm: str
+    settings: Settings
+    examples: dict[str, int]  # in each class
+    own_texts: int
+    snippets: int
+    source: str
+    text_columns: tuple[str, ...]
+    test_documents: int
+    accuracy: float | None
+    baseline_accuracy: float | None
+    verdict: str
+
+    def markdown(self, language: str, encoder: str | None, holds_examples: bool) -> str:
+        accuracy = "Unknown: there were no test documents."
+        if self.accuracy is not None:
+            accuracy = (
+                f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "
+                f"{self.baseline_accuracy:.1%} without snippets. {self.verdict}"
+            )
+        facts = {
+            "Made by": f"Webst {self.webst}",
+            "Language": language_name(language),
+            "Recipe": f"{self.settings.recipe}, for {self.settings.kind}; {self.arm}",
+            "Encoder": _plain(encoder or "none"),
+            "Learned from": f"{sum(self.examples.values()):,} examples, {self.own_texts:,} "
+            f"unlabelled texts and {self.snippets:,} snippets",
+            "Source of snippets": _plain(self.source or "none"),
+            "Accuracy": accuracy,
+        }
+        held = "It also holds the examples, in `examples.jsonl`." * holds_examples
+        lines = [
+            "# Model card",
+            "",
+            *(f"- **{name}:** {value}" for name, value in facts.items()),
+            "",
+            "| Class | Examples |",
+            "|---|---|",
+            *(f"| {_plain(label)} | {count} |" for label, count in self.examples.items()),
+            "",
+            "## Use",
+            "",
+            "`webst predict MODEL texts.csv --out classified.csv`, or `load_model(MODEL)`.",
+            "",
+            "## Limits",
+            "",
+            "- It gives each text one of these classes, even a text that fits none.",
+            "- Its accuracy holds for texts like the test documents, in this language.",
+            "- Its vocabulary lists words from the training texts, rare names included. "
+            + (held or "It holds none of those texts."),
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\1", text)

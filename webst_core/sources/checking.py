@@ -1,0 +1,40 @@
+"""Trying a source with one real search, past the cache."""
+
+import time
+
+from webst_core.errors import WebstError
+from webst_core.events import Emit, ignore
+from webst_core.records import Record
+from webst_core.sources.cleaning import clean_hit
+from webst_core.sources.registry import open_source, source_title
+from webst_core.text.tokens import terms_of
+
+USUAL_QUERY = "water"
+
+
+class Check(Record):
+    source: str
+    ok: bool
+    message: str
+    hits: int = 0
+    seconds: float = 0
+    sample: str = ""
+
+
+def check_source(name: str, language: str, query: str = USUAL_QUERY, emit: Emit = ignore) -> Check:
+    """A name that is no source raises `InputError`. A source that fails gives a failed check."""
+    source, title, started = open_source(name, language), source_title(name), time.monotonic()
+    words = tuple(terms_of(query, language))[:10] or (USUAL_QUERY,)
+    try:
+        hits = source.search(words, 0, emit).hits
+    except WebstError as error:
+        return Check(source=title, ok=False, message=str(error))
+    seconds = round(time.monotonic() - started, 2)
+    return Check(
+        source=title,
+        ok=True,
+        message=f"It answered “{' '.join(words)}” with {len(hits)} result(s), in {seconds:.1f} s.",
+        hits=len(hits),
+        seconds=seconds,
+        sample=clean_hit(hits[0]).text if hits else "",
+    )

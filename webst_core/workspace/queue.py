@@ -1,0 +1,127 @@
+"""Which jobs run. The server and every worker call `tend`, so the queue outlives any of them."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from webst_core.caching import SCOPE_VARIABLE
+from webst_core.environment import environment
+from webst_core.errors import StorageError
+from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.job import ACTIVE, Job, Status, select_jobs
+from webst_core.workspace.storage import MEGABYTE
+
+KILLED = "The work was stopped from outside before it finished."
+_SECONDS_TO_TIDY_UP = 2
+
+
+def active_jobs(root: Path) -> list[Job]:
+    return select_jobs(connect(root), ACTIVE)
+
+
+def waiting_line(root: Path) -> list[Job]:
+    """Users take turns: the fewest jobs going comes first, then the longest since served."""
+    active = active_jobs(root)[::-1]
+    ahead = Counter(job.user for job in active if job.status == "running")
+    served = dict(
+        connect(root).execute("SELECT user, MAX(began) FROM jobs GROUP BY user").fetchall()
+    )
+    turns = {}
+    for job in active:
+        if job.status == "queued":
+            turns[job] = (ahead[job.user], served.get(job.user) or 0, job.started)
+            ahead[job.user] += 1
+    return sorted(turns, key=turns.__getitem__)
+
+
+def tend(root: Path) -> None:
+    """End the jobs that have died or passed a limit, and start those whose turn it is."""
+    active = active_jobs(root)
+    for job in active:
+        if job.status == "running" and (problem := _problem(job)):
+            stop(root, job, "failed", problem)
+    if any(job.status == "queued" for job in active):
+        with suppress(StorageError), transaction(root):
+            running = sum(job.status == "running" for job in active_jobs(root))
+            for job in waiting_line(root)[: max(0, environment().job_slots - running)]:
+                _launch(root, job)
+
+
+def _problem(job: Job) -> str | None:
+    limits, family = environment().limits, _family(job)
+    if not family:
+        return KILLED
+    if time.time() - (job.began or job.started) > 60 * limits.job_minutes:
+        return f"It passed this server's limit of {limits.job_minutes:g} minutes for one job."
+    with suppress(psutil.Error):
+        if sum(each.memory_info().rss for each in family) > limits.job_megabytes * MEGABYTE:
+            return f"It passed this server's limit of {limits.job_megabytes:,} MB of memory."
+    return None
+
+
+def _family(job: Job) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        if process := job.process():
+            return [*process.children(recursive=True), process]
+    return []
+
+
+def end(root: Path, job: Job, status: Status, error: str | None = None) -> bool:
+    for _ in range(2):  # a full disk gives up its reserve at the first try
+        with suppress(StorageError), transaction(root) as database:
+            return job.end(database, status, error)
+    return True
+
+
+def stop(root: Path, job: Job, status: Status, error: str | None = None) -> None:
+    if not end(root, job, status, error):
+        return
+    # Read again, since it may have left the queue meanwhile.
+    rows = select_jobs(connect(root), "project = ? AND id = ?", job.project, job.id)
+    family = [process for row in rows for process in _family(row)]
+    with suppress(psutil.Error):
+        for worker in family[-1:]:
+            worker.terminate()
+    deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
+    while any(row.process() for row in rows) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    for survivor in family:
+        with suppress(psutil.Error):
+            survivor.kill()
+
+
+def _launch(root: Path, job: Job) -> None:
+    database = connect(root)
+    module = [sys.executable, "-P", "-m", "webst_core.workspace.worker"]
+    try:
+        with (root / "projects" / job.project / "jobs" / job.id / "worker.log").open("wb") as log:
+            worker = subprocess.Popen(
+                [*module, str(root), job.project, job.id],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=os.environ | {SCOPE_VARIABLE: job.project},
+                start_new_session=True,
+            )
+    except OSError as error:
+        job.end(database, "failed", f"It could not be started: {error.strerror}.")
+        return
+    process = psutil.Process(worker.pid)
+    if os.name != "nt" and environment().shared:  # pages come before jobs
+        with suppress(psutil.Error):
+            process.nice(15)
+    job.update(
+        database,
+        status="running",
+        pid=worker.pid,
+        pid_started=process.create_time(),
+        began=time.time(),
+    )
+    threading.Thread(target=worker.wait, daemon=True).start()  # so it leaves no zombie

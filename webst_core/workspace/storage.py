@@ -1,0 +1,65 @@
+"""How much room projects take, and freeing it."""
+
+import math
+import shutil
+from pathlib import Path
+
+from webst_core.caching import PURPOSES, Cache, Purpose, caching_for, project_cache
+from webst_core.environment import environment
+from webst_core.errors import StorageError
+from webst_core.records import bytes_in
+from webst_core.workspace.access import Access
+from webst_core.workspace.database import connect, transaction
+
+MEGABYTE = 1024**2
+
+
+def project_bytes(root: Path, project: str) -> int:
+    return bytes_in(root / "projects" / project) + bytes_in(project_cache(project))
+
+
+def owned_bytes(root: Path, owner: str) -> int:
+    owned = connect(root).execute("SELECT id FROM projects WHERE owner = ?", (owner,)).fetchall()
+    return sum(project_bytes(root, project) for (project,) in owned)
+
+
+def require_quota(root: Path, owner: str, more_bytes: int = 0) -> None:
+    quota = environment().limits.quota_megabytes
+    if math.isfinite(quota) and owned_bytes(root, owner) + more_bytes > quota * MEGABYTE:
+        raise StorageError(
+            f"That would pass the owner's {quota:,.0f} MB of storage. Delete a project or an old "
+            "run, or clear a cache on the Sources page."
+        )
+
+
+def require_room(access: Access, more_bytes: int = 0) -> None:
+    """A project counts against its owner, whoever adds to it."""
+    access.require("editor")
+    query = "SELECT owner FROM projects WHERE id = ?"
+    (owner,) = connect(access.root).execute(query, (access.project,)).fetchone()
+    require_quota(access.root, owner, more_bytes)
+
+
+def finish_deleting(root: Path) -> None:
+    """A deletion is noted before its files go, so one that is cut short is completed later."""
+    for (project,) in connect(root).execute("SELECT project FROM deleting").fetchall():
+        folders = (root / "projects" / project, project_cache(project))
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+        if not any(folder.exists() for folder in folders):
+            with transaction(root) as database:
+                database.execute("DELETE FROM deleting WHERE project = ?", (project,))
+
+
+def cache_sizes(access: Access) -> dict[Purpose, tuple[int, int]]:
+    """The entries and bytes in each of a project's caches."""
+    access.require()
+    with caching_for(access.project):
+        caches = {purpose: Cache(purpose) for purpose in PURPOSES}
+    return {purpose: (len(cache), bytes_in(cache.folder)) for purpose, cache in caches.items()}
+
+
+def clear_cache(access: Access, purpose: Purpose) -> None:
+    access.require("editor")
+    with caching_for(access.project):
+        Cache(purpose).clear()

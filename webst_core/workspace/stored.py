@@ -1,0 +1,95 @@
+"""A project's stored state and tables, as one user may read and change them."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from webst_core.corpus.table import Table
+from webst_core.errors import InputError
+from webst_core.records import fingerprint, write_atomically
+from webst_core.workspace import derived
+from webst_core.workspace.access import Access
+from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.job_folder import Classification
+from webst_core.workspace.jobs import Jobs
+from webst_core.workspace.merging import merge
+from webst_core.workspace.state import ProjectState
+from webst_core.workspace.storage import require_room
+
+_UNUSED_SECONDS = 60  # another editor may be about to use a table that has just been written
+
+
+class StoredProject:
+    def __init__(self, access: Access, row: sqlite3.Row) -> None:
+        self.access, self.id, self.folder = access, access.project, access.folder
+        self.owner: str = row["owner"]
+        self.updated: float = row["updated"]
+        self._state = ProjectState.model_validate_json(row["state"])
+        self.jobs = Jobs(access)
+
+    @property
+    def state(self) -> ProjectState:
+        """As it was when the project was opened, or last changed through this object."""
+        self.access.require()
+        return self._state
+
+    @cached_property
+    def editable(self) -> bool:
+        """For drawing a page. Each change checks again."""
+        return self.access.allows("editor")
+
+    def _stored(self) -> ProjectState:
+        self.access.require()
+        query = "SELECT state FROM projects WHERE id = ?"
+        (stored,) = connect(self.access.root).execute(query, (self.id,)).fetchone()
+        return ProjectState.model_validate_json(stored)
+
+    def refresh(self) -> None:
+        self._state = self._stored()
+
+    def update(self, **changes: Any) -> None:
+        """Others' changes are kept. If one is to the same thing, this raises `ConflictError`."""
+        self._write(lambda stored: merge(self._state, self._state.changed(**changes), stored))
+
+    def update_data(self, **changes: Any) -> None:
+        self.update(data=self._state.data.changed(**changes))
+
+    def update_settings(self, **changes: Any) -> None:
+        self.update(settings=self._state.settings.changed(**changes))
+
+    def _write(self, change: Callable[[ProjectState], ProjectState]) -> None:
+        with transaction(self.access.root) as database:
+            self.access.require("editor")
+            state = change(self._stored())
+            database.execute(
+                "UPDATE projects SET state = ?, updated = ? WHERE id = ?",
+                (state.model_dump_json(), time.time(), self.id),
+            )
+        self._state = state
+
+    def stored_table(self, table_id: str) -> Table:
+        self.access.require()
+        return derived.table(self.folder, table_id)
+
+    def store_table(self, table: Table) -> str:
+        self.access.require("editor")
+        if not table.rows:
+            raise InputError(f"{table.name} has a header, but no rows.")
+        self.drop_unused_tables()
+        table_id, content = fingerprint(table), table.model_dump_json().encode()
+        require_room(self.access, len(content))
+        write_atomically(derived.table_path(self.folder, table_id), content)
+        return table_id
+
+    def drop_unused_tables(self) -> None:
+        data = self._stored().data
+        used = {each.id for each in (data.examples, data.test, data.unlabelled) if each}
+        classified = (job for job in self.jobs.all() if job.kind == "classify")
+        used |= {self.jobs.folder(job).load(Classification).table for job in classified}
+        for file in (self.folder / "tables").glob("*.json"):
+            with suppress(FileNotFoundError):
+                if file.stem not in used and file.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                    file.unlink()

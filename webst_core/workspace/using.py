@@ -1,0 +1,134 @@
+"""Putting a finished run to work: explaining one text, and classifying whole tables."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from webst_core.advice.explaining import Neighbours, driving_words
+from webst_core.caching import caching_for
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.table import Stream, Table
+from webst_core.errors import WebstError
+from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
+from webst_core.learning.classifying import (
+    Prediction,
+    classify,
+    text_columns_for,
+    with_predictions,
+)
+from webst_core.learning.history import Fate
+from webst_core.learning.model_file import model_bytes
+from webst_core.settings import Arm
+from webst_core.sources.pool import Snippet
+from webst_core.workspace.job import Job
+from webst_core.workspace.job_folder import Classification, JobFolder, Predictions
+from webst_core.workspace.project import Project
+
+_KEPT_CLASSIFICATIONS = 5
+
+
+class Explanation(NamedTuple):
+    prediction: Prediction
+    chances: dict[str, float]  # the likeliest first
+    words: dict[str, float]
+    examples: list[Document]
+    snippets: list[tuple[Snippet, Fate]]
+
+
+@lru_cache(maxsize=12)
+def _neighbours(
+    run: JobFolder, arm: Arm
+) -> tuple[Neighbours[Document], Neighbours[tuple[Snippet, Fate]]]:
+    model, examples = run.model(arm), run.request().split.examples
+    taken = taken_snippets(run.pool(), run.fates(arm))
+    return (
+        Neighbours(model, examples.documents, examples.texts),
+        Neighbours(model, taken, [snippet.text for snippet, _ in taken]),
+    )
+
+
+@lru_cache(maxsize=12)
+def warm_up(run: JobFolder, arm: Arm) -> None:
+    """Load the encoder while the user types."""
+
+    def load() -> None:
+        with suppress(WebstError, OSError):
+            explain(run, arm, run.request().split.examples.texts[0][:200])
+
+    threading.Thread(target=load, daemon=True).start()
+
+
+def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
+    model = run.model(arm)
+    (prediction,) = classify(model, [text])
+    if not prediction.confidence:
+        return Explanation(prediction, {}, {}, [], [])
+    chances = zip(model.description.classes, model.predict_proba([text])[0].tolist(), strict=True)
+    examples, snippets = _neighbours(run, arm)
+    with caching_for(run.access.project):
+        return Explanation(
+            prediction,
+            dict(sorted(chances, key=lambda pair: -pair[1])),
+            driving_words(model, text),
+            examples.nearest(text),
+            snippets.nearest(text),
+        )
+
+
+def model_file(run: JobFolder, arm: Arm, with_examples: bool) -> bytes:
+    if not with_examples:
+        return run.model_path(arm).read_bytes()
+    return model_bytes(run.model(arm), run.request().split.examples.documents)
+
+
+def enriched(run: JobFolder, arm: Arm) -> Table:
+    return enriched_corpus(run.request().split.examples, run.pool(), run.fates(arm))
+
+
+@dataclass(frozen=True)
+class Classified:
+    """A table that has been, or is being, classified."""
+
+    project: Project
+    job: Job
+
+    @property
+    def wanted(self) -> Classification:
+        return self.project.jobs.folder(self.job).load(Classification)
+
+    @property
+    def table(self) -> Table:
+        return self.project.stored_table(self.wanted.table)
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.project.jobs.folder(self.job).load(Predictions)
+
+    def stream(self, threshold: float) -> Stream:
+        predictions = self.predictions
+        return with_predictions(
+            self.table.stream(), predictions.rows, predictions.classes, threshold
+        )
+
+
+def latest_classified(project: Project, run: JobFolder, arm: Arm) -> Classified | None:
+    started = (Classified(project, job) for job in project.jobs.all() if job.kind == "classify")
+    return next(
+        (each for each in started if (each.wanted.run, each.wanted.arm) == (run.job, arm)), None
+    )
+
+
+def start_classifying(
+    project: Project, run: JobFolder, arm: Arm, table: Table, columns: Sequence[str] = ()
+) -> None:
+    texts = text_columns_for(run.model(arm), table, columns)
+    wanted = Classification(
+        run=run.job, arm=arm, table=project.store_table(table), text_columns=texts
+    )
+    project.jobs.start_classifying(wanted)
+    earlier = [job for job in project.jobs.all() if job.kind == "classify"]
+    for job in earlier[_KEPT_CLASSIFICATIONS:]:
+        project.jobs.delete(job)
