@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.svm import LinearSVC
 
+from benchmarks.costs import Cost, command_cost
 from benchmarks.tasks import Draw
 from webst_core.events import ignore
 from webst_core.text.batch import RunBatch
@@ -32,15 +31,13 @@ def accuracy(peer: Peer, draw: Draw) -> float:
     return float(np.mean(np.equal(predicted, [document.label for document in draw.scored])))
 
 
-def _tfidf() -> Any:
+def tfidf() -> Any:
     return TfidfVectorizer(sublinear_tf=True, stop_words="english")
 
 
 def tfidf_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
     return (
-        make_pipeline(_tfidf(), LinearSVC(random_state=draw.seed))
-        .fit(texts, labels)
-        .predict(scored)
+        make_pipeline(tfidf(), LinearSVC(random_state=draw.seed)).fit(texts, labels).predict(scored)
     )
 
 
@@ -48,7 +45,7 @@ def self_training(texts: list[str], labels: list[int], scored: list[str], draw: 
     loop = SelfTrainingClassifier(LogisticRegression(C=10, class_weight="balanced", max_iter=1000))
     unknown = [-1] * len(draw.own_texts)
     return (
-        make_pipeline(_tfidf(), loop).fit(texts + draw.own_texts, labels + unknown).predict(scored)
+        make_pipeline(tfidf(), loop).fit(texts + draw.own_texts, labels + unknown).predict(scored)
     )
 
 
@@ -58,15 +55,18 @@ def minilm_logistic(texts: list[str], labels: list[int], scored: list[str], draw
     return LogisticRegression(C=10, max_iter=1000).fit(known, labels).predict(unknown)
 
 
-def setfit(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+def with_torch(job: dict[str, Any]) -> tuple[Any, Cost]:
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "exchange.json"
-        job = {"texts": texts, "labels": labels, "scored": scored, "seed": draw.seed}
         exchange.write_text(json.dumps(job))
-        script = Path(__file__).with_name("setfit_peer.py")
-        python = os.environ["SETFIT_PYTHON"]
-        subprocess.run([python, "-P", script, exchange], stdout=sys.stderr, check=True)
-        return json.loads(exchange.read_bytes())
+        script = Path(__file__).with_name("torch_peers.py")
+        cost = command_cost([os.environ["SETFIT_PYTHON"], "-P", script, exchange])
+        result = json.loads(exchange.read_bytes())
+        return result["output"], cost._replace(seconds=result["seconds"])
+
+
+def setfit(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    return with_torch({"texts": texts, "labels": labels, "scored": scored, "seed": draw.seed})[0]
 
 
 PEERS: dict[str, Peer] = {

@@ -18,7 +18,12 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
         return
     unlike = " It is unlike the texts that the classifier learned from." * off_topic
     if prediction.is_sure(threshold):
-        notice("good", label, f"Confidence {confidence:.0%}.{unlike}", large=True)
+        notice(
+            "warning" if off_topic else "good",
+            label,
+            f"Confidence {confidence:.0%}.{unlike}",
+            large=True,
+        )
     else:
         notice(
             "warning",

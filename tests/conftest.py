@@ -1,11 +1,13 @@
 import os
 import socket
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.servers import TeamServer, provider
 from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX
-from tests.servers import FakeWiki, run_mediawiki
+from tests.servers import FakeWiki, run_mediawiki, write_zim
 from webst_core.environment import environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
@@ -47,10 +49,11 @@ def dead_url():
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, dead_url):
     """No test touches the user's projects, or the real Wikipedia."""
-    for name in [name for name in os.environ if name.startswith("WEBST_")]:
+    for name in [name for name in os.environ if name.startswith(("WEBST_", "TAVILY_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", dead_url)
+    monkeypatch.setenv("WEBST_TAVILY_URL", dead_url)
     monkeypatch.setenv("HF_ENDPOINT", dead_url)  # so `auto` runs on words, without `encoders`
     return tmp_path / "home"
 
@@ -86,3 +89,34 @@ def mediawiki(tmp_path_factory):
 def fake_wiki():
     with FakeWiki() as wiki:
         yield wiki
+
+
+@pytest.fixture(scope="session")
+def kiwix_book(tmp_path_factory):
+    return write_zim(tmp_path_factory.mktemp("kiwix"))
+
+
+@pytest.fixture(scope="session")
+def issuer(request):
+    with provider(request.config.cache.mkdir("oidc")) as url:
+        yield url
+
+
+@pytest.fixture
+def team_server(issuer, home, monkeypatch):
+    server = TeamServer(issuer, home)
+    for name, value in server.variables.items():
+        monkeypatch.setenv(name, value)
+    server.start()
+    yield server
+    server.kill()
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """A clock that only sleeping moves."""
+    waits, start = [], time.time()
+    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr(time, "time", lambda: start + sum(waits))
+    return waits

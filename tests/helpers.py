@@ -2,10 +2,12 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.example import Example
+from webst_core.learning.model_file import model_bytes
 from webst_core.sources.pool import Pool, Snippet
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -44,3 +46,13 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
     return result
+
+
+def settled(project):
+    wait_until(lambda: project.jobs.active() is None)
+    return project
+
+
+def learned(model):
+    """Its bytes without the card, which also tells of the arm and the test set."""
+    return model_bytes(replace(model, card=None))

@@ -1,9 +1,9 @@
-"""Servers on loopback: a real MediaWiki, and a fake one for the faults that it cannot show."""
+"""Servers on loopback: a real MediaWiki and Kiwix, and a fake for the other services and faults."""
 
+import html
 import json
 import os
 import shutil
-import socket
 import subprocess
 import threading
 import time
@@ -12,35 +12,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+import pandas as pd
 import pytest
+from PIL import Image
 
-from tests.helpers import EXAMPLE, wait_until
+from benchmarks.servers import free_port, serving
+from tests.helpers import EXAMPLE
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
 LEDGER_PAGES = 520  # more than one reply holds
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def serving(command, port, log, **options):
-    def is_up():
-        assert process.poll() is None, log.read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with log.open("ab") as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
-    try:
-        wait_until(is_up)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
 
 
 @contextmanager
@@ -77,16 +57,42 @@ def run_mediawiki(folder):
         yield f"http://127.0.0.1:{port}/api.php"
 
 
-class FakeWiki(ThreadingHTTPServer):
-    """Plays `script`, a (status, headers, body) or None for each request, then answers well.
+def write_zim(folder):
+    if not (shutil.which("zimwriterfs") and shutil.which("kiwix-serve")):
+        pytest.skip("needs the system packages kiwix-tools and zim-tools")
+    pages = folder / "pages"
+    pages.mkdir()
+    Image.new("RGB", (48, 48)).save(pages / "icon.png")
+    # Other texts than the wiki's, so that each source has something of its own to give.
+    texts = pd.read_json(EXAMPLE.collection, lines=True)["text"]
+    texts = [" ".join(reversed(text.split())) for text in texts]
+    texts += [f"ledger entry {number}" for number in range(300)] + ["Zebras & okapis at the café"]
+    for number, text in enumerate(texts):
+        page = f"<meta charset=utf-8><title>Page {number}</title><body>{html.escape(text)}</body>"
+        (pages / f"{number}.html").write_text(page, encoding="utf-8")
+    details = [part for flag in "tdcpn" for part in (f"-{flag}", "tests")]
+    command = ["zimwriterfs", "-w", "0.html", "-I", "icon.png", "-l", "eng", "-J", "1", *details]
+    subprocess.run([*command, pages, folder / "book.zim"], check=True, capture_output=True)
+    return folder / "book.zim"
 
-    From request number `stall_at` on, it waits for `released`.
+
+def run_kiwix(book, port):
+    command = ["kiwix-serve", "-i", "127.0.0.1", "-p", str(port), "-t", "1", book]
+    return serving(command, port, book.with_suffix(".log"))
+
+
+class FakeWiki(ThreadingHTTPServer):
+    """Answers as MediaWiki, SearXNG, Tavily or Kiwix is documented to, by how it is asked.
+
+    It first plays `script`: for each request a (status, headers, body), a function that is given
+    the handler, or None. From request number `stall_at` on, it waits for `released`.
     """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/api.php"
-        self.script, self.queries, self.agents, self.times = [], [], [], []
+        self.base = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.base}/api.php"
+        self.script, self.queries, self.requests, self.headers, self.times = [], [], [], [], []
         self.stall_at, self.released = None, threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -101,21 +107,45 @@ class FakeWiki(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        wiki = self.server
-        query = dict(parse_qsl(urlsplit(self.path).query))["srsearch"]
-        wiki.queries.append(query)
-        wiki.times.append(time.monotonic())
-        wiki.agents.append(self.headers["User-Agent"])
-        if wiki.stall_at and len(wiki.queries) >= wiki.stall_at:
-            wiki.released.wait()
-        hits = [{"title": "Page", "snippet": f"{query} report {number}"} for number in range(3)]
-        well = (200, {}, json.dumps({"query": {"search": hits}}))
-        status, headers, body = (wiki.script and wiki.script.pop(0)) or well
+        self._answer(dict(parse_qsl(urlsplit(self.path).query)))
+
+    def do_POST(self):
+        self._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+
+    def _answer(self, asked):
+        fake = self.server
+        query = next((asked[k] for k in ("srsearch", "q", "query", "pattern") if k in asked), None)
+        fake.queries.append(query)
+        fake.requests.append(asked)
+        fake.times.append(time.monotonic())
+        fake.headers.append(self.headers)
+        if fake.stall_at and len(fake.queries) >= fake.stall_at:
+            fake.released.wait()
+        reply = (fake.script and fake.script.pop(0)) or (200, {}, self._results(asked, query))
+        if callable(reply):
+            return reply(self)
+        return self.reply(*reply)
+
+    def _results(self, asked, query):
+        # SearXNG repeats its last page.
+        first = 3 * min(1, int(asked.get("pageno", 1)) - 1)
+        texts = [f"{query} report {number}" for number in range(first, first + 3)]
+        if "srsearch" in asked:
+            return json.dumps(
+                {"query": {"search": [{"title": "Page", "snippet": t} for t in texts]}}
+            )
+        if "pattern" in asked:
+            items = "".join(f"<item><description>{text}</description></item>" for text in texts)
+            return f"<rss><channel>{items}</channel></rss>"
+        results = [{"title": "Page", "url": f"{self.server.base}/{t}", "content": t} for t in texts]
+        return json.dumps({"results": results, "unresponsive_engines": []})
+
+    def reply(self, status, headers, body):
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body.encode() if isinstance(body, str) else body)
 
     def log_message(self, *arguments):
         pass

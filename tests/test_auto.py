@@ -6,20 +6,19 @@ import random
 import numpy as np
 import pytest
 
-from tests.helpers import EXAMPLE, corpus_of, pool_of
+from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.corpus.splits import make_split
 from webst_core.evaluation.verdict import judge_outcome
 from webst_core.learning.history import REFUSED, TAKEN
-from webst_core.learning.model_file import model_bytes
 from webst_core.learning.selection import DISTRUSTED, SETTLED
 from webst_core.pipeline import plan_queries, run_all, train_arms
 from webst_core.queries.plan import ClassEdits
 from webst_core.settings import Settings
 from webst_core.sources.pool import Pool
-from webst_core.sources.registry import open_source
+from webst_core.sources.registry import open_sources
 
 EXAMPLES, TEST = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
 PASSAGES = [json.loads(line)["text"] for line in EXAMPLE.collection.read_text("utf-8").splitlines()]
@@ -45,11 +44,11 @@ def train(settings, pool=None, corpus=EXAMPLES, test=TEST.documents):
 
 def searched(settings, corpus=EXAMPLES):
     split = make_split(corpus, settings, TEST.documents)
-    return run_all(split, settings, open_source("example:en", "en"))
+    return run_all(split, settings, open_sources("example:en", "en"))
 
 
 def queries(source, label, edits=None):
-    plan = plan_queries(TINY, Settings(), open_source(source, "en"), edits)
+    plan = plan_queries(TINY, Settings(), open_sources(source, "en"), edits)
     return [query.words for query in plan.queries[label]]
 
 
@@ -155,7 +154,7 @@ def test_a_bad_source_loses_all_its_weight(settings, kind):
         "swapped": lambda c: classes[classes.index(c) - 1],
     }
     run = train(settings, relabelled(settings, change[kind]))
-    assert model_bytes(run.models["filter"]) == model_bytes(run.models["baseline"])
+    assert learned(run.models["filter"]) == learned(run.models["baseline"])
     assert run.outcome.arms["filter"].stop_reason == DISTRUSTED.reason
     assert "given no weight" in judge_outcome(run.outcome).explanation
 
@@ -200,7 +199,7 @@ def test_the_order_of_own_texts_changes_nothing(settings):
         train(settings, corpus=EXAMPLES.with_extras({}, texts))
         for texts in (PASSAGES, PASSAGES[::-1])
     )
-    assert model_bytes(forward.models["filter"]) == model_bytes(backward.models["filter"])
+    assert learned(forward.models["filter"]) == learned(backward.models["filter"])
 
 
 def test_confidence_is_near_accuracy(settings):

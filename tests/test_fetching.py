@@ -10,7 +10,7 @@ from webst_core.queries.plan import Query
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import FOUND_TWICE
 from webst_core.sources.progress import FetchProgress
-from webst_core.sources.registry import open_source, path_source
+from webst_core.sources.registry import open_source, open_sources, path_source
 
 
 def ask(**shares):
@@ -18,7 +18,7 @@ def ask(**shares):
 
 
 def fetch(path, emit=ignore, **queries):
-    return Fetch(queries, open_source(str(path), "en"), emit).run()
+    return Fetch(queries, open_sources(str(path), "en"), emit).run()
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_a_typed_path_is_never_taken_for_a_service():
 
 def test_a_failed_fetch_keeps_what_arrived_and_resumes(fake_wiki):
     queries = {"wet": ask(rain=3), "windy": ask(gale=3)}
-    source = open_source(f"mediawiki:{fake_wiki.url}", "en")
+    source = open_sources(f"mediawiki:{fake_wiki.url}", "en")
     fake_wiki.script = [None, (403, {}, "")]
     broken = Fetch(queries, source, ignore)
     with pytest.raises(SourceError, match="403"):
@@ -123,3 +123,17 @@ def test_a_pickle_planted_in_the_cache_is_never_loaded(collection, home, tmp_pat
     assert fetch(collection, wet=ask(hail=5)) == first
     assert not (tmp_path / "sprung").exists()
     assert folder.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"junk", lambda b: b[:-3000], lambda b: b.replace(b"hail", b"snow")]
+)
+@pytest.mark.parametrize("part", ["replies", "indexes"])
+def test_a_corrupt_cache_changes_no_snippet(collection, home, part, damage):
+    first = fetch(collection, wet=ask(hail=5))
+    for file in (home / "cache" / part).rglob("*"):
+        if file.is_file():
+            file.write_bytes(damage(file.read_bytes()))
+    again = fetch(collection, wet=ask(hail=5), dry=ask(ash=1))
+    assert again.snippets[:2] == first.snippets and len(again.snippets) == 3
+    assert fetch(collection, wet=ask(hail=5)).requests == 0

@@ -305,7 +305,7 @@ def test_the_report_needs_no_network_and_keeps_text_as_text(tmp_path):
 
 
 def finish(project):
-    wait_until(lambda: project.jobs.running() is None)
+    wait_until(lambda: project.jobs.active() is None)
     assert project.jobs.all()[0].error is None
 
 

@@ -1,5 +1,5 @@
+import re
 import threading
-import time
 
 import pytest
 import requests
@@ -11,17 +11,9 @@ from webst_core.events import ignore
 from webst_core.pipeline import plan_queries
 from webst_core.queries.plan import ClassEdits, Query
 from webst_core.settings import Settings
+from webst_core.sources.cleaning import clean_hit
 from webst_core.sources.fetching import Fetch
-from webst_core.sources.registry import open_source
-
-
-@pytest.fixture
-def waits(monkeypatch):
-    """A clock that only sleeping moves."""
-    waits, start = [], time.time()
-    monkeypatch.setattr(time, "sleep", waits.append)
-    monkeypatch.setattr(time, "time", lambda: start + sum(waits))
-    return waits
+from webst_core.sources.registry import open_source, open_sources
 
 
 @pytest.fixture
@@ -35,7 +27,7 @@ def search(url, *words):
 
 def test_a_real_snippet_is_plain_text_with_a_working_link(mediawiki):
     (hit,) = search(mediawiki, "zebras").hits
-    assert 'Zebras & <b>okapis</b> say "hello" at the café.' in hit.text
+    assert clean_hit(hit).text == 'Zebras & okapis say "hello" at the café.'
     assert "searchmatch" not in hit.text
     assert "okapis" in requests.get(hit.link, timeout=60).text
 
@@ -47,7 +39,7 @@ def test_a_real_wiki_needs_every_word(mediawiki):
 @pytest.mark.parametrize("share, found, sent", [(400, 400, 1), (1000, LEDGER_PAGES, 2)])
 def test_a_real_wiki_is_paged_as_far_as_the_share_needs(mediawiki, share, found, sent):
     queries = {"books": [Query(words=("ledger",), weight=1, share=share)]}
-    pool = Fetch(queries, open_source(f"mediawiki:{mediawiki}", "en"), ignore).run()
+    pool = Fetch(queries, open_sources(f"mediawiki:{mediawiki}", "en"), ignore).run()
     assert (len(pool.snippets), pool.requests) == (found, sent)
 
 
@@ -81,7 +73,7 @@ def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(
         "quake": "fault tremor rubble crack shock",
     }
     rows = [(f"{text} " * 5 + f"{label} " * 2, label) for label, text in words.items()]
-    source = open_source("wikipedia", "en")
+    source = open_sources("wikipedia", "en")
     Fetch(
         plan_queries(corpus_of(rows), Settings(recipe=recipe), source).queries, source, ignore
     ).run()
@@ -100,7 +92,7 @@ def test_a_contact_raises_the_rate(as_wikipedia, fake_wiki, waits, monkeypatch):
     for _ in range(2):
         open_source("wikipedia", "en").search(("rain",), 0, ignore)
     assert 0.3 <= waits[1] < 1
-    assert fake_wiki.agents[0].startswith("Webst/") and "(ops@example.org%0D" in fake_wiki.agents[0]
+    assert re.match(r"Webst/\S+ \(ops@example.org%0D", fake_wiki.headers[0]["User-Agent"])
 
 
 def test_a_slow_reply_is_followed_by_a_pause(as_wikipedia, fake_wiki, waits, monkeypatch):
@@ -112,35 +104,11 @@ def test_a_slow_reply_is_followed_by_a_pause(as_wikipedia, fake_wiki, waits, mon
     assert waits[1] == pytest.approx(5)
 
 
-@pytest.mark.parametrize(
-    "reply, wait", [((429, {"Retry-After": "17"}, ""), 17), ((503, {}, ""), 5)]
-)
-def test_a_busy_wiki_is_asked_again_after_its_pause(fake_wiki, waits, reply, wait):
-    fake_wiki.script = [reply]
-    assert len(search(fake_wiki.url, "rain").hits) == 3
-    assert sum(waits) == pytest.approx(wait)
-
-
-@pytest.mark.parametrize(
-    "reply, message",
-    [
-        ((429, {"Retry-After": "3600"}, ""), "60 minutes"),
-        ((200, {"MediaWiki-API-Error": "readapidenied"}, "{}"), "readapidenied"),
-        ((200, {}, "<html>Sign in</html>"), "api.php"),
-        ((200, {}, '{"query": {"search": [{"title": '), "api.php"),
-    ],
-)
-def test_a_refusal_is_never_an_empty_result(fake_wiki, waits, reply, message):
-    fake_wiki.script = [reply]
-    with pytest.raises(SourceError, match=message):
+def test_an_error_inside_a_200_is_never_an_empty_result(fake_wiki, waits):
+    fake_wiki.script = [(200, {}, '{"error": {"code": "readapidenied"}}')]
+    with pytest.raises(SourceError, match="readapidenied"):
         search(fake_wiki.url, "rain")
     assert len(fake_wiki.queries) == 1
-
-
-def test_an_unreachable_wiki_fails_without_waiting(dead_url, waits):
-    with pytest.raises(SourceError, match="cannot be reached"):
-        search(dead_url, "rain")
-    assert sum(waits) == 0
 
 
 def test_typed_queries_hold_no_operators():

@@ -30,7 +30,7 @@ def no_words():
 def trained(project=None):
     project = project or Projects().create_example("es")
     project.start_all()
-    wait_until(lambda: project.jobs.running() is None)
+    wait_until(lambda: project.jobs.active() is None)
     return project
 
 
@@ -50,7 +50,7 @@ def source_gone():
 @pytest.mark.parametrize(
     "make, step, words",
     [
-        (lambda: None, "train", "No project is open"),
+        (lambda: None, "train", "does not exist"),
         (empty, "queries", "Add a few labelled examples"),
         (one_class, "corpus", "one more class"),
         (no_words, "train", "nothing to learn from"),

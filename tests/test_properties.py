@@ -8,17 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score
 
-from tests.helpers import EXAMPLE, corpus_of, pool_of
+from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.splits import make_split
-from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import plan_queries, run_all, train_arms
 from webst_core.queries.paper import ranked_queries
 from webst_core.queries.plan import ClassEdits, Query, Word, share_out
 from webst_core.settings import Settings
 from webst_core.sources.pool import COPIES_TEST_TEXT
-from webst_core.sources.registry import open_source
+from webst_core.sources.registry import open_sources
 from webst_core.text.language import LANGUAGES
 
 VOCABULARY = "rain river dam mud smoke ash pine wind gale roof fault tremor".split()  # noqa: SIM905
@@ -40,7 +39,7 @@ options = st.builds(
 def everything(rows, snippets, settings, test=()):
     split = make_split(corpus_of(rows), settings, test)
     run = train_arms(split, pool_of(snippets), settings)
-    models = {arm: model_bytes(model) for arm, model in run.models.items()}
+    models = {arm: learned(model) for arm, model in run.models.items()}
     return plan_queries(split.examples, settings, None), models, run.fates
 
 
@@ -134,7 +133,7 @@ def test_undersampling_equalises_the_classes():
 def test_a_collection_that_holds_the_test_file_teaches_nothing():
     examples, test = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
     split = make_split(examples, Settings(), test.documents)
-    run = run_all(split, Settings(), open_source(str(EXAMPLE.test), "en"))
+    run = run_all(split, Settings(), open_sources(str(EXAMPLE.test), "en"))
     assert COPIES_TEST_TEXT in {snippet.left_out for snippet in run.pool.snippets}
     assert run.pool.usable == []
 
@@ -158,5 +157,5 @@ def test_an_example_in_the_test_file_is_not_scored():
 def test_any_text_in_any_language_trains_and_predicts(odd, language, settings):
     rows = [(f"{odd[0]} {'z' * 70_000} zebra", "x"), (f"{odd[1]} okapi", odd[2] or "y")]
     split = make_split(corpus_of([*rows, (odd[3], "z")], language), settings)
-    run = run_all(split, settings, open_source("example:en", language))
+    run = run_all(split, settings, open_sources("example:en", language))
     assert run.models["filter"].predict_proba(odd).sum(axis=1) == pytest.approx(1)

@@ -75,7 +75,7 @@ def test_a_folder_has_a_subfolder_for_each_class(tmp_path):
     (tmp_path / "NA" / "photo.png").write_bytes(b"\x89PNG")
     corpus = read_corpus(tmp_path, Columns())
     assert sorted(corpus.documents) == sorted(ROWS)
-    assert "NA/photo.png" in corpus.notes[0]
+    assert "NA/photo.png" in corpus.notes[1]
 
 
 def test_bare_quotes_stay_in_the_text():
@@ -110,10 +110,17 @@ REFUSED = {
     "Line 2 of a.csv has a quote": ("a.csv", 'text,label\n"rain, then,x\nhail,y\n'),
     "has one column": ("a.csv", "text\nrain\n"),
     "Line 2 of a.jsonl is not valid JSON": ("a.jsonl", '{"text": "a"}\n{"text": \n'),
-    "one label": ("a.jsonl", '{"text": "rain", "label": ["x", "y"]}'),
+    "no list of records": ("a.json", '{"count": 3}'),
+    "longer than 5,000,000": ("a.csv", f"text,label\n{'a' * 5_000_001},x\n"),
+    "2,000 columns": ("a.jsonl", "\n".join(f'{{"key {n}": 1}}' for n in range(2001))),
+    "opened as a spreadsheet": ("a.xlsx", "text,label"),
+    "opened as Parquet": ("a.parquet", "text,label"),
+    "opened as a zip": ("a.zip", "text,label"),
+    "sparse word counts": ("a.arff", "@attribute rain numeric\n@data\n{0 1}"),
+    "Line 4 of a.arff has 3": ("a.arff", "@attribute a string\n@attribute b {x}\n@data\na,b,x"),
     "cannot read a.pdf": ("a.pdf", "%PDF"),
     "does not hold text": ("a.csv", bytes(range(256)) * 4),
-    "gzip": ("a.csv.gz", gzip.compress(as_csv().encode())[:-20]),
+    "cut short": ("a.csv.gz", gzip.compress(as_csv().encode())[:-20]),
     "different labels": ("a.csv", as_csv([("rain", n) for n in range(MAX_CLASSES + 1)])),
     "1,000,000 rows": ("a.csv", "text,label\n" + "a,b\n" * (MAX_ROWS + 1)),
 }

@@ -1,14 +1,15 @@
 import shutil
+from contextlib import suppress
 
 import pytest
 
 from tests.helpers import wait_until
-from webst_core.errors import InputError
+from webst_core.errors import AccessError, InputError
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import train_arms
 from webst_core.sources.pool import EXCLUDED
-from webst_core.workspace.jobs import KILLED
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.queue import KILLED
 from webst_core.workspace.steps import step_states
 
 
@@ -16,11 +17,12 @@ from webst_core.workspace.steps import step_states
 def project():
     project = Projects().create_example("en")
     yield project
-    project.jobs.cancel()
+    with suppress(AccessError):  # deleted
+        project.jobs.cancel()
 
 
 def settle(project):
-    wait_until(lambda: project.jobs.running() is None)
+    wait_until(lambda: project.jobs.active() is None)
     return step_states(project)
 
 
@@ -29,7 +31,7 @@ def stall(project, wiki):
     wiki.stall_at = 3
     project.start_all()
     wait_until(lambda: len(wiki.queries) == 3)
-    return project.jobs.running()
+    return project.jobs.active()
 
 
 def test_a_run_replays_from_its_folder_without_the_cache(project, home):

@@ -71,6 +71,7 @@ class Cache:
 
     def _store(self) -> diskcache.Cache:
         if self._opened is None:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
             self._opened = diskcache.Cache(self.folder, disk=_NoPickleDisk)
         return self._opened
 

@@ -24,6 +24,7 @@ from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Sources
 from webst_core.text.batch import RunBatch
+from webst_core.text.encoders.catalogue import NO_ENCODER
 
 _QUERIES_WITHOUT_A_SOURCE = 10
 
@@ -131,7 +132,7 @@ class Bench:
         examples = self.split.examples
         return Card(
             arm=ARM_NAMES[arm],
-            settings=settings.changed(encoder=PurePath(settings.encoder).name),
+            settings=settings.changed(encoder=PurePath(outcome.encoder or NO_ENCODER).name),
             examples=examples.class_sizes,
             own_texts=len(examples.unlabelled),
             snippets=outcome.arms[arm].snippets,

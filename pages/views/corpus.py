@@ -172,8 +172,13 @@ try:
 except InputError as error:
     problem = str(error)
 
+# It stays open for someone who began with no examples, and is still adding them.
+if examples_table is None:
+    st.session_state["adding"] = project.id
 if project.editable:
-    with st.expander("Add examples", expanded=examples_table is None, icon=":material/add:"):
+    with st.expander(
+        "Add examples", expanded=st.session_state.get("adding") == project.id, icon=":material/add:"
+    ):
         add_examples(project, read.classes if read else [])
 if examples_table:
     examples_section(examples_table, read)

@@ -4,18 +4,20 @@ from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
-from tests.servers import free_port, serving
+from benchmarks.servers import free_port, serving
 
 
 class Dashboard:
     """A `webst serve` process, and a page that may reach nothing else."""
 
-    def __init__(self, context, folder):
+    def __init__(self, context, folder, team=None):
         self.port, self.folder, self.log = free_port(), folder, folder / "dashboard.log"
         self.url, self.outside_requests = f"http://127.0.0.1:{self.port}/", []
+        self.url = f"{team.url}/" if team else self.url
+        ours = (self.url, team.issuer) if team else self.url
         self.log.touch()
         self._running = ExitStack()
-        context.route(lambda url: not url.startswith(self.url), self._refuse)
+        context.route(lambda url: not url.startswith(ours), self._refuse)
         self.page = context.new_page()
 
     def _refuse(self, route):
@@ -51,9 +53,11 @@ class Dashboard:
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
         self.page.keyboard.type(option)
-        self.page.get_by_role("option", name=option).first.click()
-        self.page.keyboard.press("Escape")
         self.settle()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+        if self.page.get_by_role("listbox").is_visible():  # or Escape would clear the choice
+            self.page.keyboard.press("Escape")
 
     def upload(self, label, path):
         uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
@@ -61,13 +65,13 @@ class Dashboard:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            self.press(name)
+            self.page.get_by_role("link", name=name).filter(visible=True).first.click()
         saved = self.folder / download.value.suggested_filename
         download.value.save_as(saved)
         return saved
 
     def step(self, name):
-        return self.page.locator(".st-key-steps").get_by_role("link", name=name)
+        return self.page.locator(".st-key-steps, .st-key-header").get_by_role("link", name=name)
 
     def go(self, name):
         self.step(name).click()

@@ -33,7 +33,7 @@ def test_an_installed_copy_runs_the_example(dashboard, tmp_path, package, exampl
     dashboard.start([scripts / "webst"])
     dashboard.press(example)
     dashboard.press("Run all steps")
-    dashboard.sees("What gets confused with what")
+    dashboard.sees("Download the report")
     dashboard.sees("This run used words alone")  # the model hub is out of reach here
     dashboard.go("Use")
     assert dashboard.download("Download model.webst").stat().st_size > 0

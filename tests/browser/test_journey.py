@@ -2,7 +2,9 @@ import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
-from tests.helpers import EXAMPLE, wait_until
+from benchmarks.servers import free_port
+from tests.helpers import EXAMPLE, settled, wait_until
+from tests.servers import run_kiwix
 from webst_core import load_model
 from webst_core.workspace.projects import Projects
 
@@ -79,6 +81,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     )
     dashboard.press("Classify")
     expect(page.locator(".notice.large strong")).to_have_text("flood")
+    dashboard.sees("Words that drove it")
     dashboard.upload("one text on each line", EXAMPLE.test)
     classified = pd.read_csv(dashboard.download("Download as CSV"))
     assert list(classified.columns) == ["text", "label", "predicted", "confidence"]
@@ -148,9 +151,78 @@ def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders,
     wait_until(lambda: project().corpus().descriptions == {"earthquake": "seismic tremor"})
     dashboard.settle()
     dashboard.press("Run all steps")
-    dashboard.sees("How sure is each difference?")
+    dashboard.sees("Download the report")
     folder = project().jobs.folder(project().run())
     assert folder.request().plan.queries["earthquake"][0].text == "seismic tremor"
     assert folder.outcome().encoder and len(folder.request().split.examples.unlabelled) == 108
     dashboard.go("Train")
     dashboard.sees("How far the snippets were trusted")
+
+
+def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, tmp_path):
+    unlabelled = pd.read_csv(EXAMPLE.test).assign(label=None)
+    tickets = pd.concat([pd.read_csv(EXAMPLE.examples), unlabelled], ignore_index=True)
+    tickets.rename(columns={"text": "Report", "label": "Team"}).to_excel(tmp_path / "tickets.xlsx")
+    dashboard.start()
+    dashboard.upload("A table in which", tmp_path / "tickets.xlsx")
+    dashboard.sees("60 row(s) without a label")
+    dashboard.go("Sources")
+    dashboard.fill("Path or address", str(EXAMPLE.collection), enter=False)
+    dashboard.press("Search only this")
+    dashboard.press("Run all steps")
+    dashboard.at("Compare")
+
+    dashboard.go("Improve")
+    dashboard.choose("Class of text 2", "wildfire")
+    dashboard.press("Save and retrain")
+    dashboard.sees("learned from 10 of your labels")
+    assert project().state.data.answers[1].label == "wildfire"
+
+    dashboard.go("Use")
+    dashboard.press("Classify this table")
+    dashboard.sees("72 rows classified")
+    dashboard.click_cell(15, 52)
+    dashboard.sees("Words that drove it")
+    classified = pd.read_excel(dashboard.download("Download as Excel"), engine="openpyxl")
+    assert classified["Report"].equals(tickets["text"])
+    assert (classified["predicted"][12:] == pd.read_csv(EXAMPLE.test)["label"].values).mean() > 0.7
+
+    dashboard.go("Share")
+    archive = dashboard.download("Download the project")
+    dashboard.page.goto(dashboard.url)
+    dashboard.page.get_by_text("Import a project").click()
+    dashboard.upload("An archive", archive)
+    dashboard.at("Compare")
+    assert [len(each.jobs.runs()) for each in Projects().all()] == [2, 2]
+
+
+def test_two_sources_outlast_a_restart_in_mid_fetch(dashboard, mediawiki, kiwix_book):
+    def snippets(project):
+        return project.jobs.folder(settled(project).run()).pool().snippets
+
+    port, disturbed = free_port(), Projects().create_example("en")
+    disturbed.update_settings(queries_per_class=5)
+    dashboard.start()
+    dashboard.page.goto(f"{dashboard.url}sources?project={disturbed.id}")
+    for kind, address, button in [
+        ("MediaWiki", mediawiki, "Search only this"),
+        ("Kiwix", f"http://127.0.0.1:{port}", "Search this as well"),
+    ]:
+        dashboard.choose("Kind", kind)
+        dashboard.fill("Path or address", address, enter=False)
+        dashboard.press(button)
+    with run_kiwix(kiwix_book, port):
+        dashboard.page.get_by_role("button", name="Run all steps").click()
+        fetch = wait_until(disturbed.jobs.active)
+        wait_until(
+            lambda: sum(e.kind == "query" for e in disturbed.jobs.folder(fetch).events()) > 2
+        )
+    dashboard.sees("cannot be reached. Trying again")
+    with run_kiwix(kiwix_book, port):
+        dashboard.sees("What each source contributed")
+        disturbed.refresh()
+        calm = Projects().create_example("en")
+        calm.update(source=disturbed.state.source, settings=disturbed.state.settings)
+        calm.start_all()
+        assert snippets(calm) == snippets(disturbed)
+    assert len({snippet.source for snippet in snippets(disturbed)}) == 2

@@ -11,6 +11,7 @@ from starlette.middleware.sessions import SessionMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -43,7 +44,7 @@ def cookie_secret() -> str:
     return file.read_text()
 
 
-def middleware() -> list[Middleware]:
+def middleware(routes: list[Route]) -> list[Middleware]:
     settings = environment()
     sessions = Middleware(
         SessionMiddleware,
@@ -53,16 +54,20 @@ def middleware() -> list[Middleware]:
         https_only=settings.public_url.startswith("https:"),
     )
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=allowed_hosts(), www_redirect=False)
-    return [hosts, sessions, Middleware(Gate)]
+    return [hosts, sessions, Middleware(Gate, routes)]
 
 
 class Gate:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, routes: list[Route]) -> None:
+        async def streamlit(scope: Scope, receive: Receive, send: Send) -> None:
+            await app(dict(scope), receive, send)  # a copy, since it puts its own session in it
+
+        self._streamlit = app
+        self._app = Router(routes, redirect_slashes=False, default=streamlit)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            return await self._streamlit(scope, receive, send)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":

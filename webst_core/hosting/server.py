@@ -17,7 +17,7 @@ _HOUSEKEEPING_SECONDS = 0.5
 def server_parts() -> dict[str, Any]:
     check_setup()
     routes = [*downloads.ROUTES, *(sign_in.ROUTES if environment().oidc_issuer else ())]
-    return {"routes": routes, "middleware": gate.middleware(), "lifespan": _lifespan}
+    return {"middleware": gate.middleware(routes), "lifespan": _lifespan}
 
 
 @asynccontextmanager

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
-from webst_core.events import Emit
+from webst_core.events import Emit, ignore
 from webst_core.learning.correction import MOST_ROWS, corrected
 from webst_core.learning.guard import judge_snippets
 from webst_core.learning.loop import (
@@ -32,18 +33,18 @@ from webst_core.text.matrix import TermMatrix
 DEFAULT_ITERATIONS = 5
 WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
 WORDS_SHARPNESS = 25  # without an encoder
-OFF_TOPIC_DEVIATIONS = 2.2
+TOPIC_BEGINS = 0.45
+_EVERYDAY = files(__package__) / "everyday.txt"  # model-written, on no one subject
 NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the mean over these
 
 
 class _Scales(NamedTuple):
     words: float  # the word view's weight beside the embedding's
     sharpness: float  # turns scores into calibrated probabilities
-    variation: float  # the usual spread in how close one task's texts lie to their mean
 
 
 def _scales(encoder: Encoder) -> _Scales:
-    return _Scales(0.7, 16, 0.012) if encoder.crowded else _Scales(2, 9, 0.05)
+    return _Scales(0.7, 16) if encoder.crowded else _Scales(2, 9)
 
 
 class AutoTrainer:
@@ -148,15 +149,18 @@ class AutoTrainer:
 
     @cached_property
     def _topic(self) -> tuple[Floats, float | None]:
-        """The mean of the user's texts, and a closeness to it that few of them fall below."""
-        count, centre = len(self._usual), self._usual.mean(axis=0)
-        if count < 2 or not all(self._corpus.class_sizes.values()):
-            return centre, None
-        assert self._encoder
-        to_the_others = (count * self._usual @ centre - 1) / (count - 1)
-        expected = _scales(self._encoder).variation ** 2
-        variance = (count * to_the_others.var() + 4 * expected) / (count + 4) * (1 + 2 / count)
-        return centre, float(to_the_others.mean() - OFF_TOPIC_DEVIATIONS * math.sqrt(variance))
+        """The way from everyday texts to the user's, and where along it the topic begins."""
+        ours = self._usual
+        everyday = self._embed(RunBatch(_EVERYDAY.read_text().splitlines(), "class names", ignore))
+        direction = ours.mean(axis=0) - everyday.mean(axis=0)
+        if len(ours) < 2 or not all(self._corpus.class_sizes.values()):
+            return direction, None
+        # Each text is part of its own group's mean, which would push the groups apart.
+        inside, outside = (
+            (each @ direction).mean() - side * each.var(axis=0, ddof=1).sum() / len(each)
+            for each, side in ((ours, 1), (everyday, -1))
+        )
+        return direction, float(outside + TOPIC_BEGINS * (inside - outside))
 
     def _as_model(self, linear: Linear, web_share: float) -> Model:
         sharpness = self._sharpness(web_share)
@@ -175,11 +179,11 @@ class AutoTrainer:
         model = Model(description, sharpness * linear.words.T[used], sharpness * linear.bias)
         if self._encoder is None:
             return model
-        centre, least = self._topic
+        direction, least = self._topic
         return replace(
             model,
             description=description.changed(off_topic_below=least),
-            topic_centre=centre,
+            topic_direction=direction,
             embedding_weights=sharpness * linear.embedding.T,
             encoder_signature=self._encoder.signature.astype(np.float64),
         )

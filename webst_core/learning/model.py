@@ -36,7 +36,7 @@ class Description(Record):
     features: Features
     cut: Cut = "words"
     encoder: str | None = None
-    off_topic_below: float | None = None  # for an embedding's product with `topic_centre`
+    off_topic_below: float | None = None  # for an embedding's product with `topic_direction`
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Model:
     bias: Floats
     embedding_weights: Floats = field(default_factory=lambda: np.zeros(0))  # dimensions × classes
     encoder_signature: Floats = field(default_factory=lambda: np.zeros(0))
-    topic_centre: Floats = field(default_factory=lambda: np.zeros(0))
+    topic_direction: Floats = field(default_factory=lambda: np.zeros(0))
     card: Card | None = None
 
     @property
@@ -92,7 +92,7 @@ class Model:
         least, encoder = self.description.off_topic_below, self.encoder()
         if least is None or encoder is None:
             return np.zeros(len(batch), bool)
-        return np.asarray(batch.embeddings(encoder) @ self.topic_centre < least)
+        return np.asarray(batch.embeddings(encoder) @ self.topic_direction < least)
 
     def encoder(self) -> Encoder | None:
         if self.description.encoder is None:

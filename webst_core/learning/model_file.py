@@ -19,7 +19,7 @@ from webst_core.text.encoders.catalogue import resolve
 from webst_core.text.language import LANGUAGES
 
 FORMAT, VERSION = "webst-model", 2
-_ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature", "topic_centre")
+_ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature", "topic_direction")
 _MAX_UNPACKED_BYTES = 1024**3
 
 

@@ -28,14 +28,14 @@ _NUMBER = re.compile(
     r"|\b[A-Z]{2} \d\d \d\d \d\d [A-D]\b"
     r"|(?<![!-~])(?=(?:[!-/:-~]*+\d){4})[!-~]+"  # letters joined to four digits or more
 )
-_BOOLEAN = {"and", "or", "not", "xor"}
+_SYNTAX = {"and", "or", "not", "xor", "mailto"}
 
 
 def private_words(
     texts: Iterable[str], language: str, frequency: Callable[[str], float]
 ) -> set[str]:
     """All words of addresses and operators, and those that occur only inside numbers."""
-    private, in_numbers = set(_BOOLEAN), Counter[str]()
+    private, in_numbers = set(_SYNTAX), Counter[str]()
     for text in texts:
         spans = _ADDRESS.findall(text) if _AT.search(text) else []
         spans += _OPERATOR.findall(text) if _OPERATOR_HINT.search(text) else []

@@ -18,7 +18,7 @@ _MARKUP = [
     (re.compile(pattern, re.IGNORECASE | re.DOTALL), kept)
     for pattern, kept in [
         (r"<(script|style|ref)\b[^<>]*(?<!/)>.*?(?:</\1>|$)|<!--.*?(?:-->|$)", " "),
-        (r"</?(?:a|b|i|u|em|strong|span|mark|sup|sub|code|small|font)\b[^<>]*>", ""),
+        (r"</?(?:a|b|i|u|em|strong|span|mark|sup|sub|code|small|font)(?:\s[^<>]*=[^<>]*)?>", ""),
         (r"</[a-z]\w*>|<[a-z]\w*(?:\s[^<>]*[=/][^<>]*|/)>|<(?:p|br|div|li|ul|td|tr|h\d)>", " "),
         (r"\{\{[^{}]*\}\}|\[\[(?:file|image|category):[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)", " "),
         (r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1"),

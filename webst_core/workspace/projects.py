@@ -1,8 +1,10 @@
 """One user's projects: creating, listing and deleting them."""
 
 import secrets
+import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
 from webst_core.corpus.example import Example
@@ -10,7 +12,7 @@ from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.reading import read_table
 from webst_core.corpus.table import Table
 from webst_core.environment import environment
-from webst_core.errors import AccessError, StorageError, WebstError
+from webst_core.errors import AccessError, StorageError
 from webst_core.sources.registry import EXAMPLE_PREFIX
 from webst_core.workspace.access import LOCAL, SYSTEM, Access, User, require_welcome
 from webst_core.workspace.database import connect, transaction
@@ -67,21 +69,28 @@ class Projects:
 
     def create_from(self, table: Table) -> Project:
         """Named after the table."""
-        project = self.create(PurePath(unpacked_name(table.name)).stem[:80])
-        try:
+        with self._creating(PurePath(unpacked_name(table.name)).stem[:80]) as project:
             project.set_table("examples", table)
-        except WebstError:
-            self.delete(project)
-            raise
         return project
 
     def create_example(self, language: str) -> Project:
         example = Example.named(language)
-        project = self.create(example.title)
-        project.set_table("examples", read_table(example.examples))
-        project.set_table("test", read_table(example.test))
-        project.update(source=EXAMPLE_PREFIX + language, example=language)
+        with self._creating(example.title) as project:
+            project.set_table("examples", read_table(example.examples))
+            project.set_table("test", read_table(example.test))
+            project.update(source=EXAMPLE_PREFIX + language, example=language)
         return project
+
+    @contextmanager
+    def _creating(self, name: str) -> Iterator[Project]:
+        """The project appears whole, or not at all."""
+        with transaction(self.root):
+            project = self.create(name)
+            try:
+                yield project
+            except Exception:
+                shutil.rmtree(project.folder, ignore_errors=True)
+                raise
 
     def delete(self, project: Project) -> None:
         """With its files and its cache."""

@@ -98,14 +98,15 @@ class Content:
 
     @cached_property
     def _encoding(self) -> str:
-        # The first accent may come very late, so the blocks without any are passed over.
-        sample = b""
+        # The first accent may come very late, and only lines with one tell encodings apart.
         with self.open() as file:
-            while len(sample) < _SAMPLE_BYTES and (block := file.read(_BLOCK_BYTES)):
-                block += file.readline(_BLOCK_BYTES)
-                if not (sample and block.isascii()) or b"\0" in sample:
-                    sample += block
-        if not (encoding := encoding_of(sample)):
+            head = block = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
+            sample = b""
+            while block and len(sample) < _SAMPLE_BYTES and b"\0" not in head:
+                lines = () if block.isascii() else block.splitlines(keepends=True)
+                sample += b"".join(line for line in lines if not line.isascii())
+                block = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
+        if not (encoding := encoding_of(sample or head)):
             raise InputError(f"{self.name} does not hold text.")
         return encoding
 

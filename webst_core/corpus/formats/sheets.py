@@ -21,7 +21,9 @@ def read_workbook(content: Content) -> Stream:
         book = CalamineWorkbook.from_filelike(file)
         merges = format_of(name) != ".ods"  # where calamine cannot read them
         grids = {
-            each.name: _cells(book.get_sheet_by_name(each.name, load_merged_cells=merges), name)
+            each.name: _cells(
+                book.get_sheet_by_name(each.name, load_merged_cells=merges), name, merges
+            )
             for each in book.sheets_metadata
             if (each.typ, each.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
         }
@@ -38,7 +40,7 @@ def read_workbook(content: Content) -> Stream:
     return grid_stream(name, enumerate(grids[chosen], start=1), notes if others else [])
 
 
-def _cells(sheet: CalamineSheet, name: str) -> list[list[Any]]:
+def _cells(sheet: CalamineSheet, name: str, merges: bool) -> list[list[Any]]:
     if sheet.start is None:
         return []
     check_rows(sheet.height - 1, name)
@@ -46,7 +48,7 @@ def _cells(sheet: CalamineSheet, name: str) -> list[list[Any]]:
     grid = [list(map(plain_cell, row)) for row in sheet.to_python()]
     top, left = sheet.start
     # A label that is merged down over several rows belongs to each of them.
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, last_column) in (merges and sheet.merged_cell_ranges) or ():
         if column == last_column and first >= top and 0 <= column - left < sheet.width:
             for row in grid[first - top + 1 : last - top + 1]:
                 if filled(row):

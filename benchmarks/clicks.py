@@ -1,0 +1,103 @@
+"""How long clicks take in Chromium, with 20,000 documents and 10,000 snippets."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from benchmarks.load import wait_for_jobs
+from benchmarks.printing import Row
+from benchmarks.servers import free_port, serving
+from benchmarks.tasks import Task
+from webst_core.corpus.table import Table
+from webst_core.workspace.project import Project
+from webst_core.workspace.projects import Projects
+
+_TASKS = ("ag_news", "reuters10", "stackoverflow", "banking77")
+# From the press to the first frame that is drawn after the page's script has ended.
+_TIMER = """() => {
+    const app = document.querySelector("[data-testid=stApp]");
+    let pressed, ran = false;
+    for (const kind of ["pointerdown", "keydown"])
+        addEventListener(kind, event => pressed = event.timeStamp, {capture: true});
+    window.answered = new Promise(resolve => new MutationObserver((_, observer) => {
+        if (app.dataset.testScriptState !== "notRunning") ran = true;
+        else if (ran) {
+            observer.disconnect();
+            requestAnimationFrame(() => resolve((performance.now() - pressed) / 1000));
+        }
+    }).observe(app, {attributeFilter: ["data-test-script-state"]}));
+}"""
+
+
+def _project(data: Path) -> Project:
+    tasks = [Task(data, name) for name in _TASKS]
+    rows = [[each.text, task.name] for task in tasks for each in task.pool + task.test]
+    project = Projects().create("Large")
+    spread = [rows[at * len(rows) // 20_000] for at in range(20_000)]
+    project.set_table("examples", Table(name="large", columns=["text", "label"], rows=spread))
+    project.update(source=str(data / "web-en"))
+    project.update_settings(snippets_per_class=2500)
+    project.start_all()
+    wait_for_jobs(1800)
+    return project
+
+
+def _journey(page: Page) -> Iterator[tuple[str, Locator]]:
+    def step(name: str) -> tuple[str, Locator]:
+        return name, page.locator(".st-key-steps, .st-key-header").get_by_role("link", name=name)
+
+    def named(role: str, name: str) -> tuple[str, Locator]:
+        return name, page.locator(f"role={role}[name='{name}']").first
+
+    yield from map(step, ("Corpus", "Words and queries"))
+    yield from (named("radio", name) for name in ("Published method", "Automatic"))
+    yield from map(step, ("Snippets", "Train"))
+    yield named("radio", "Web, no filter")
+    yield step("Compare")
+    yield from (
+        named("tab", name)
+        for name in ("Confusion", "Changed documents", "The filter", "Macro scores")
+    )
+    yield step("Use")
+    page.get_by_label("A text to classify").fill(f"How do I reset my card's PIN? {time.time()}")
+    yield named("button", "Classify")
+    yield from map(step, ("Improve", "Experiments", "History", "Sources", "Share"))
+
+
+def click_rows(data: Path, folder: Path) -> Iterator[Row]:
+    project, port = _project(data), free_port()
+    command = [sys.executable, "-m", "webst_core", "serve", "--port", str(port)]
+    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with serving(command, port, folder / "log", env=headless), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(120_000)
+        page.goto(f"http://127.0.0.1:{port}/?project={project.id}")
+        page.get_by_role("button", name="Run all steps").wait_for()
+        for visit in ("first", "later"):
+            times = {}
+            for name, target in _journey(page):
+                page.wait_for_timeout(2000)  # as someone reads
+                page.evaluate(_TIMER)
+                target.click()
+                times[name] = float(page.evaluate("window.answered"))
+            slow = ", ".join(f"{name} {took:.1f}" for name, took in times.items() if took > 0.5)
+            figures = f"median {median(times.values()):.2f} s, slowest {max(times.values()):.2f} s"
+            yield [
+                f"{len(times)} clicks, on a {visit} visit",
+                figures,
+                "",
+                f"Over 0.5 s: {slow or 'none'}",
+            ]
+        page.locator(".st-key-steps").get_by_role("link", name="Train").click()
+        page.wait_for_timeout(2000)
+        started = time.perf_counter()
+        page.get_by_role("button", name="Train", exact=True).click()
+        page.get_by_role("progressbar").first.wait_for()
+        yield ["From Train to a progress bar", f"{time.perf_counter() - started:.2f} s", "", ""]
+        project.jobs.cancel()

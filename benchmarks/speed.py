@@ -1,0 +1,211 @@
+"""Each speed target beside its peer: `python -m benchmarks.speed DATA [LINE…]`.
+
+The peers of `first-run` and `encoder` need a Python with setfit, named in SETFIT_PYTHON.
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from benchmarks import speed_work as work
+from benchmarks.costs import Cost, command_cost, work_cost
+from benchmarks.printing import Row, print_table
+from benchmarks.tasks import Task
+from webst_core import load_model
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.splits import make_split
+from webst_core.environment import environment
+from webst_core.events import ignore
+from webst_core.learning.model import word_features
+from webst_core.pipeline import Bench, plan_queries
+from webst_core.settings import Settings
+from webst_core.sources.fetching import Fetch
+from webst_core.sources.registry import open_source, open_sources
+from webst_core.text.batch import Batch
+
+WEBST = (sys.executable, "-m", "webst_core")
+
+
+def _faster(name: str, ours: Cost, peer: Cost, remark: str = "") -> Row:
+    return [name, str(ours), str(peer), f"{peer.seconds / ours.seconds:.1f} × faster{remark}"]
+
+
+def _growth(name: str, large: Cost, small: Cost) -> Row:
+    return [name, str(large), str(small), f"{large.seconds / small.seconds:.1f} × the time"]
+
+
+def _forget() -> None:
+    for purpose in ("embeddings", "replies"):
+        shutil.rmtree(environment().cache_folder(purpose))
+
+
+def _cold(prepare: Callable[..., Any], *arguments: Any) -> Cost:
+    _forget()
+    return work_cost(prepare, *arguments)[0]
+
+
+def _saved(path: Path, documents: Iterable[Document]) -> Path:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([Document._fields])
+        csv.writer(file).writerows(documents)
+    return path
+
+
+def _training(task: Task, folder: Path, *more: str) -> list[Any]:
+    draw = task.draw(5, 0)
+    (folder / "describe.json").write_text(json.dumps(task.descriptions))
+    files = (
+        _saved(folder / "draw.csv", draw.examples),
+        "--test",
+        _saved(folder / "test.csv", draw.scored),
+    )
+    options = ("--source", task.collection, "--describe", folder / "describe.json")
+    return [*WEBST, "train", *files, *options, "--out", folder / "model", *more]
+
+
+def first_run(data: Path, folder: Path) -> Iterator[Row]:
+    from benchmarks.peers import with_torch
+
+    task = Task(data, "ag_news")
+    examples, scored = work.split_of(task, Settings(), 5).examples, task.draw(5, 0).scored
+    job = {"texts": examples.texts, "labels": examples.class_numbers, "seed": 0}
+    peer = with_torch(job | {"scored": [document.text for document in scored]})[1]
+    yield _faster("First run, against SetFit", _cold(work.run, task, Settings(), 5), peer)
+    _forget()
+    yield _faster("The same as a whole command", command_cost(_training(task, folder)), peer)
+
+
+def second_run(data: Path, folder: Path) -> Iterator[Row]:
+    task = Task(data, "ag_news")
+    first = _cold(work.run, task, Settings(), 5)
+    yield _faster("Again with another m, against the first run", _cold(work.run_again, task), first)
+    _forget()
+    first, again = (command_cost(_training(task, folder, *more)) for more in ((), ("-m", "20")))
+    yield _faster("The same as two whole commands", again, first)
+
+
+def paper(data: Path, folder: Path) -> Iterator[Row]:
+    task = Task(data, "reuters10")
+    split = make_split(work.split_of(task, work.PAPER, 10).examples, work.PAPER, task.test)
+    sources = open_sources(str(task.collection), "en")
+    assert sources is not None
+    more = work.PAPER.changed(snippets_per_class=2500)  # since those found twice are dropped
+    fetched = Fetch(plan_queries(split.examples, more, sources).queries, sources, ignore).run()
+    usable = Bench(split, fetched).pool.usable
+    pool = fetched.changed(snippets=sorted(usable, key=lambda snippet: snippet.id)[:10_000])
+    ours, predictions = work_cost(work.paper_arms, split, pool)
+    peer, theirs = work_cost(work.plain_paper_arms, split, pool)
+    same = "the same" if predictions == theirs else "OTHER"
+    name = f"`paper` on {len(pool.snippets):,} snippets, against a plain loop"
+    yield _faster(name, ours, peer, f", with {same} predictions")
+
+
+def encoder(data: Path, folder: Path) -> Iterator[Row]:
+    from benchmarks.peers import with_torch
+
+    task = Task(data, "ag_news")
+    command_cost(_training(task, folder))
+    model, (texts, truth) = (
+        load_model(folder / "model"),
+        map(list, zip(*task.test[:2000], strict=True)),
+    )
+    ours, predictions = work_cost(work.predict, folder / "model", texts)
+    embeddings, peer = with_torch({"encoder": model.description.encoder, "scored": texts})
+    scores = word_features(Batch(texts), model.description) @ model.weights + model.bias
+    theirs = model.classes_[
+        (scores + np.array(embeddings) @ model.embedding_weights).argmax(axis=1)
+    ]
+    remark = f"; accuracy {np.mean(predictions == truth):.1%} and {np.mean(theirs == truth):.1%}"
+    yield _faster(
+        f"Predicting {len(texts):,} texts, against sentence-transformers", ours, peer, remark
+    )
+
+
+def words(data: Path, folder: Path) -> Iterator[Row]:
+    for name in ("ag_news", "reuters10"):
+        task = Task(data, name)
+        command_cost(_training(task, folder, "--encoder", "none"))
+        texts = [document.text for document in task.pool + task.test]
+        ours = work_cost(work.predict, folder / "model", texts)[0]
+        peer = work_cost(work.predict_by_tfidf, work.split_of(task, Settings(), 5).examples, texts)[
+            0
+        ]
+        yield _faster(f"Predicting {name} by words, against TF-IDF", ours, peer)
+
+
+def growth(data: Path, folder: Path) -> Iterator[Row]:
+    news, banking, auto = Task(data, "ag_news"), Task(data, "banking77"), Settings()
+    sizes = [(news, auto, k) for k in (500, 50)]
+    yield _growth("2,000 examples, against 200", *(_cold(work.run, *size) for size in sizes))
+    sizes = [(news, auto.changed(snippets_per_class=n), 5) for n in (2500, 250)]
+    yield _growth("10,000 snippets, against 1,000", *(_cold(work.run, *size) for size in sizes))
+    yield _growth("77 classes, against 8", *(_cold(work.run, banking, auto, 5, n) for n in (77, 8)))
+    for how, rows, more in (
+        ("the encoder", 10_000, ()),
+        ("words", 1_000_000, ("--encoder", "none")),
+    ):
+        command_cost(_training(news, folder, *more))
+        files = (
+            _saved(folder / "rows.csv", islice(cycle(news.pool), n)) for n in (rows, rows // 10)
+        )
+        commands = (
+            [*WEBST, "predict", folder / "model", f, "--out", folder / "out.csv"] for f in files
+        )
+        yield _growth(
+            f"{rows:,} rows by {how}, against {rows // 10:,}", *map(command_cost, commands)
+        )
+
+
+def planning(data: Path, folder: Path) -> Iterator[Row]:
+    examples = Corpus(documents=Task(data, "reuters10").pool, language="en")
+    peer = work_cost(work.fit_tfidf, examples)[0]
+    for settings in (Settings(), work.PAPER):
+        name = f"Planning `{settings.recipe}`, against fitting TF-IDF and an SVM"
+        yield _faster(name, work_cost(work.plan, examples, settings)[0], peer)
+
+
+def clicks(data: Path, folder: Path) -> Iterator[Row]:
+    from benchmarks.clicks import click_rows
+
+    return click_rows(data, folder)
+
+
+LINES = {
+    line.__name__.replace("_", "-"): line
+    for line in (first_run, second_run, paper, encoder, words, growth, planning, clicks)
+}
+
+
+def _rows(data: Path, folder: Path, names: Iterable[str]) -> Iterator[Row]:
+    yield ["Work", "Webst", "Peer", "Result"]
+    for name in names:
+        yield from LINES[name](data, folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("lines", nargs="*", metavar="LINE", help=", ".join(LINES))
+    arguments = parser.parse_args()
+    open_source(str(arguments.data / "web-en"), "en").search(("index",), 0, ignore)
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        (folder / "cache").mkdir()
+        for kept in ("encoders", "indexes", "tables"):
+            (folder / "cache" / kept).symlink_to(environment().cache_folder(kept))
+        os.environ["WEBST_HOME"] = temporary
+        print_table(_rows(arguments.data, folder, arguments.lines or LINES))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""The work that `speed` times. Each function prepares it, and returns it undone."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.costs import Work
+from benchmarks.tasks import Task
+from webst_core import load_model
+from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.draws import standard_draw
+from webst_core.corpus.splits import Split, make_split
+from webst_core.pipeline import plan_queries, run_all, train_arms
+from webst_core.settings import Settings
+from webst_core.sources.pool import Pool
+from webst_core.sources.registry import open_sources
+
+PAPER = Settings(recipe="paper", per_iteration=10, iterations=10)
+
+
+def split_of(task: Task, settings: Settings, per_class: int, classes: int | None = None) -> Split:
+    kept = sorted({document.label for document in task.pool})[:classes]
+    examples = standard_draw([each for each in task.pool if each.label in kept], per_class, 0)
+    described = {label: words for label, words in task.descriptions.items() if label in kept}
+    corpus = Corpus(documents=examples, language=task.language, descriptions=described)
+    return make_split(corpus, settings, [each for each in task.test if each.label in kept][:800])
+
+
+def run(task: Task, settings: Settings, per_class: int, classes: int | None = None) -> Work:
+    split = split_of(task, settings, per_class, classes)
+    sources = open_sources(str(task.collection), task.language)
+    return lambda: run_all(split, settings, sources).outcome.fetched
+
+
+def run_again(task: Task) -> Work:
+    run(task, Settings(), 5)()
+    return run(task, Settings(per_iteration=20), 5)
+
+
+def paper_arms(split: Split, pool: Pool) -> Work:
+    return lambda: {
+        k: list(v.predictions) for k, v in train_arms(split, pool, PAPER).outcome.arms.items()
+    }
+
+
+def plain_paper_arms(split: Split, pool: Pool) -> Work:
+    from benchmarks.plain_loop import plain_arms
+
+    return partial(plain_arms, split, pool.usable, 10, 10)
+
+
+def predict(model: Path, texts: list[str]) -> Work:
+    loaded = load_model(model)
+    loaded.predict(["This loads the encoder and the word lists."])
+    return partial(loaded.predict, texts)
+
+
+def _tfidf_svm() -> Any:
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    from benchmarks.peers import tfidf
+
+    return make_pipeline(tfidf(), LinearSVC())
+
+
+def predict_by_tfidf(examples: Corpus, texts: list[str]) -> Work:
+    return partial(_tfidf_svm().fit(examples.texts, examples.labels).predict, texts)
+
+
+def plan(examples: Corpus, settings: Settings) -> Work:
+    return lambda: plan_queries(examples, settings, None).query_count
+
+
+def fit_tfidf(examples: Corpus) -> Work:
+    pipeline = _tfidf_svm()
+    return lambda: bool(pipeline.fit(examples.texts, examples.labels))
