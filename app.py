@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.frame import show
 from pages.navigation import PAGES
+from pages.warming import warm_up
 from webst_core.hosting.server import server_parts
 
 
@@ -24,3 +25,4 @@ if __name__ == "__main__":  # under AppTest
     main()
 else:  # a callable stops Streamlit from serving pages/*.py without passing through main()
     app = st.App(main, **server_parts())
+    warm_up()

@@ -22,7 +22,7 @@ from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
 
 PAGES = ("", "corpus", "queries", "snippets", "train", "compare", "use", "improve", "history")
-_THINKING_SECONDS, _POLL_SECONDS = (1, 4), 0.6
+_THINKING_SECONDS, _POLL_SECONDS = (1, 4), 0.8
 
 
 def wait_for_jobs(seconds: float = 600) -> None:

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from webst_core.corpus.splits import Split
 from webst_core.sources.pool import Snippet
-from webst_core.text.tokens import stop_words
+from webst_core.text.tokens import stop_words, words_of
 
 
 def plain_arms(
@@ -26,7 +26,7 @@ def _plain_arm(
     texts, labels, left = split.examples.texts, split.examples.labels, list(snippets)
     common = list(stop_words(split.examples.language))
     for iteration in range(iterations + 1):
-        words = CountVectorizer(token_pattern=r"[^\W\d_]+", stop_words=common)
+        words = CountVectorizer(tokenizer=words_of, token_pattern=None, stop_words=common)
         counts = words.fit_transform(texts)
         repeated = np.flatnonzero(counts.sum(axis=0) > 1)
         learner = MultinomialNB().fit(counts[:, repeated], labels)

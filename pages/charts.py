@@ -1,11 +1,14 @@
 """Altair charts of one run. Those that a report also holds are in the core."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
 import altair as alt
 import pandas as pd
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
 
 from webst_core.advice.coverage import Coverage
 from webst_core.events import IterationFinished
@@ -17,15 +20,37 @@ from webst_core.reporting.looks import (
     arm_lines,
     arm_shape,
     iteration_axis,
+    tips,
 )
 from webst_core.settings import ARM_NAMES, Arm
 
+Specification = dict[str, Any]
 
-def draw(chart: Any) -> None:
-    st.altair_chart(chart, width="stretch")
+# Checking a chart against the schema takes longer than making it. The tests draw every one.
+disable_debug_mode()
+alt.data_transformers.disable_max_rows()
 
 
-def by_iteration(events: Sequence[IterationFinished], field: str, title: str, form: str) -> Any:
+def specification(chart: Any) -> Specification:
+    made: Specification = chart.to_dict(validate=False)
+    del made["config"]  # Altair's own sizes
+    return made
+
+
+def draw(made: Specification, data: pd.DataFrame | None = None) -> None:
+    """Making a chart is slow, so the common ones are made once and given their data here."""
+    st.vega_lite_chart(data, deepcopy(made), width="stretch")
+
+
+def _template(chart: Any) -> Specification:
+    return {
+        key: part for key, part in specification(chart).items() if key not in ("data", "datasets")
+    }
+
+
+def draw_by_iteration(
+    events: Sequence[IterationFinished], field: str, title: str, form: str
+) -> None:
     """A line for each arm. The baseline never changes, so it is drawn level."""
     last = _last_iteration(events)
     frame = pd.DataFrame(
@@ -33,7 +58,12 @@ def by_iteration(events: Sequence[IterationFinished], field: str, title: str, fo
         for event in events
         for iteration in (range(last + 1) if event.arm == "baseline" else [event.iteration])
     )
-    base = alt.Chart(frame).encode(
+    draw(_by_iteration(last, title, form), frame)
+
+
+@cache
+def _by_iteration(last: int, title: str, form: str) -> Specification:
+    base = alt.Chart().encode(
         iteration_axis("Iteration", last),
         alt.Y(
             "Value:Q",
@@ -41,36 +71,42 @@ def by_iteration(events: Sequence[IterationFinished], field: str, title: str, fo
             scale=alt.Scale(zero=False, padding=12),
             axis=alt.Axis(format=form, tickCount=5),
         ),
-        tooltip=["Arm", "Iteration", alt.Tooltip("Value", title=title, format=form)],
+        tooltip=tips("Arm:N", "Iteration:Q", alt.Tooltip("Value:Q", title=title, format=form)),
     )
-    return arm_lines(base).properties(title=title, height=250)
+    return _template(arm_lines(base).properties(title=title, height=250))
 
 
 def _last_iteration(events: Sequence[IterationFinished]) -> int:
     return max(1, *(event.iteration for event in events))
 
 
-def refusals(events: Sequence[IterationFinished]) -> Any:
-    frame = pd.DataFrame(
-        [(e.iteration, e.refused) for e in events if e.arm == "filter" and e.iteration],
-        columns=["Iteration", "Refused"],
-    )
-    every = list(range(1, _last_iteration(events) + 1))
-    return (
-        alt.Chart(frame, title="Snippets refused by the filter", height=250)
-        .mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3, size=min(48, 300 / len(every)))
+def draw_refusals(events: Sequence[IterationFinished]) -> None:
+    rows = [(e.iteration, e.refused) for e in events if e.arm == "filter" and e.iteration]
+    draw(_refusals(_last_iteration(events)), pd.DataFrame(rows, columns=["Iteration", "Refused"]))
+
+
+@cache
+def _refusals(last: int) -> Specification:
+    every = list(range(1, last + 1))
+    return _template(
+        alt.Chart(title="Snippets refused by the filter", height=250)
+        .mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3, size=min(48, 300 / last))
         .encode(
             alt.X("Iteration:O", scale=alt.Scale(domain=every), axis=alt.Axis(labelAngle=0)),
             alt.Y("Refused:Q", title=None, axis=alt.Axis(format=",d", tickCount=5, tickMinStep=1)),
-            tooltip=["Iteration:O", "Refused:Q"],
+            tooltip=tips("Iteration:O", "Refused:Q"),
         )
     )
 
 
-def class_dots(figures: pd.DataFrame, field: str) -> Any:
-    frame = figures.assign(Arm=figures["arm"].map(ARM_NAMES))
-    return (
-        alt.Chart(frame, height=alt.Step(11))
+def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
+    draw(_class_dots(field), figures.assign(Arm=figures["arm"].map(ARM_NAMES)))
+
+
+@cache
+def _class_dots(field: str) -> Specification:
+    return _template(
+        alt.Chart(height=alt.Step(11))
         .mark_point(filled=True, size=100, opacity=0.95)
         .encode(
             alt.Y(
@@ -82,30 +118,32 @@ def class_dots(figures: pd.DataFrame, field: str) -> Any:
             alt.YOffset("Arm:N", sort=list(ARM_NAMES.values())),
             arm_colour(),
             arm_shape(),
-            tooltip=["label", "Arm", alt.Tooltip(field, format=".1%"), "documents"],
+            tooltip=tips(
+                "label:N", "Arm:N", alt.Tooltip(f"{field}:Q", format=".1%"), "documents:Q"
+            ),
         )
     )
 
 
-def confusion_matrix(cells: pd.DataFrame, arm: Arm) -> Any:
+def draw_confusion(cells: pd.DataFrame, arm: Arm) -> None:
     classes = list(dict.fromkeys(cells["label"]))
     scale = alt.Scale(domain=classes)
     axis = alt.Axis(labelLimit=110, labelOverlap=False, labelFontSize=11)
     base = alt.Chart(cells[cells["documents"] > 0]).encode(
         alt.X("predicted:N", title="Predicted", scale=scale, axis=axis),
         alt.Y("label:N", title="True class", scale=scale, axis=axis),
-        tooltip=["label", "predicted", "documents", alt.Tooltip("share", format=".0%")],
+        tooltip=tips("label", "predicted", "documents", alt.Tooltip("share", format=".0%")),
     )
     shade = alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.1, 0.9]), legend=None)
     chart: Any = base.mark_rect(color=COLOURS[arm]).encode(shade)
     if len(classes) <= 20:
         ink = "#E6EAF0" if st.context.theme.type == "dark" else "#1B2330"
-        chart += base.mark_text(fontSize=11, color=ink).encode(text="documents:Q")
+        chart += base.mark_text(fontSize=11, color=ink).encode(text=alt.Text("documents:Q"))
     step = min(44, max(14, 260 // len(classes)))
-    return chart.properties(title=ARM_NAMES[arm], height=alt.Step(step))
+    draw(specification(chart.properties(title=ARM_NAMES[arm], height=alt.Step(step))))
 
 
-def coverage(curve: Sequence[Coverage], chosen: float) -> Any:
+def draw_coverage(curve: Sequence[Coverage], chosen: float) -> None:
     frame = pd.DataFrame(curve, columns=Coverage._fields).dropna()
     base = alt.Chart(frame, height=260).encode(
         alt.X("answered:Q", title="Texts answered", scale=alt.Scale(zero=False, padding=12)).axis(
@@ -118,6 +156,6 @@ def coverage(curve: Sequence[Coverage], chosen: float) -> Any:
     )
     here = base.transform_filter(alt.datum.threshold == chosen)
     line = base.mark_line(color=NEUTRAL, point=alt.OverlayMarkDef(color=NEUTRAL)).encode(
-        order="threshold:Q"
+        order=alt.Order("threshold:Q")
     )
-    return line + here.mark_point(size=260, color=COLOURS["filter"], strokeWidth=3)
+    draw(specification(line + here.mark_point(size=260, color=COLOURS["filter"], strokeWidth=3)))

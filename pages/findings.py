@@ -1,7 +1,7 @@
 """Showing an experiment's verdict and sections."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -15,6 +15,7 @@ from webst_core.reporting.report import csv_of, mean_accuracies
 from webst_core.reporting.sections import Listing, Section
 from webst_core.workspace.experiments import Started
 
+Sections = Callable[..., Section | Iterable[Section]]
 _TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
 
 
@@ -36,8 +37,18 @@ def show_accuracies(findings: Findings) -> None:
             arm_card(arm, f"{accuracy:.1%}", detail)
 
 
-def show_sections(sections: Iterable[Section], findings: Findings, listed: bool = True) -> None:
-    for each in sections:
+@lru_cache(maxsize=200)
+def _drawable(make: Sections, findings: Findings, *arguments: Hashable) -> list[Section]:
+    made = make(findings, *arguments)
+    sections: Iterable[Section] = [made] if isinstance(made, Section) else made
+    return [s._replace(charts=list(map(charts.specification, s.charts))) for s in sections]
+
+
+def show_sections(
+    make: Sections, findings: Findings, *arguments: Hashable, listed: bool = True
+) -> None:
+    """`make` is given the findings and the arguments, once."""
+    for each in _drawable(make, findings, *arguments):
         section(each.title)
         small_print([each.explanation])
         if each.by_arm and each.charts:

@@ -14,7 +14,7 @@ from webst_core.workspace.job import Job
 from webst_core.workspace.project import Project
 from webst_core.workspace.steps import corpus_problem
 
-_POLL_SECONDS = 0.6
+_POLL_SECONDS = 0.8
 
 
 def require_corpus(project: Project) -> None:

@@ -18,8 +18,8 @@ from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.outcome import Outcome
 from webst_core.evaluation.verdict import judge_outcome
+from webst_core.reporting import sections
 from webst_core.reporting.report import report_html
-from webst_core.reporting.sections import differences_section, filter_section, scores_section
 from webst_core.settings import ARM_NAMES, ARMS, RECIPE_NAMES
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
@@ -44,7 +44,7 @@ def classes_section(outcome: Outcome) -> None:
     frame = st.container(height=560 if len(outcome.classes) > UNSCROLLED_CLASSES else "content")
     chart, table = frame.columns(2, gap="large")
     with chart:
-        charts.draw(charts.class_dots(figures, measure))
+        charts.draw_class_dots(figures, measure)
     wide = figures.pivot(index=["label", "documents"], columns="arm", values=measure)[list(ARMS)]
     percent = {
         str(arm): st.column_config.NumberColumn(ARM_NAMES[arm], format="%.1f%%") for arm in ARMS
@@ -71,7 +71,7 @@ def confusion_section(outcome: Outcome) -> None:
         places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES["filter"])
     for place, arm in zip(places, ARMS, strict=True):
         with place:
-            charts.draw(charts.confusion_matrix(confusion(outcome, arm), arm))
+            charts.draw_confusion(confusion(outcome, arm), arm)
 
 
 def documents_section(outcome: Outcome) -> None:
@@ -88,17 +88,14 @@ def documents_section(outcome: Outcome) -> None:
 
 
 def refusals_section(outcome: Outcome) -> None:
-    results = list(findings.results.values())
-    if results[0].filtering.queries:
-        show_sections([filter_section(results)], findings)
+    if run.folder.fates("filter"):
+        show_sections(sections.run_filter_section, findings)
     else:
         notice("info", "There were no snippets to filter.")
 
 
 def macro_section(outcome: Outcome) -> None:
-    scores = scores_section(findings, "accuracy")
-    hint = "A macro average gives every class an equal say, however few documents it has."
-    show_sections([scores._replace(title="Macro scores", explanation=hint)], findings)
+    show_sections(sections.macro_section, findings)
 
 
 heading("Compare", "The same test documents, classified with and without the web.")
@@ -127,7 +124,7 @@ if result.test:
         download("Download the report", report, "report.html")
         link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
     if result.used_snippets:
-        show_sections([differences_section(findings, "accuracy")], findings)
+        show_sections(sections.differences_section, findings, "accuracy")
     views = st.tabs(
         ["Each class", "Confusion", "Changed documents", "The filter", "Macro scores"],
         on_change="rerun",

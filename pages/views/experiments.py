@@ -86,7 +86,7 @@ def live_section(started: Started) -> None:
     show_progress(started)
     if (findings := started.findings()).setups:
         show_accuracies(findings)
-        show_sections([scores_section(findings, "accuracy")], findings, listed=False)
+        show_sections(scores_section, findings, "accuracy", listed=False)
 
 
 def unfinished_section(started: Started) -> None:
@@ -113,10 +113,8 @@ def results_section(started: Started) -> None:
             measure = st.selectbox(
                 "Measure", list(MEASURES), format_func=MEASURES.__getitem__, width=220
             )
-            sections = overview(findings, measure)
         else:
             focus = st.selectbox("Setup", findings.searching, format_func=findings.label, width=460)
-            sections = close_up(findings, focus)
     with downloads:
         title = f"{project.state.name}: {started.name}"
         download(
@@ -125,7 +123,7 @@ def results_section(started: Started) -> None:
         download(
             "Download every cell", lambda: csv_of(pd.DataFrame(tables.cells(findings))), "cells.csv"
         )
-    show_sections(sections, findings)
+    show_sections(close_up if focus else overview, findings, focus or measure)
     section("Limits")
     small_print(limits_of(findings))
     with st.expander("Settings of this experiment"):

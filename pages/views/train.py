@@ -24,7 +24,7 @@ from pages.widgets import (
 from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.reporting.looks import NEUTRAL
-from webst_core.reporting.sections import recall_section
+from webst_core.reporting.sections import run_recall_section
 from webst_core.workspace.history import past_runs
 from webst_core.workspace.job import Job
 
@@ -73,13 +73,13 @@ def charts_section(job: Job) -> None:
                 "warning", "Accuracy is unknown.", "Add a test file on the Corpus page to chart it."
             )
         else:
-            charts.draw(charts.by_iteration(events, "accuracy", "Accuracy on the test set", ".1%"))
+            charts.draw_by_iteration(events, "accuracy", "Accuracy on the test set", ".1%")
     with taken:
-        charts.draw(charts.by_iteration(events, "snippets", "Snippets taken so far", ",d"))
+        charts.draw_by_iteration(events, "snippets", "Snippets taken so far", ",d")
     with refused:
-        charts.draw(charts.refusals(events))
+        charts.draw_refusals(events)
     with vocabulary:
-        charts.draw(charts.by_iteration(events, "vocabulary", "Words known", ",d"))
+        charts.draw_by_iteration(events, "vocabulary", "Words known", ",d")
 
 
 def guard_section(outcome: Outcome) -> None:
@@ -134,6 +134,14 @@ def taken_section(job: Job) -> None:
     )
 
 
+def recalls_section(job: Job) -> None:
+    recalls = st.expander("Each class, by iteration", on_change="rerun", key="recalls")
+    if recalls.open:
+        findings = next(run for run in past_runs(project) if run.job == job).findings()
+        with recalls:
+            show_sections(run_recall_section, findings)
+
+
 heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
 jobs.require_corpus(project)
 training_settings(project)
@@ -161,7 +169,6 @@ if training.status == "done":
         guard_section(result)
     if result.used_snippets:
         taken_section(training)
-        findings = next(run for run in past_runs(project) if run.job == training).findings()
         if result.arms["filter"].course:
-            show_sections([recall_section(list(findings.results.values()))], findings)
+            recalls_section(training)
     next_step(COMPARE, project)

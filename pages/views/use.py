@@ -55,7 +55,7 @@ def threshold_section() -> None:
         return
     right = "" if here.accuracy is None else f", and {here.accuracy:.1%} of those rightly"
     small_print([f"It answers {here.answered:.0%} of the test documents{right}."])
-    charts.draw(charts.coverage(curve, threshold))
+    charts.draw_coverage(curve, threshold)
 
 
 def model_section() -> None:

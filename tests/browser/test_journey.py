@@ -65,6 +65,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     wait_until(lambda: len(project().jobs.all()) == 2)
     page.reload()
     dashboard.sees("What each iteration took")
+    page.get_by_text("Each class, by iteration").click()
     expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 4)
 
     dashboard.press("Next: Compare")

@@ -1,5 +1,6 @@
 """The `webst` command."""
 
+import gc
 import io
 import sys
 
@@ -7,9 +8,11 @@ from webst_core.cli.commands import app
 from webst_core.errors import InputError, WebstError
 
 BAD_INPUT, FAILED = 2, 1
+RARE_COLLECTIONS = 100_000  # imports and word lists make many objects, and no garbage
 
 
 def main() -> None:
+    gc.set_threshold(RARE_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the texts' letters
     try:
@@ -17,3 +20,5 @@ def main() -> None:
     except (WebstError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+    finally:
+        gc.freeze()  # or leaving takes a tenth of a second

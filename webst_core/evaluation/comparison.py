@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
 from webst_core.learning.model import Floats
@@ -98,6 +97,8 @@ def over_draws(draws: Sequence[Paired], overlap: float | None, comparisons: int 
 
 
 def _level_at(reach: Callable[[float], float], size: float) -> float:
+    from scipy.optimize import brentq  # slow to import, and no single run needs it
+
     if size <= reach(1.0) + 1e-12:
         return 1.0
     if size >= reach(_SMALLEST_P):

@@ -16,7 +16,7 @@ from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Encoder, open_encoder
 from webst_core.text.matrix import root_shares, unit_rows
 from webst_core.text.ngrams import Cut
-from webst_core.text.stems import is_real_word
+from webst_core.text.stems import real_words
 from webst_core.text.tokens import stop_words
 
 Floats = NDArray[np.float64]
@@ -81,8 +81,7 @@ class Model:
             language, encoder = self.description.language, self.encoder()
             counts, common = batch.terms(language), stop_words(language)
             if encoder:
-                abroad = not encoder.english_only
-                words = [word for word in counts.columns if is_real_word(word, language, abroad)]
+                words = real_words(list(counts.columns), language, not encoder.english_only)
                 known |= np.diff(counts.over(words).indptr) > 0
             known &= counts.values.sum(axis=1) > counts.over(list(common)).sum(axis=1)
         return np.asarray(known)

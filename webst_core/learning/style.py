@@ -5,7 +5,6 @@ The examples, each left out in turn, set the balance between the authors and the
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize_scalar
 from scipy.special import bdtrc, log_softmax
 
 from webst_core.errors import InputError
@@ -100,6 +99,8 @@ class StyleTrainer:
     def _calibrate(self) -> float:
         if self._members.sum(axis=0).min() < 3:
             return _FEW_EXAMPLES_SHARPNESS
+        from scipy.optimize import minimize_scalar  # slow to import, and needed only here
+
         # A little doubt in the targets keeps the fit finite when every example comes out right.
         targets = self._members + 1 / len(self._labels)
 

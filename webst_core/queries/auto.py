@@ -1,5 +1,7 @@
 """The default planner: a class's name, then its name with each example's most telling words."""
 
+from itertools import compress
+
 import numpy as np
 from scipy import sparse
 
@@ -8,7 +10,7 @@ from webst_core.corpus.names import class_phrases
 from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassEdits, ClassPlan, Query
 from webst_core.queries.privacy import has_address, private_words
 from webst_core.queries.word_statistics import WordStatistics
-from webst_core.text.stems import stem, zipf
+from webst_core.text.stems import stems_of, zipf, zipfs
 from webst_core.text.tokens import words_of
 
 _NAME_QUERY_SHARE = 1 / 3
@@ -30,10 +32,12 @@ class AutoPlanner:
         self._means /= np.maximum(statistics.sizes, 1)[:, None]
         # High for a stem that is heavy in one class and light in the others.
         self._points = self._means**2 / self._means.sum(axis=0)
+        commonness = zipfs(statistics.vocabulary, self._language)
+        usable = statistics.searchable & (commonness > _RAREST) & (commonness < _COMMONEST)
+        words = [word for word in compress(statistics.vocabulary, usable.tolist()) if word[1:]]
         self._column_of = {
-            word: self._columns[stem(word, self._language)]
-            for word, searchable in zip(statistics.vocabulary, statistics.searchable, strict=True)
-            if searchable and len(word) > 1 and _RAREST < zipf(word, self._language) < _COMMONEST
+            word: self._columns[stem]
+            for word, stem in zip(words, stems_of(words, self._language), strict=True)
         }
 
     def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
@@ -50,7 +54,8 @@ class AutoPlanner:
         queries = [Query(words=_within_limit(name), weight=_NAME_QUERY_SHARE)] if name else []
         queries += [Query(words=words, weight=weight) for words in texts]
 
-        ranked = sorted(spellings, key=lambda column: (-self._points[row, column], column))
+        columns = np.array(sorted(spellings), np.intp)
+        ranked = columns[np.argsort(-self._points[row, columns], kind="stable")].tolist()
         used = {word for words in texts for word in words}
         best = self._points[row].max(initial=0.0)
         words = [statistics.describe(row, word, best, "name") for word in name]
@@ -81,11 +86,11 @@ class AutoPlanner:
 
     def _spellings(self, row: int, besides: list[str]) -> dict[int, str]:
         """Each usable stem of the class, to the word that most often stands for it there."""
-        skipped = {self._columns.get(stem(word, self._language)) for word in besides}
+        skipped = set(map(self._columns.get, stems_of(besides, self._language)))
         frequency = self._statistics.frequency[row]
         present = np.flatnonzero(frequency)
         spellings: dict[int, str] = {}
-        for at in present[np.argsort(-frequency[present], kind="stable")]:
+        for at in present[np.argsort(-frequency[present], kind="stable")].tolist():
             word = self._statistics.vocabulary[at]
             if word in self._column_of and self._column_of[word] not in skipped:
                 spellings.setdefault(self._column_of[word], word)

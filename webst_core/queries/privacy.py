@@ -1,6 +1,7 @@
 """The words of the user's texts that no generated query may hold."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Callable, Iterable
 
@@ -8,7 +9,7 @@ from webst_core.text.tokens import words_of
 
 _DOT = r"(?:\.|\s?[\[(]dot[\])]\s?|\sdot\s)"
 _NAME = r"[^\s@<>()\[\],;:\"\u3001\u3002\uff0c\uff1a]{1,80}"
-_AT = re.compile(r"@|\uff20|%40|[\[({]at[\])}]|\sdot\s", re.IGNORECASE)
+_AT_SIGNS = ("@", "\uff20", "%40", "[at]", "(at)", "{at}", " dot ")
 _ADDRESS = re.compile(
     rf"(?<![^\s<>()\[\],;:\"\u3001\u3002\uff0c\uff1a]){_NAME}(?:{_DOT}{_NAME}){{0,3}}?"
     rf"(?:(?:@|\uff20|%40|\s?[\[({{]at[\])}}]\s?|\s@\s(?=\S+\.\w)|\sat\s(?=\S+\sdot\s))"
@@ -22,7 +23,13 @@ _OPERATOR = re.compile(
     re.IGNORECASE,
 )
 _OPERATOR_HINT = re.compile(r":\S|!\w")
-_DIGITS = re.compile(r"\d(?:[^\s\d]*+\d){3}")
+# Letters become a and digits 0, and punctuation goes, to see quickly whether the two ever meet.
+_SHAPES = bytes(
+    ord("a" if chr(c).isalpha() and c < 128 else "0" if 48 <= c < 58 else " ") for c in range(256)
+)
+_PUNCTUATION = string.punctuation.encode()
+_NUMBER_SHAPES = (b"a0000", b"0000a", b"aa00 ", b"aa 00 00 00 a")
+_MIXED = re.compile(rb"0a+0")
 _NUMBER = re.compile(
     r"\b[A-Za-z]{2}\d\d(?: [A-Za-z]{4})?(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b"  # an IBAN
     r"|\b[A-Z]{2} \d\d \d\d \d\d [A-D]\b"
@@ -37,10 +44,13 @@ def private_words(
     """All words of addresses and operators, and those that occur only inside numbers."""
     private, in_numbers = set(_SYNTAX), Counter[str]()
     for text in texts:
-        spans = _ADDRESS.findall(text) if _AT.search(text) else []
-        spans += _OPERATOR.findall(text) if _OPERATOR_HINT.search(text) else []
-        private.update(words_of(" ".join(spans), language))
-        if _DIGITS.search(text):
+        lower, shape = text.lower(), text.encode(errors="replace").translate(_SHAPES, _PUNCTUATION)
+        spans = _ADDRESS.findall(text) if any(map(lower.__contains__, _AT_SIGNS)) else []
+        if (":" in text or "!" in text) and _OPERATOR_HINT.search(text):
+            spans += _OPERATOR.findall(text)
+        if spans:
+            private.update(words_of(" ".join(spans), language))
+        if any(map(shape.__contains__, _NUMBER_SHAPES)) or _MIXED.search(shape):
             in_numbers.update(words_of(" ".join(_NUMBER.findall(text)), language))
     return private | {word for word, count in in_numbers.items() if count >= frequency(word)}
 

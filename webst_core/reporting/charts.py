@@ -16,6 +16,7 @@ from webst_core.reporting.looks import (
     arm_shape,
     iteration_axis,
     rows_axis,
+    tips,
 )
 from webst_core.settings import ARM_NAMES
 
@@ -40,7 +41,7 @@ def _share_axis(field: str, span: Range) -> alt.Y:
 
 
 def _zero() -> Any:
-    return alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=GREY).encode(x="zero:Q")
+    return alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=GREY).encode(x=alt.X("zero:Q"))
 
 
 def bars(values: Mapping[str, float], title: str, form: str, top: float | None = None) -> Any:
@@ -49,7 +50,7 @@ def bars(values: Mapping[str, float], title: str, form: str, top: float | None =
     base = alt.Chart(frame).encode(
         rows_axis("Name"),
         alt.X("Value:Q", scale=scale, axis=None),
-        tooltip=["Name", alt.Tooltip("Value", title=title, format=form)],
+        tooltip=tips("Name", alt.Tooltip("Value", title=title, format=form)),
     )
     labels = base.mark_text(align="left", dx=4, color=GREY).encode(
         text=alt.Text("Value:Q", format=form)
@@ -71,12 +72,12 @@ def learning_curves(scores: pd.DataFrame) -> list[Any]:
         scale=alt.Scale(type="log", nice=False, padding=12),
         axis=alt.Axis(values=sizes, format="~g", labelOverlap="greedy"),
     )
-    tooltip: list[Any] = ["Arm", "per_class", alt.Tooltip("mean", format=".1%")]
+    tooltip = tips("Arm", "per_class", alt.Tooltip("mean", format=".1%"))
     charts = []
     for series, rows in frame.groupby("series", sort=False):
         base = alt.Chart(rows).encode(across)
         band = base.mark_area(opacity=0.13).encode(
-            _share_axis("low", span), arm_colour(), y2="high:Q"
+            _share_axis("low", span), arm_colour(), y2=alt.Y2("high:Q")
         )
         lines = arm_lines(base.encode(_share_axis("mean", span), tooltip=tooltip))
         charts.append((band + lines).properties(title=_title(str(series)), height=290))
@@ -92,7 +93,7 @@ def score_dots(scores: pd.DataFrame) -> Any:
             alt.X("mean:Q", title=None, scale=alt.Scale(zero=False, padding=12)).axis(format="%"),
             arm_colour(),
             arm_shape(),
-            tooltip=["setup", "Arm", alt.Tooltip("mean", format=".1%")],
+            tooltip=tips("setup", "Arm", alt.Tooltip("mean", format=".1%")),
         )
     )
 
@@ -105,17 +106,17 @@ def intervals(differences: pd.DataFrame, rows: str, title: str = "") -> Any:
     base = alt.Chart(frame).encode(
         rows_axis(rows, _LONG_LABEL),
         alt.Color("reading:N", scale=alt.Scale(domain=readings, range=inks), legend=None),
-        tooltip=[
+        tooltip=tips(
             rows,
             "reading",
             *(alt.Tooltip(n, format="+.1f") for n in ("change", "low", "high")),
-        ],
+        ),
     )
     span = base.mark_rule(size=2.5, strokeCap="round").encode(
         alt.X("low:Q", title="← worse · points · better →", scale=alt.Scale(padding=10)).axis(
             tickCount=6
         ),
-        x2="high:Q",
+        x2=alt.X2("high:Q"),
     )
     fill = alt.Fill(
         "reading:N", scale=alt.Scale(domain=readings, range=[*inks[:2], "white"]), legend=None
@@ -128,7 +129,7 @@ def course(stages: pd.DataFrame, title: str, span: Range, height: int = 290) -> 
     base = alt.Chart(_named(stages)).encode(
         iteration_axis("iteration", int(stages["iteration"].max())),
         _share_axis("mean", span),
-        tooltip=["Arm", "iteration", alt.Tooltip("mean", format=".1%")],
+        tooltip=tips("Arm", "iteration", alt.Tooltip("mean", format=".1%")),
     )
     return arm_lines(base).properties(title=_title(title), height=height)
 
@@ -137,7 +138,7 @@ def heat_map(cells: pd.DataFrame) -> Any:
     base = alt.Chart(cells).encode(
         alt.X("σ:O", title="Iterations (σ)", axis=alt.Axis(labelAngle=0)),
         alt.Y("m:O", title="Snippets at a time (m)", sort=None),
-        tooltip=["m", "σ", alt.Tooltip("mean", format=".1%")],
+        tooltip=tips("m", "σ", alt.Tooltip("mean", format=".1%")),
     )
     shades = alt.Scale(range=["#EAF2FD", "#6FA5F0"], zero=False, interpolate="rgb")
     chart: Any = base.mark_rect().encode(alt.Color("mean:Q", scale=shades, legend=None))
@@ -155,7 +156,8 @@ def worth_bars(worths: Sequence[Worth], labels: Sequence[str]) -> Any:
         for label, each in zip(labels, worths, strict=True)
     )
     base = alt.Chart(frame).encode(
-        rows_axis("setup", _LONG_LABEL), tooltip=["setup", alt.Tooltip("examples", format="+.1f")]
+        rows_axis("setup", _LONG_LABEL),
+        tooltip=tips("setup", alt.Tooltip("examples", format="+.1f")),
     )
     shade = alt.Opacity(
         "clear:N", scale=alt.Scale(domain=[True, False], range=[1, 0.35]), legend=None
@@ -163,5 +165,5 @@ def worth_bars(worths: Sequence[Worth], labels: Sequence[str]) -> Any:
     marks = base.mark_bar(color=COLOURS["filter"]).encode(
         alt.X("examples:Q", title="More examples a class").axis(tickCount=8), shade
     )
-    whiskers = base.mark_rule(color=GREY).encode(x="low:Q", x2="high:Q")
+    whiskers = base.mark_rule(color=GREY).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"))
     return (marks + whiskers + _zero()).properties(height=alt.Step(_ROW))

@@ -65,3 +65,8 @@ def iteration_axis(field: str, last: int) -> alt.X:
 def rows_axis(field: str, width: int = LABEL_WIDTH) -> alt.Y:
     axis = alt.Axis(labelLimit=width, labelOverlap=False)
     return alt.Y(f"{field}:N", sort=None, title=None, axis=axis)
+
+
+def tips(*fields: str | alt.Tooltip) -> list[alt.Tooltip]:
+    """Altair takes several milliseconds over each channel that is given as a bare string."""
+    return [alt.Tooltip(each) if isinstance(each, str) else each for each in fields]

@@ -201,3 +201,16 @@ def filter_section(results: Sequence[Result]) -> Section:
         [charts.bars(shares, "Share of each class's snippets refused", ".0%", top=1)],
         listings=listings,
     )
+
+
+def run_filter_section(findings: Findings) -> Section:
+    return filter_section(list(findings.results.values()))
+
+
+def run_recall_section(findings: Findings) -> Section:
+    return recall_section(list(findings.results.values()))
+
+
+def macro_section(findings: Findings) -> Section:
+    hint = "A macro average gives every class an equal say, however few documents it has."
+    return scores_section(findings, "accuracy")._replace(title="Macro scores", explanation=hint)

@@ -9,6 +9,7 @@ import babel
 import stopwordsiso
 
 from webst_core.errors import InputError
+from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import stop_words, words_of
 
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
@@ -25,9 +26,15 @@ _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in LANGUAGES if code in identifier.labels])
-    return identifier
+    def unpack() -> list[Any]:
+        own = LanguageIdentifier.from_model_file(MODEL_FILE)
+        own.set_languages([code for code in LANGUAGES if code in own.labels])
+        return [own.nb_ptc, own.nb_pc, own.nb_classes, own.tk_nextmove, own.tk_output, own.tk_row]
+
+    weights, priors, codes, moves, outputs, rows = kept_arrays("py3langid", "model", unpack)
+    return LanguageIdentifier(
+        weights, priors, codes.tolist(), moves.data, outputs.tolist(), tk_row=rows.tolist()
+    )
 
 
 def detect_language(texts: Iterable[str]) -> str:

@@ -34,8 +34,9 @@ class TermMatrix:
             ),
             shape=(len(row_ends) - 1, len(columns)),
         )
-        counts.sum_duplicates()
-        return cls(columns, counts)
+        by_column = counts.tocsc()  # going by way of the columns sorts in linear time
+        by_column.sum_duplicates()
+        return cls(columns, by_column.tocsr())
 
     def rows(self, positions: list[int]) -> "TermMatrix":
         return TermMatrix(self.columns, self.values[positions])
@@ -55,7 +56,8 @@ class TermMatrix:
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(matrix.indptr))
+    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+    lengths = np.repeat(np.sqrt(squares @ np.ones(matrix.shape[1])), np.diff(matrix.indptr))
     values = matrix.data / np.where(lengths > 0, lengths, 1)
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 

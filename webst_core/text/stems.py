@@ -1,8 +1,11 @@
 """Stems, weighted by how rare their words are in general usage."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import compress, repeat, takewhile
+from typing import Any
 
 import numpy as np
 import tantivy
@@ -11,6 +14,7 @@ from scipy import sparse
 
 from webst_core.text.language import language_name
 from webst_core.text.matrix import TermMatrix, unit_rows
+from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import UNSPACED, fold, stop_words
 
 _STEMMED = "ar da de el en es fi fr hu it nl no pt ro ru sv tr"
@@ -32,27 +36,32 @@ def with_stemmer(builder: tantivy.TextAnalyzerBuilder, language: str) -> tantivy
 
 @cache
 def _stemmer(language: str) -> tantivy.TextAnalyzer:
-    return with_stemmer(tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()), language)
+    return with_stemmer(tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace()), language)
 
 
-def stem(word: str, language: str) -> str:
-    return _stemmer(language).analyze(word)[0]
+def stems_of(words: Iterable[str], language: str) -> list[str]:
+    return _stemmer(language).analyze(" ".join(words))
 
 
 @cache
 def _frequencies(language: str) -> dict[str, float]:
-    import wordfreq
+    """The commonest first."""
 
-    code = _FREQUENCY_LIST.get(language, language)
-    known: dict[str, float] = (
-        wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
-    )
-    if language not in _FOLDED:
-        return known
-    # Rarest first, so that the commonest spelling of a word has the last say.
-    return dict(
-        zip(fold("\n".join(reversed(known))).split("\n"), reversed(known.values()), strict=True)
-    )
+    def unpack() -> list[Any]:
+        import wordfreq
+
+        code = _FREQUENCY_LIST.get(language, language)
+        known = wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
+        if language in _FOLDED:
+            spellings, known = known, {}
+            for word, share in zip(
+                fold("\n".join(spellings)).split("\n"), spellings.values(), strict=True
+            ):
+                known.setdefault(word, share)
+        return [np.frombuffer("\n".join(known).encode(), np.uint8), list(known.values())]
+
+    words, shares = kept_arrays("wordfreq", language, unpack)
+    return dict(zip(words.tobytes().decode().split("\n"), shares.tolist(), strict=False))
 
 
 def zipf(word: str, language: str) -> float:
@@ -65,44 +74,71 @@ def zipf(word: str, language: str) -> float:
     return _ZIPF_PART if not word.isascii() and UNSPACED.match(word) else 0.0
 
 
-def is_real_word(word: str, language: str, or_foreign: bool) -> bool:
+def real_words(words: Sequence[str], language: str, or_foreign: bool) -> list[str]:
     """Gibberish is in no list. Most other languages show in their letters or in English's list."""
-    if word[1:] == "" and not UNSPACED.match(word):
-        return False
-    return zipf(word, language) > 0 or (or_foreign and (not word.isascii() or zipf(word, "en") > 0))
+    listed = zipfs(words, language) > 0
+    if or_foreign:
+        listed |= (zipfs(words, "en") > 0) | np.array([not word.isascii() for word in words], bool)
+    return [word for word in compress(words, listed.tolist()) if word[1:] or UNSPACED.match(word)]
+
+
+def zipfs(words: Sequence[str], language: str) -> NDArray[np.float64]:
+    """`zipf` of each word, several times sooner."""
+    frequencies = _frequencies(language)
+    found = np.fromiter(map(frequencies.get, words, repeat(1e-9)), np.float64, len(words))
+    commonness: NDArray[np.float64] = 9 + np.log10(found)
+    for at in np.flatnonzero(found == 1e-9).tolist():
+        if not (frequencies and words[at].isascii()):
+            commonness[at] = zipf(words[at], language)
+    return commonness
+
+
+@cache
+def _part_lengths(language: str) -> dict[str, list[int]]:
+    """For the start of each fairly common word, the lengths of such words, longest first."""
+    least, lengths = 10 ** (_ZIPF_PART - 9), defaultdict(set)
+    for word, _ in takewhile(lambda entry: entry[1] > least, _frequencies(language).items()):
+        if _SHORTEST_PART <= len(word) <= _LONGEST_PART:
+            lengths[word[:_SHORTEST_PART]].add(len(word))
+    return {start: sorted(each, reverse=True) for start, each in lengths.items()}
 
 
 def _parts(word: str, language: str) -> Iterator[str]:
     """The known words inside an unknown one, such as a hashtag, longest first from the left."""
-    if len(word) < _SHORTEST_PART + 2 or zipf(word, language) > _ZIPF_UNKNOWN:
-        return
-    start = 0
+    lengths, start = _part_lengths(language), 0
     while start + _SHORTEST_PART <= len(word):
-        ends = range(min(len(word), start + _LONGEST_PART), start + _SHORTEST_PART - 1, -1)
-        end = next((end for end in ends if zipf(word[start:end], language) > _ZIPF_PART), None)
-        if end:
-            yield word[start:end]
-        start = end or start + 1
+        for length in lengths.get(word[start : start + _SHORTEST_PART], ()):
+            if zipf(part := word[start : start + length], language) > _ZIPF_PART:
+                yield part
+                start += len(part) - 1
+                break
+        start += 1
 
 
-def _rarity(counts: TermMatrix, language: str) -> NDArray[np.float64]:
-    commonness = np.array([zipf(word, language) for word in counts.columns])
+def _rarity(commonness: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(_ZIPF_TOP - commonness.clip(_ZIPF_RARE, _ZIPF_TOP))
 
 
 def weigh_stems(counts: TermMatrix, language: str) -> TermMatrix:
     """Rows of unit length, each of which depends on its own text alone."""
-    pieces = TermMatrix.count([word, *_parts(word, language)] for word in counts.columns)
-    counts = TermMatrix(pieces.columns, counts.values @ pieces.values)
-    rarity = _rarity(counts, language)
-    merge = TermMatrix.count(
-        [stem(word, language)] if (word[1:] or UNSPACED.match(word)) and weight > 0 else []
-        for word, weight in zip(counts.columns, rarity, strict=True)
-    )
-    occurrences = (counts.values @ merge.values).sorted_indices()
-    weights = (counts.values @ merge.values.multiply(rarity[:, None])).sorted_indices()
-    weights.data *= (1 + np.log(occurrences.data)) / occurrences.data
-    return TermMatrix(merge.columns, unit_rows(weights))
+    words = list(counts.columns)
+    commonness, owners, pieces = zipfs(words, language), list(range(len(words))), words.copy()
+    for at in np.flatnonzero(commonness <= _ZIPF_UNKNOWN).tolist():
+        for part in _parts(words[at], language) if len(words[at]) >= _SHORTEST_PART + 2 else ():
+            owners.append(at)
+            pieces.append(part)
+    rarity = _rarity(np.concatenate([commonness, zipfs(pieces[len(words) :], language)]))
+    kept = (rarity > 0) & np.array([len(p) > 1 or bool(UNSPACED.match(p)) for p in pieces], bool)
+    stems = stems_of(compress(pieces, kept.tolist()), language)
+    columns = {each: at for at, each in enumerate(sorted(dict.fromkeys(stems)))}
+    places = np.array(owners, np.int32)[kept], np.array(list(map(columns.get, stems)), np.int32)
+    # One product sums two things: the occurrences, and as the imaginary part, their rarity.
+    merge = sparse.csr_array((1 + 1j * rarity[kept], places), shape=(len(words), len(columns)))
+    sums = (counts.values @ merge).tocsc().tocsr()  # which sorts each row
+    occurrences = sums.data.real
+    weights = sums.data.imag * (1 + np.log(occurrences)) / occurrences
+    matrix = sparse.csr_array((weights, sums.indices, sums.indptr), shape=sums.shape)
+    return TermMatrix(columns, unit_rows(matrix))
 
 
 def _letter_runs(word: str) -> list[str]:
@@ -113,7 +149,9 @@ def _letter_runs(word: str) -> list[str]:
 def with_letter_runs(stems: TermMatrix, counts: TermMatrix, language: str) -> TermMatrix:
     """Runs of letters link the forms and compounds that stems miss. They get half the weight."""
     runs = TermMatrix.count(map(_letter_runs, counts.columns))
-    weights = counts.values @ runs.values.multiply(_rarity(counts, language)[:, None] ** 2)
+    weights = counts.values @ runs.values.multiply(
+        _rarity(zipfs(list(counts.columns), language))[:, None] ** 2
+    )
     both = sparse.hstack([unit_rows(weights.sqrt().sorted_indices()), stems.values], "csr")
     columns = {term: at for at, term in enumerate([*runs.columns, *stems.columns])}
     return TermMatrix(columns, both * math.sqrt(0.5))

@@ -1,14 +1,15 @@
-"""Who a user is, and what they may do. Every answer is read from the database afresh."""
+"""Who a user is, and what they may do."""
 
 import math
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from webst_core.environment import environment
 from webst_core.errors import AccessError
-from webst_core.workspace.database import connect
+from webst_core.workspace.database import Lately, connect
 
 Standing = Literal["viewer", "editor", "owner"]
 _RANKS: tuple[Standing, ...] = ("viewer", "editor", "owner")
@@ -64,7 +65,11 @@ class Access:
     def folder(self) -> Path:
         return self.root / "projects" / self.project
 
-    def standing(self) -> Standing | None:
+    @cached_property
+    def standing(self) -> Lately[Standing | None]:
+        return Lately(self._read_standing)
+
+    def _read_standing(self) -> Standing | None:
         query = """
             SELECT CASE WHEN owner = :user OR :system THEN 'owner' ELSE role END FROM projects
             LEFT JOIN members ON project = id AND user = :user WHERE id = :project

@@ -3,9 +3,11 @@
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from webst_core.errors import StorageError, WebstError
 from webst_core.records import DISK_FULL
@@ -59,7 +61,11 @@ _MIGRATIONS = (
 VERSION = len(_MIGRATIONS)
 _RESERVE_BYTES = 2 * 1024**2
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+_FRESH_SECONDS = 0.2
 _thread = threading.local()
+_last_write = object()
+
+Answer = TypeVar("Answer")
 
 
 def connect(root: Path) -> sqlite3.Connection:
@@ -98,6 +104,7 @@ def transaction(root: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _locked(root: Path, database: sqlite3.Connection) -> Iterator[None]:
+    global _last_write
     try:
         database.execute("BEGIN IMMEDIATE")
         with database:
@@ -107,6 +114,27 @@ def _locked(root: Path, database: sqlite3.Connection) -> Iterator[None]:
             raise
         (root / "reserve").unlink(missing_ok=True)
         raise StorageError(DISK_FULL) from error
+    finally:
+        _last_write = object()
+
+
+class Lately(Generic[Answer]):
+    """An answer that a page asks for a hundred times.
+
+    It is read again after any write by this process, inside a transaction, and after a moment.
+    """
+
+    def __init__(self, read: Callable[[], Answer]) -> None:
+        self._read = read
+        self._kept: tuple[object, float, Answer] | None = None
+
+    def __call__(self) -> Answer:
+        kept, write, now = self._kept, _last_write, time.monotonic()
+        if hasattr(_thread, "database") and _thread.database.in_transaction:
+            return self._read()
+        if kept is None or kept[0] is not write or now > kept[1] + _FRESH_SECONDS:
+            kept = self._kept = write, now, self._read()
+        return kept[2]
 
 
 def keep_reserve(root: Path) -> None:

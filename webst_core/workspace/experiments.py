@@ -27,7 +27,7 @@ class Started:
         return _findings(self.folder, len(self.folder.results().missing()))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _findings(folder: JobFolder, missing: int) -> Findings:
     return Findings(folder.experiment().design, folder.results().finished())
 

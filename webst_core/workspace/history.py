@@ -43,7 +43,7 @@ def _setup(folder: JobFolder) -> Setup:
     return Setup(settings=settings, source=request.source).effective()
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=64)
 def _findings(folder: JobFolder) -> Findings:
     design = Design(base=_setup(folder), draws=1)
     return Findings(design, {design.trials()[0]: Result.of(folder.outcome(), folder.filtering())})

@@ -12,7 +12,7 @@ from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
 from webst_core.workspace import queue
 from webst_core.workspace.access import Access
-from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.database import Lately, connect, transaction
 from webst_core.workspace.job import Job, Kind, select_jobs
 from webst_core.workspace.job_folder import Classification, JobFolder, Request
 from webst_core.workspace.storage import require_room
@@ -23,15 +23,22 @@ _BUSY = "This project is already at work. Wait, or cancel that first."
 class Jobs:
     def __init__(self, access: Access) -> None:
         self._access, self._root = access, access.root
+        self._all = Lately(self._read_all)
 
     def folder(self, job: Job) -> JobFolder:
         return JobFolder(self._access, job.id)
 
     def all(self) -> list[Job]:
-        """Newest first. A job whose process has gone shows as failed, even on a full disk."""
+        """Newest first."""
         self._access.require()
-        if dead := {job.id for job in self._select() if job.is_dead}:
-            queue.tend(self._root)
+        return self._all()
+
+    def _read_all(self) -> list[Job]:
+        """A job whose process has gone shows as failed, even on a full disk."""
+        jobs = self._select()
+        if not (dead := {job.id for job in jobs if job.is_dead}):
+            return jobs
+        queue.tend(self._root)
         return [
             job.changed(status="failed", error=queue.KILLED)
             if job.id in dead and job.active

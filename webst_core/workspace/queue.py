@@ -108,7 +108,8 @@ def _launch(root: Path, job: Job) -> None:
                 stdout=log,
                 stderr=log,
                 env=os.environ | {SCOPE_VARIABLE: job.project},
-                start_new_session=True,
+                # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its niceness.
+                process_group=None if os.name == "nt" else 0,
             )
     except OSError as error:
         job.end(database, "failed", f"It could not be started: {error.strerror}.")

@@ -56,7 +56,7 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
 
     def load() -> None:
         with suppress(WebstError, OSError):
-            explain(run, arm, run.request().split.examples.texts[0][:200])
+            run.model(arm).predict(["A first text"])
 
     threading.Thread(target=load, daemon=True).start()
 

@@ -1,5 +1,6 @@
 """The process that does a job: `python -m webst_core.workspace.worker ROOT PROJECT JOB`."""
 
+import gc
 import os
 import signal
 import sys
@@ -96,6 +97,7 @@ def _keep_tending(root: Path) -> None:
 
 
 def main(root: Path, project: str, job_id: str) -> None:
+    gc.set_threshold(100_000)  # a job makes many objects, and hardly any garbage
     # Cancelling unwinds the stack, so that a fetch still stores what has arrived.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     jobs = Jobs(Access(root, project, SYSTEM))

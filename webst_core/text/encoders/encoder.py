@@ -85,14 +85,19 @@ class Encoder:
         return np.frombuffer(joined, np.float32).reshape(-1, self.size)
 
     @cached_property
+    def _probes(self) -> Embeddings:
+        """Through the cache, so that a run whose texts are all there never loads the network."""
+        return self.encode_cached([_PROBE, _UNRELATED_PROBE], lambda *_: None)
+
+    @property
     def signature(self) -> Embeddings:
         """Tells this encoder from another, whatever its name or file format."""
-        return np.asarray(self.encode([_PROBE])[0])
+        return np.asarray(self._probes[0])
 
-    @cached_property
+    @property
     def crowded(self) -> bool:
         """Whether even unrelated texts get close vectors, as in the E5 family."""
-        return bool(self.signature @ self.encode([_UNRELATED_PROBE])[0] > 0.6)
+        return bool(self._probes[0] @ self._probes[1] > 0.6)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Callable[[NDArray[np.int64]], Embeddings]]:

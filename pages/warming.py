@@ -1,0 +1,29 @@
+"""Loading what the first click would otherwise wait for."""
+
+import gc
+import threading
+from contextlib import suppress
+from importlib import import_module
+
+from webst_core.errors import WebstError
+from webst_core.text.encoders.catalogue import ENGLISH, folder_of
+from webst_core.text.encoders.encoder import open_encoder
+from webst_core.text.language import detect_language
+from webst_core.text.stems import zipf
+
+_MODULES = ("pages.findings", "pages.classifying", "pages.design", "scipy.optimize")
+
+
+def warm_up() -> None:
+    threading.Thread(target=_load, daemon=True).start()
+
+
+def _load() -> None:
+    detect_language(["The first text"])
+    zipf("word", "en")
+    for name in _MODULES:
+        import_module(name)
+    if folder_of(ENGLISH).is_dir():
+        with suppress(WebstError):
+            open_encoder(ENGLISH).encode(["The first text"])
+    gc.freeze()  # all of this stays, so no later collection need look at it
