@@ -3,10 +3,11 @@
 import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import bad_collections, peers, variants
+from benchmarks import bad_collections, labelling, peers, variants
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from benchmarks.trials import Setup, mean_figure
@@ -14,7 +15,8 @@ from webst_core.settings import ARMS
 
 ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")
-DRAWS, HARM_DRAWS, TUNING_DRAWS = 3, 10, 2
+OTHER_LANGUAGES = ("sib_zh", "sib_hi", "sib_ar", "sib_de")
+DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
 
 Tasks = dict[str, Task]
 
@@ -140,6 +142,33 @@ def setfit_table(tasks: Tasks) -> Iterator[Row]:
         ]
 
 
+def languages_table(tasks: Tasks) -> Iterator[Row]:
+    chosen = [tasks[name] for name in OTHER_LANGUAGES]
+    yield ["", *(task.language for task in chosen)]
+    for name, encoder in {"`auto`": "auto", "`auto`, with no encoder": "none"}.items():
+        setup = Setup(10, encoder=encoder, search=False)
+        yield [name, *(mean_figure(task, setup, DRAWS, "baseline") for task in chosen)]
+    figures = (
+        [peers.accuracy(peers.letters_svm, t.draw(10, n)) for n in range(DRAWS)] for t in chosen
+    )
+    yield ["Character n-gram TF-IDF and a linear SVM", *map(fmean, figures)]
+
+
+def labelling_table(tasks: Tasks) -> Iterator[Row]:
+    def accuracy(size: int, how: str, task: Task) -> float:
+        return fmean(labelling.after_labelling(task, size, n, how) for n in range(LABELLING_DRAWS))
+
+    def flagged(which: int, task: Task) -> float:
+        return fmean(labelling.mislabelled_found(task, n)[which] for n in range(LABELLING_DRAWS))
+
+    yield ["", *ENGLISH, "mean"]
+    for size in (1, 5):
+        for how in ("none", "random", "suggested"):
+            yield _across(tasks, f"{size} a class, then {how}", partial(accuracy, size, how))
+    for which, name in enumerate(("Wrong labels flagged", "Other examples flagged")):
+        yield _across(tasks, name, partial(flagged, which))
+
+
 TABLES = {
     "main": main_table,
     "calibration": calibration_table,
@@ -148,6 +177,8 @@ TABLES = {
     "disasters": disasters_table,
     "left-out": left_out_table,
     "setfit": setfit_table,
+    "languages": languages_table,
+    "labelling": labelling_table,
 }
 
 
@@ -157,7 +188,10 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", default="main", choices=TABLES)
     parser.add_argument("--tuning", action="store_true", help="use no test row")
     arguments = parser.parse_args()
-    tasks = {name: Task(arguments.data, name, arguments.tuning) for name in ENGLISH + OTHERS}
+    tasks = {
+        name: Task(arguments.data, name, arguments.tuning)
+        for name in ENGLISH + OTHERS + OTHER_LANGUAGES
+    }
     for table in ["main"] if arguments.tables == "main" else arguments.tables:
         print(f"\n{table}\n")
         print_table(TABLES[table](tasks))

@@ -42,7 +42,7 @@ def _project(data: Path) -> Project:
     spread = [rows[at * len(rows) // 20_000] for at in range(20_000)]
     project.set_table("examples", Table(name="large", columns=["text", "label"], rows=spread))
     project.update(source=str(data / "web-en"))
-    project.update_settings(snippets_per_class=2500)
+    project.update_settings(snippets_per_class=2500, guard=False)  # so that they are all used
     project.start_all()
     wait_for_jobs(1800)
     return project
@@ -71,7 +71,11 @@ def _journey(page: Page) -> Iterator[tuple[str, Locator]]:
 
 
 def click_rows(data: Path, folder: Path) -> Iterator[Row]:
-    project, port = _project(data), free_port()
+    return time_clicks(_project(data), folder)
+
+
+def time_clicks(project: Project, folder: Path) -> Iterator[Row]:
+    port = free_port()
     command = [sys.executable, "-m", "webst_core", "serve", "--port", str(port)]
     headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     with serving(command, port, folder / "log", env=headless), sync_playwright() as playwright:

@@ -41,6 +41,13 @@ def tfidf_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw
     )
 
 
+def letters_svm(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
+    letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True)
+    return (
+        make_pipeline(letters, LinearSVC(random_state=draw.seed)).fit(texts, labels).predict(scored)
+    )
+
+
 def self_training(texts: list[str], labels: list[int], scored: list[str], draw: Draw) -> Any:
     loop = SelfTrainingClassifier(LogisticRegression(C=10, class_weight="balanced", max_iter=1000))
     unknown = [-1] * len(draw.own_texts)

@@ -7,7 +7,7 @@ import streamlit as st
 from pages import jobs
 from pages.findings import show_accuracies, show_progress, show_verdict
 from pages.jobs import can_start
-from pages.widgets import action, download, notice, section, small_print
+from pages.widgets import action, download, notice, small_print
 from webst_core.errors import InputError
 from webst_core.lab.conclusion import conclude
 from webst_core.reporting.report import limits_of, report_html
@@ -16,7 +16,6 @@ from webst_core.workspace.project import Project
 
 
 def cross_validation_section(project: Project) -> None:
-    section("Estimate by cross-validation")
     experiments = Experiments(project)
     try:
         design = experiments.cross_validation()

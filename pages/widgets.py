@@ -21,7 +21,7 @@ from webst_core.records import fingerprint
 
 Tone = Literal["info", "good", "warning", "bad"]
 Row = dict[str, Any]
-_LISTED_ROWS, _LISTED_CHARACTERS = 500, 450
+_LISTED_ROWS, _LISTED_CHARACTERS = 200, 450
 
 
 def html(template: str, *values: object) -> None:

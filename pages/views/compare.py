@@ -136,8 +136,16 @@ if result.test:
             with tab:
                 show(result)
 if project.state.data.test is None:
-    cross_validation_section(project)
-    link(CORPUS, project, "Or add a test file on the Corpus page", "upload_file")
+    folds = st.expander(
+        "Estimate by cross-validation",
+        not result.test,
+        on_change="rerun",
+        key=f"folds-{bool(result.test)}",
+    )
+    if folds.open:
+        with folds:
+            cross_validation_section(project)
+            link(CORPUS, project, "Or add a test file on the Corpus page", "upload_file")
 with st.container(horizontal=True, vertical_alignment="center"):
     next_step(USE, project)
     if run.folder.advice().suggestions:

@@ -48,11 +48,13 @@ def start_section(design: Design) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         busy = not can_start(project)
         st.button("Start", type="primary", disabled=busy, on_click=action(partial(start, design)))
-        if cost.first_plan:
-            with st.popover("See the queries"):
+        queries = st.popover("See the queries", on_change="rerun", key="see-queries")
+        if queries.open:
+            with queries:
                 st.caption("For the first draw. Each draw makes its own, from its own examples.")
-                plan = cost.first_plan.queries
-                text_table(["Class", "Query"], [(c, q.text) for c in plan for q in plan[c]])
+                plan = experiments.build(design).first_plan()
+                ranked = plan.queries if plan else {}
+                text_table(["Class", "Query"], [(c, q.text) for c in ranked for q in ranked[c]])
         small_print([f"{len(design.setups())} setup(s). {cost.phrase}"])
 
 

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
@@ -29,7 +30,8 @@ def standard_draw(documents: Sequence[Document], per_class: int, seed: int) -> l
     return [document for rows in groups.values() for document in chance.sample(rows, per_class)]
 
 
-def _testable(documents: Sequence[Document], seed: int) -> list[list[int]]:
+@lru_cache(maxsize=8)  # every fold of a draw asks for the same
+def _testable(documents: tuple[Document, ...], seed: int) -> list[list[int]]:
     """Each class's positions, shuffled. A class's only example has to stay in training."""
     chance, positions = random.Random(seed), defaultdict(list)
     for at in sorted(range(len(documents)), key=documents.__getitem__):
@@ -48,7 +50,7 @@ def _parted(documents: Sequence[Document], held: set[int]) -> Parts:
 
 
 def hold_out(documents: Sequence[Document], share: float, seed: int) -> Parts:
-    groups = _testable(documents, seed)
+    groups = _testable(tuple(documents), seed)
     counts = [min(len(rows) - 1, max(1, round(share * len(rows)))) for rows in groups]
     return _parted(
         documents, {at for rows, n in zip(groups, counts, strict=True) for at in rows[:n]}
@@ -57,7 +59,7 @@ def hold_out(documents: Sequence[Document], share: float, seed: int) -> Parts:
 
 def fold(documents: Sequence[Document], folds: int, number: int, seed: int) -> Parts:
     """The classes are dealt out in turn, so that each fold gets its share of every one."""
-    dealt = [at for rows in _testable(documents, seed) for at in rows]
+    dealt = [at for rows in _testable(tuple(documents), seed) for at in rows]
     if len(dealt) < folds:
         raise InputError(f"{len(dealt)} examples cannot fill {folds} folds. Ask for fewer folds.")
     return _parted(documents, set(dealt[number::folds]))

@@ -42,16 +42,20 @@ class Leaks(Record):
         return [f"{count:,} {note}" for note, count in counts.items() if count]
 
 
-def copies_of(originals: Iterable[str], candidates: Sequence[str]) -> set[int]:
+def copies_of(originals: Iterable[str], candidates: Sequence[str]) -> frozenset[int]:
     """The positions of the candidates that copy an original, or that an original copies."""
-    theirs = list(map(_hashed_words, set(originals))) if candidates else []
-    if not theirs:
-        return set()
+    theirs = frozenset(originals if candidates else ())
+    return _copies(theirs, tuple(candidates)) if theirs else frozenset()
+
+
+@lru_cache(maxsize=8)  # a change of recipe splits the same texts again
+def _copies(originals: frozenset[str], candidates: tuple[str, ...]) -> frozenset[int]:
+    theirs = list(map(_hashed_words, originals))
     ours, whole = list(map(_hashed_words, candidates)), set(theirs)
     copies = {at for at, words in enumerate(ours) if words in whole}
     for rule in (_EXCERPT, _REWORDED):
         copies.update(_overlapping(theirs, ours, rule)[1].tolist())
-    return copies
+    return frozenset(copies)
 
 
 def later_copies(texts: Sequence[str]) -> set[int]:

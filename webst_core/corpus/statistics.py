@@ -6,7 +6,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.records import Record
 from webst_core.text.tokens import words_of
 
-_SENTENCE_BREAK = regex.compile(r"(?<=\p{Sentence_Terminal})\s+|(?<=[\u3002\uff01\uff1f])(?=\S)")
+_SENTENCE_BREAK = regex.compile(r"[\u3002\uff01\uff1f](?=\S)|\p{Sentence_Terminal}\s")
 
 
 class ClassStatistics(Record):
@@ -24,7 +24,7 @@ def class_statistics(corpus: Corpus) -> dict[str, ClassStatistics]:
     for label, documents in corpus.by_class().items():
         words = [words_of(document.text, corpus.language) for document in documents]
         total, count = sum(map(len, words)), max(1, len(documents))
-        sentences = sum(len(_SENTENCE_BREAK.split(document.text)) for document in documents)
+        sentences = sum(1 + len(_SENTENCE_BREAK.findall(document.text)) for document in documents)
         statistics[label] = ClassStatistics(
             documents=len(documents),
             words=total,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from webst_core.corpus.splits import make_split
 from webst_core.events import duration
 from webst_core.lab.design import Trial
 from webst_core.lab.experiment import Experiment, sharing_a_fetch
@@ -15,14 +16,13 @@ from webst_core.text.encoders.catalogue import NO_ENCODER
 # Seconds of one core, measured on a small server.
 _START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 1e-4, 2e-6, 0.012
 _READ_CHARACTER = {"topic": 3e-7, "authorship": 2e-6}
-_SNIPPET_CHARACTERS = 300
+_SNIPPET_CHARACTERS, _ENOUGH_TO_PLAN = 300, 30
 
 
 class Estimate(NamedTuple):
     trials: int
     requests: dict[str, int]  # at most, to each remote destination
     seconds: float
-    first_plan: Plan | None  # the queries of the first draw that searches
 
     @property
     def phrase(self) -> str:
@@ -45,11 +45,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     for group in groups:
         first, source = group[0], experiment.source(group[0])
         if first.setup not in plans:
-            examples = experiment.sample(first, tested=False).split.examples
-            plans[first.setup] = (
-                examples.texts,
-                experiment.plan(first, examples) if source else None,
-            )
+            plans[first.setup] = _rough_plan(experiment, first)
         texts, plan = plans[first.setup]
         settings, snippets = first.setup.settings, 0
         if source and plan:
@@ -69,8 +65,19 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     if encodes:
         computing += (len(documents) + len(experiment.corpus.unlabelled)) * _ENCODE_TEXT
     seconds = _START + waiting + computing / local_workers()
-    first_plan = next((plan for _, plan in plans.values() if plan), None)
-    return Estimate(len(trials), requests, seconds if trials else 0, first_plan)
+    return Estimate(len(trials), requests, seconds if trials else 0)
+
+
+def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan | None]:
+    """The examples' texts, and a plan as long as theirs, made from a few of each class."""
+    examples = experiment.corpus.changed(documents=experiment.examples(trial), unlabelled=())
+    most = max(_ENOUGH_TO_PLAN, trial.settings.queries_per_class or 0)
+    few = examples.changed(
+        documents=[d for each in examples.by_class().values() for d in each[:most]]
+    )
+    searches = experiment.source(trial) is not None
+    plan = experiment.plan(trial, make_split(few, trial.settings).examples) if searches else None
+    return examples.texts, plan
 
 
 def _encodes(trial: Trial) -> bool:

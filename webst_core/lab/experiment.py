@@ -35,7 +35,8 @@ class Experiment(Record):
             raise InputError("Add a test file, or test by hold-out or cross-validation.")
         trials = self.design.trials()
         # Folds differ in size, so any of them may be the one that leaves a class too few examples.
-        for trial in {(t.setup.per_class, t.fold): t for t in trials if not t.draw}.values():
+        by_size = sorted(trials, key=lambda trial: trial.setup.per_class or 0)
+        for trial in {t.fold: t for t in by_size if not t.draw}.values():
             self._documents(trial)
         sources = {trial.setup.source: trial for trial in trials}
         return self.changed(
@@ -60,10 +61,18 @@ class Experiment(Record):
     def source(self, trial: Trial) -> Sources | None:
         return open_sources(trial.setup.source, self.corpus.language)
 
-    def sample(self, trial: Trial, tested: bool = True) -> Sample:
+    def sample(self, trial: Trial) -> Sample:
         examples, test, overlap = self._documents(trial)
         corpus = self.corpus.changed(documents=examples)
-        return Sample(make_split(corpus, trial.settings, test if tested else ()), overlap)
+        return Sample(make_split(corpus, trial.settings, test), overlap)
+
+    def examples(self, trial: Trial) -> list[Document]:
+        return self._documents(trial)[0]
+
+    def first_plan(self) -> Plan | None:
+        """The queries of the first trial that searches."""
+        trial = next(filter(self.source, self.design.trials()), None)
+        return trial and self.plan(trial, self.sample(trial).split.examples)
 
     def plan(self, trial: Trial, examples: Corpus) -> Plan:
         """Typed words and queries are not used: they may have come from a held-out example."""

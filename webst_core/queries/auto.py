@@ -9,7 +9,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassEdits, ClassPlan, Query
 from webst_core.queries.privacy import has_address, private_words
-from webst_core.queries.word_statistics import WordStatistics
+from webst_core.queries.word_statistics import statistics_of
 from webst_core.text.stems import stems_of, zipf, zipfs
 from webst_core.text.tokens import words_of
 
@@ -25,7 +25,7 @@ class AutoPlanner:
     def __init__(self, examples: Corpus, budget: Budget) -> None:
         self._budget, self._language = budget, examples.language
         self._phrases, self._descriptions = class_phrases(examples), examples.descriptions
-        self._statistics = statistics = WordStatistics(examples)
+        self._statistics = statistics = statistics_of(examples)
         stems = statistics.batch.stems(self._language)
         self._columns, self._vectors = stems.columns, stems.values
         self._means = (statistics.members @ stems.values).toarray()

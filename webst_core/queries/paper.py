@@ -8,14 +8,14 @@ import numpy as np
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.queries.plan import Budget, ClassEdits, ClassPlan, Query, Word
-from webst_core.queries.word_statistics import WordStatistics
+from webst_core.queries.word_statistics import WordStatistics, statistics_of
 
 QUERY_LENGTH = 3
 
 
 class PaperPlanner:
     def __init__(self, examples: Corpus, budget: Budget, keep_stop_words: bool = False) -> None:
-        self._statistics, self._budget = WordStatistics(examples, keep_stop_words), budget
+        self._statistics, self._budget = statistics_of(examples, keep_stop_words), budget
 
     def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
         words = _relevant_words(self._statistics, self._statistics.classes.index(label), edits)

@@ -1,9 +1,11 @@
 """Each word's frequency in each class, and its information gain."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.corpus import Corpus, Document
 from webst_core.queries.plan import Origin, Word
 from webst_core.queries.privacy import private_words
 from webst_core.text.batch import Batch
@@ -40,3 +42,17 @@ class WordStatistics:
         at = self.column.get(word)
         frequency, gain = (0, 0.0) if at is None else (self.frequency[row, at], self.gain[at])
         return Word(word=word, frequency=int(frequency), gain=gain, score=score, origin=origin)
+
+
+def statistics_of(corpus: Corpus, keep_stop_words: bool = False) -> WordStatistics:
+    return _statistics(corpus.documents, tuple(corpus.classes), corpus.language, keep_stop_words)
+
+
+@lru_cache(maxsize=4)  # a change of recipe or source plans from the same examples again
+def _statistics(
+    documents: tuple[Document, ...], classes: tuple[str, ...], language: str, keep_stop_words: bool
+) -> WordStatistics:
+    corpus = Corpus.model_construct(
+        documents=documents, language=language, descriptions=dict.fromkeys(classes, "")
+    )
+    return WordStatistics(corpus, keep_stop_words)
