@@ -7,27 +7,25 @@ every worker, or both. Whatever was seen to be saved before it must be there aft
 import argparse
 import hashlib
 import io
-import os
 import random
 import threading
 import time
 from collections import Counter
 from contextlib import closing, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 import requests
 from websockets.exceptions import WebSocketException
 
-from benchmarks.load import share_encoders, wait_for_jobs
-from benchmarks.servers import DOMAIN, TeamServer, provider
+from benchmarks.load import temporary_server, wait_for_jobs
+from benchmarks.servers import DOMAIN, TeamServer
 from benchmarks.visitor import Visitor
 from webst_core.errors import WebstError
-from webst_core.workspace import archive, queue
-from webst_core.workspace.access import SYSTEM, User
+from webst_core.workspace import archive
 from webst_core.workspace.database import connect
+from webst_core.workspace.jobs import queue
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import SYSTEM, User
 
 Saved = dict[tuple[str, str], str]  # a project and a part of it, to what that part holds
 
@@ -119,15 +117,8 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    with TemporaryDirectory() as temporary, provider(folder := Path(temporary)) as issuer:
-        share_encoders(folder / "home")
-        server = TeamServer(issuer, folder / "home")
-        os.environ.update(server.variables)
-        server.start()
-        try:
-            counts = measure(server, arguments.kills, arguments.seed)
-        finally:
-            server.kill()
+    with temporary_server() as (server, _):
+        counts = measure(server, arguments.kills, arguments.seed)
     for name, count in counts.items():
         print(f"{name}: {count:d}")
     if counts["lost or changed"] or counts["jobs left running"] or counts["damaged"]:

@@ -7,7 +7,9 @@ import argparse
 import os
 import random
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,10 +18,11 @@ import numpy as np
 from benchmarks.servers import DOMAIN, TeamServer, provider
 from benchmarks.visitor import View, Visitor
 from webst_core.environment import environment
-from webst_core.workspace import archive, queue
-from webst_core.workspace.access import SYSTEM, User
+from webst_core.workspace import archive
+from webst_core.workspace.jobs import queue
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import SYSTEM, User
 
 PAGES = ("", "corpus", "queries", "snippets", "train", "compare", "use", "improve", "history")
 _THINKING_SECONDS, _POLL_SECONDS = (1, 4), 0.8
@@ -31,10 +34,19 @@ def wait_for_jobs(seconds: float = 600) -> None:
         time.sleep(0.1)
 
 
-def share_encoders(home: Path) -> None:
-    """So that a temporary home downloads nothing again."""
-    (home / "cache").mkdir(parents=True)
-    (home / "cache" / "encoders").symlink_to(environment().cache_folder("encoders"))
+@contextmanager
+def temporary_server() -> Iterator[tuple[TeamServer, Path]]:
+    """In a home of its own, which downloads no encoder again. This process works there too."""
+    with TemporaryDirectory() as temporary, provider(folder := Path(temporary)) as issuer:
+        (folder / "home" / "cache").mkdir(parents=True)
+        (folder / "home" / "cache" / "encoders").symlink_to(environment().cache_folder("encoders"))
+        server = TeamServer(issuer, folder / "home")
+        os.environ.update(server.variables)
+        server.start()
+        try:
+            yield server, folder
+        finally:
+            server.kill()
 
 
 def _projects(addresses: list[str], folder: Path) -> list[Project]:
@@ -109,15 +121,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=90)
     seconds = parser.parse_args().seconds
-    with TemporaryDirectory() as temporary, provider(folder := Path(temporary)) as issuer:
-        share_encoders(folder / "home")
-        server = TeamServer(issuer, folder / "home")
-        os.environ.update(server.variables)
-        server.start()
-        try:
-            figures = measure(server, folder, 20, 5, seconds)
-        finally:
-            server.kill()
+    with temporary_server() as (server, folder):
+        figures = measure(server, folder, 20, 5, seconds)
     for name, figure in figures.items():
         print(f"{name}: {figure:.4g}")
     if figures["errors"] or figures["runs lost"] or figures["95th percentile, s"] >= 1:

@@ -63,7 +63,7 @@ def draw_by_iteration(
 
 @cache
 def _by_iteration(last: int, title: str, form: str) -> Specification:
-    base = alt.Chart().encode(
+    base = alt.Chart(pd.DataFrame()).encode(
         iteration_axis("Iteration", last),
         alt.Y(
             "Value:Q",
@@ -129,8 +129,9 @@ def draw_confusion(cells: pd.DataFrame, arm: Arm) -> None:
     classes = list(dict.fromkeys(cells["label"]))
     scale = alt.Scale(domain=classes)
     axis = alt.Axis(labelLimit=110, labelOverlap=False, labelFontSize=11)
+    across = alt.Axis(labelLimit=110, labelOverlap=len(classes) > 20, labelFontSize=11)
     base = alt.Chart(cells[cells["documents"] > 0]).encode(
-        alt.X("predicted:N", title="Predicted", scale=scale, axis=axis),
+        alt.X("predicted:N", title="Predicted", scale=scale, axis=across),
         alt.Y("label:N", title="True class", scale=scale, axis=axis),
         tooltip=tips("label", "predicted", "documents", alt.Tooltip("share", format=".0%")),
     )
@@ -147,7 +148,7 @@ def draw_coverage(curve: Sequence[Coverage], chosen: float) -> None:
     frame = pd.DataFrame(curve, columns=Coverage._fields).dropna()
     base = alt.Chart(frame, height=260).encode(
         alt.X("answered:Q", title="Texts answered", scale=alt.Scale(zero=False, padding=12)).axis(
-            format="%"
+            format="%", tickCount=6
         ),
         alt.Y("accuracy:Q", title="Accuracy", scale=alt.Scale(zero=False, padding=12)).axis(
             format="%", tickCount=5

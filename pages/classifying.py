@@ -20,8 +20,9 @@ from pages.widgets import (
 from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.writing import serialise_table
 from webst_core.settings import Arm
-from webst_core.workspace.job_folder import JobFolder
-from webst_core.workspace.project import Project, Role
+from webst_core.workspace.jobs.folder import JobFolder
+from webst_core.workspace.project import Project
+from webst_core.workspace.texts import Role
 from webst_core.workspace.using import Classified, latest_classified, start_classifying
 
 _FORMS = {"Excel": "xlsx", "CSV": "csv"}

@@ -64,9 +64,10 @@ def design_form(project: Project) -> Design:
     recipes = design.vary.get("recipe", [design.base.settings.recipe])
     axes("recipe", "per_class", "source")
     axes(*["learner"] * ("paper" in recipes), "per_iteration", "iterations")
-    if "auto" in recipes:
-        axes("names", "encoder", "own_texts", "guard")
-    with st.expander("More settings"):
+    parts = ("names", "encoder", "own_texts", "guard") * ("auto" in recipes)
+    varied = any(design.vary.get(name, ())[1:] for name in (*parts, "features"))
+    with st.expander("Parts of the recipe, and other settings", varied):
+        axes(*parts)
         axes("kind", "snippets_per_class")
         if "paper" in recipes:
             axes("features", "information_gain", "fresh_pools")

@@ -19,7 +19,8 @@ from pages.widgets import (
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.reading import parse_folder, parse_pasted, parse_table
 from webst_core.corpus.table import Table, cell_text
-from webst_core.workspace.project import Project, Role
+from webst_core.workspace.project import Project
+from webst_core.workspace.texts import Role
 
 FORMATS = (
     "CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Parquet, ARFF, fastText, a Label Studio "
@@ -120,7 +121,10 @@ def describe_classes(project: Project, corpus: Corpus) -> None:
         height=min(250, 73 + 35 * len(frame)),
         placeholder="",
         disabled=read_only(),
-        column_config={"Description": st.column_config.TextColumn(width=300, max_chars=300)},
+        column_config={
+            "Class": st.column_config.TextColumn(width=150),
+            "Description": st.column_config.TextColumn(width=300, max_chars=300),
+        },
         **editing("descriptions", frame, save),
     )
 

@@ -10,7 +10,7 @@ from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state
 from pages.session import fragment
 from pages.widgets import change_button, notice, show_working
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.job import Job
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 from webst_core.workspace.steps import corpus_problem
 

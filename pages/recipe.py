@@ -54,7 +54,8 @@ def training_settings(project: Project) -> None:
     settings = project.state.settings
     is_paper = settings.recipe == "paper"
     choose_recipe(project)
-    with st.container(horizontal=True):
+    folded = st.expander("Learner, iterations and other settings", icon=":material/tune:")
+    with folded, st.container(horizontal=True):
         if is_paper:
             st.selectbox(
                 "Learner",
@@ -97,7 +98,7 @@ def training_settings(project: Project) -> None:
             help="How many times to classify the snippets, take the best, and learn again.",
             **setting(project, "iterations"),
         )
-    with st.expander("More settings"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with folded, st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(
             "Seed", 0, MAX_SEED, help="Fixes every random choice.", **setting(project, "seed")
         )

@@ -7,9 +7,9 @@ import streamlit as st
 
 from webst_core.errors import AccessError
 from webst_core.hosting.gate import USER_HEADER, user_from
-from webst_core.workspace.access import User
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import User
 
 
 def current_user() -> User:

@@ -43,16 +43,21 @@ def small_print(lines: Iterable[str]) -> None:
 def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """A scrolling table whose rows grow with their text, as a data frame's cannot."""
     shown = rows[:_LISTED_ROWS]
-    head, body = "<th>{}</th>" * len(header), f"<tr>{'<td>{}</td>' * len(header)}</tr>" * len(shown)
-    cells = [str(cell) for row in shown for cell in row]
+    cells = [[_shortened(str(cell)) for cell in row] for row in shown]
+    longest = max(range(len(header)), key=lambda at: sum(len(row[at]) for row in cells))
+    row = "".join(f'<td class="{"long" * (at == longest)}">{{}}</td>' for at in range(len(header)))
     html(
-        '<div class="scrolling" tabindex="0">'
-        f'<table class="listing"><tr>{head}</tr>{body}</table></div>',
+        '<div class="scrolling" tabindex="0"><table class="listing">'
+        f"<tr>{'<th>{}</th>' * len(header)}</tr>{f'<tr>{row}</tr>' * len(shown)}</table></div>",
         *header,
-        *(cell[:_LISTED_CHARACTERS] + "…" * (len(cell) > _LISTED_CHARACTERS) for cell in cells),
+        *(cell for each in cells for cell in each),
     )
     if len(rows) > len(shown):
         small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
+
+
+def _shortened(text: str) -> str:
+    return text[:_LISTED_CHARACTERS] + "…" * (len(text) > _LISTED_CHARACTERS)
 
 
 def bar_list(title: str, bars: Sequence[tuple[str, float, str]]) -> None:

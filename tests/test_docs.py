@@ -13,7 +13,8 @@ PYTHON = [
 
 
 @pytest.mark.parametrize("block", PYTHON, ids=range(len(PYTHON)))
-def test_the_python_in_the_docs_runs(block, encoders):
+def test_the_python_in_the_docs_runs(block, encoders, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec(block, {})
 
 

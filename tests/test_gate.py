@@ -14,9 +14,9 @@ from benchmarks.servers import free_port, serving
 from benchmarks.visitor import Visitor
 from pages.navigation import PAGES
 from tests.helpers import settled, webst
-from webst_core.workspace import sharing
-from webst_core.workspace.access import SYSTEM, User
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team import sharing
+from webst_core.workspace.team.access import SYSTEM, User
 
 OWNER, OTHER = "owner@team.test", "other@team.test"
 

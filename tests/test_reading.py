@@ -100,8 +100,8 @@ def test_json_numbers_and_half_emoji_are_read():
 
 @pytest.mark.parametrize("name, header", [("a.txt", ""), ("a.csv", "text\n")])
 def test_lines_of_prose_are_one_column(name, header):
-    table = parse_table(name, f"{header}Well, it rained\nThen, it stopped\n".encode())
-    assert table.rows == [["Well, it rained"], ["Then, it stopped"]]
+    table = parse_table(name, f"{header}Well, it rained\n\nThen, it stopped\n\n".encode())
+    assert table.rows == [["Well, it rained"], [""], ["Then, it stopped"]]
 
 
 REFUSED = {

@@ -12,14 +12,16 @@ from tests.helpers import EXAMPLE, settled, wait_until, webst, webst_json
 from webst_core.caching import project_cache
 from webst_core.corpus.reading import parse_table, read_table
 from webst_core.errors import AccessError, ConflictError, InputError, StorageError
-from webst_core.workspace import backup, history, queue, sharing, using
-from webst_core.workspace.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
+from webst_core.workspace import history, using
 from webst_core.workspace.archive import export_project, import_project, manifest_of
 from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.operating import Operations, keep_house
+from webst_core.workspace.jobs import queue
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.steps import step_states
-from webst_core.workspace.storage import cache_sizes, clear_cache
+from webst_core.workspace.team import backup, sharing
+from webst_core.workspace.team.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
+from webst_core.workspace.team.operating import Operations, keep_house
+from webst_core.workspace.team.storage import cache_sizes, clear_cache
 
 OWNER, EDITOR, VIEWER, OPERATOR = (
     f"{n}@team.test" for n in ("owner", "editor", "viewer", "operator")
@@ -141,7 +143,13 @@ def test_two_editors_merge_what_differs_and_are_told_of_what_clashes():
 
 def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
     project = example()
-    for source in (str(EXAMPLE.test), f"mediawiki:{fake_wiki.url}", f"wiki + {EXAMPLE.test}"):
+    assert projects_of(OWNER).create("New").state.source == "wiki"
+    for source in (
+        "wikipedia",
+        str(EXAMPLE.test),
+        f"mediawiki:{fake_wiki.url}",
+        f"wiki + {EXAMPLE.test}",
+    ):
         project.update(source=source)
         with pytest.raises(InputError, match="operator"):
             project.start_all()

@@ -8,8 +8,8 @@ from webst_core.errors import AccessError, InputError
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import train_arms
 from webst_core.sources.pool import EXCLUDED
+from webst_core.workspace.jobs.queue import KILLED
 from webst_core.workspace.projects import Projects
-from webst_core.workspace.queue import KILLED
 from webst_core.workspace.steps import step_states
 
 

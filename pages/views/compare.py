@@ -55,7 +55,7 @@ def classes_section(outcome: Outcome) -> None:
         height="content",
         placeholder="–",
         column_config={
-            "label": st.column_config.TextColumn("Class", width=130),
+            "label": st.column_config.TextColumn("Class", width=150),
             "documents": "Tested",
             **percent,
         },

@@ -103,7 +103,11 @@ def classes_section() -> None:
         columns=lambda name: name.replace("_per_document", ", mean").replace("_", " ").capitalize()
     )
     bar = st.column_config.ProgressColumn(format="%d", max_value=int(frame["Documents"].max()))
-    st.dataframe(frame, hide_index=True, column_config={"Documents": bar})
+    st.dataframe(
+        frame,
+        hide_index=True,
+        column_config={"Class": st.column_config.TextColumn(width=170), "Documents": bar},
+    )
 
 
 def extras_section(corpus: Corpus) -> None:

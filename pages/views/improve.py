@@ -92,7 +92,9 @@ def labelling_section(suggestions: list[Suggestion], classes: list[str]) -> None
 
 
 def suspects_section(advice: Advice, examples: set[Document]) -> None:
-    section("Examples to check", "Each was classified by a model that had not seen it.")
+    section(
+        "Examples to check", "A model trained without them disagrees. It may be the one at fault."
+    )
     suspects = [each for each in advice.suspects if each[:2] in examples]
     if not suspects:
         small_print(["No example looks mislabelled."])

@@ -98,7 +98,7 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         project.edit(label, edits.with_queries(typed, project.corpus().language))
 
     st.data_editor(
-        num_rows="dynamic",
+        num_rows="fixed" if read_only() else "dynamic",
         disabled=read_only() or ["Share"],
         height="content",
         column_config={
@@ -144,6 +144,7 @@ def sending_section(plan: Plan) -> None:
         hide_index=True,
         height=min(285, 38 + 35 * max(1, plan.query_count)),
         column_config={
+            "Class": st.column_config.TextColumn(width=170),
             "Query": st.column_config.TextColumn(width=760),
             "Share": st.column_config.NumberColumn(help=SHARE),
         },

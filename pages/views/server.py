@@ -10,8 +10,8 @@ from pages.session import current_user
 from pages.widgets import action, heading, html, section, small_print, text_table
 from webst_core.environment import environment
 from webst_core.events import duration
-from webst_core.workspace.operating import Holding, Operations
-from webst_core.workspace.storage import MEGABYTE
+from webst_core.workspace.team.operating import Holding, Operations
+from webst_core.workspace.team.storage import MEGABYTE
 
 operations = Operations(current_user())
 

@@ -18,8 +18,8 @@ from pages.widgets import (
     stored,
 )
 from webst_core.environment import environment
-from webst_core.workspace import sharing
 from webst_core.workspace.archive import export_project
+from webst_core.workspace.team import sharing
 
 ROLES = get_args(sharing.Share)
 

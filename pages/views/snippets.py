@@ -13,7 +13,7 @@ from webst_core.records import fingerprint
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.job import Job
+from webst_core.workspace.jobs.job import Job
 
 LISTED = 1000
 
@@ -110,6 +110,7 @@ def browser_section(pool: Pool) -> None:
         height=560,
         placeholder="",
         column_config={
+            "Class": st.column_config.TextColumn(width=120),
             "Snippet": st.column_config.TextColumn(width=500),
             "Left out": st.column_config.TextColumn(width=100),
             "Query": st.column_config.TextColumn(width=180),

@@ -10,7 +10,7 @@ from pages.source import add_source, choose_sources, source_names
 from pages.widgets import change_button, heading, html, notice, section, showing_problems
 from webst_core.environment import environment
 from webst_core.sources.checking import USUAL_QUERY, check_source
-from webst_core.workspace.storage import MEGABYTE, cache_sizes, clear_cache
+from webst_core.workspace.team.storage import MEGABYTE, cache_sizes, clear_cache
 
 CACHES = {"replies": "Replies to searches", "embeddings": "Encoded texts"}
 

@@ -12,8 +12,8 @@ from pages.widgets import action, html, notice, section, showing_problems
 from webst_core.environment import environment
 from webst_core.reporting.looks import COLOURS
 from webst_core.workspace.archive import import_project
-from webst_core.workspace.operating import DEMO_HOURS
 from webst_core.workspace.project import Project
+from webst_core.workspace.team.operating import DEMO_HOURS
 
 projects = my_projects()
 

@@ -26,7 +26,7 @@ from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.reporting.looks import NEUTRAL
 from webst_core.reporting.sections import run_recall_section
 from webst_core.workspace.history import past_runs
-from webst_core.workspace.job import Job
+from webst_core.workspace.jobs.job import Job
 
 project = require_project()
 

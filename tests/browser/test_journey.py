@@ -60,6 +60,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.sees("You excluded 1")
 
     dashboard.press("Next: Train")
+    page.get_by_text("Learner, iterations").click()
     dashboard.fill("Iterations", "2")
     page.get_by_role("button", name="Train", exact=True).click()
     wait_until(lambda: len(project().jobs.all()) == 2)
@@ -68,6 +69,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     page.get_by_text("Each class, by iteration").click()
     expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 4)
 
+    expect(page.locator("[data-testid=stVegaLiteChart] .mark-line path")).to_have_count(3 * (3 + 4))
     dashboard.press("Next: Compare")
     outcome = project().jobs.folder(project().run()).outcome()
     assert outcome.arms["filter"].snippets > 0 and outcome.arms["filter"].iterations == 2
@@ -90,6 +92,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     assert tuple(model.predict(classified["text"])) == outcome.arms["filter"].predictions
 
     dashboard.go("Train")
+    page.get_by_text("Learner, iterations").click()
     dashboard.fill("Iterations", "1")
     expect(dashboard.step("Compare")).to_contain_text("out of date")
     dashboard.go("Compare")

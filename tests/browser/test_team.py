@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import OPERATOR
 from tests.browser.dashboard import Dashboard
-from webst_core.workspace.access import SYSTEM
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import SYSTEM
 
 
 @pytest.fixture

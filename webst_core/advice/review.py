@@ -16,7 +16,7 @@ from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
 _FOLDS, _MOST_REVIEWED, _LISTED = 5, 3000, 10
-_SUSPECT_ODDS = 15  # how much likelier another class must be than the given one
+_SUSPECT_SHARE = 0.25  # the most that the given class gets, of what a blind guess would give it
 _TORN = 0.25  # the gap between two classes' probabilities
 
 
@@ -65,7 +65,7 @@ def suspects(chances: dict[Document, Floats], classes: list[str]) -> list[Suspec
     found = [
         Suspect(*document, classes[row.argmax()], float(row.max()))
         for document, row in chances.items()
-        if row.max() > max(0.5, _SUSPECT_ODDS * row[classes.index(document.label)])
+        if row.max() > 0.5 and row[classes.index(document.label)] < _SUSPECT_SHARE / len(classes)
     ]
     return sorted(found, key=lambda each: -each.confidence)[:_LISTED]
 

@@ -14,8 +14,8 @@ from webst_core.records import replacing
 
 def projects(as_json: options.Json = False) -> None:
     """List the stored projects."""
-    from webst_core.workspace.access import SYSTEM
-    from webst_core.workspace.operating import Operations
+    from webst_core.workspace.team.access import SYSTEM
+    from webst_core.workspace.team.operating import Operations
 
     holdings = Operations(SYSTEM).holdings()
     if as_json:
@@ -30,9 +30,9 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Save a project, with all its runs, as one archive."""
-    from webst_core.workspace.access import SYSTEM
     from webst_core.workspace.archive import export_project
     from webst_core.workspace.projects import Projects
+    from webst_core.workspace.team.access import SYSTEM
 
     check_destination(out)
     found = Projects(SYSTEM).get(project)
@@ -48,9 +48,9 @@ def import_(
 ) -> None:
     """Add an exported project to this installation."""
     from webst_core.corpus.formats.content import Content
-    from webst_core.workspace.access import SYSTEM
     from webst_core.workspace.archive import import_project
     from webst_core.workspace.projects import Projects
+    from webst_core.workspace.team.access import SYSTEM
 
     with Content.of_path(file).open() as archive:
         project = import_project(Projects(SYSTEM), archive, file.name)
@@ -61,7 +61,7 @@ def backup(
     file: Annotated[Path, Argument(help="The .zip to write.")], as_json: options.Json = False
 ) -> None:
     """Save every project and member. The server may keep running."""
-    from webst_core.workspace.backup import back_up
+    from webst_core.workspace.team.backup import back_up
 
     check_destination(file)
     count = back_up(file)
@@ -72,7 +72,7 @@ def restore(
     file: Annotated[Path, Argument(help="A backup.")], as_json: options.Json = False
 ) -> None:
     """Bring back a backup's projects, overwriting nothing. The server may keep running."""
-    from webst_core.workspace import backup
+    from webst_core.workspace.team import backup
 
     if not file.is_file():
         raise InputError(f"There is no file {file}.")

@@ -16,8 +16,8 @@ from starlette.routing import Route
 from webst_core.environment import environment
 from webst_core.errors import StorageError
 from webst_core.hosting.gate import USER_HEADER, user_from
-from webst_core.workspace.access import User, is_welcome
 from webst_core.workspace.database import transaction
+from webst_core.workspace.team.access import User, is_welcome
 
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,500}")
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Webst</title>

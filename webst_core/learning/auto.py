@@ -164,7 +164,7 @@ class AutoTrainer:
 
     def _as_model(self, linear: Linear, web_share: float) -> Model:
         sharpness = self._sharpness(web_share)
-        if self._corpus.answered:
+        if self._corpus.answered or self._letter_runs:
             linear = self._corrected(linear, sharpness)
         used = np.flatnonzero(linear.words.any(axis=0))
         description = Description(

@@ -1,7 +1,7 @@
-"""Learning from the texts that the user was asked about.
+"""Logistic regression on whatever the prototypes still get wrong, or nearly wrong.
 
-They are the hard ones, and a prototype, being a mean, hardly moves for them. So logistic regression
-is fitted to whatever the prototypes still get wrong or nearly wrong.
+A prototype is a mean. It hardly moves for the hard texts that a user was asked to label, and it
+keeps the runs of letters that all classes share.
 """
 
 import math

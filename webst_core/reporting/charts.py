@@ -119,7 +119,7 @@ def intervals(differences: pd.DataFrame, rows: str, title: str = "") -> Any:
         x2=alt.X2("high:Q"),
     )
     fill = alt.Fill(
-        "reading:N", scale=alt.Scale(domain=readings, range=[*inks[:2], "white"]), legend=None
+        "reading:N", scale=alt.Scale(domain=readings, range=[*inks[:2], "transparent"]), legend=None
     )
     point = base.mark_point(size=80, opacity=1).encode(alt.X("change:Q"), fill)
     return (_zero() + span + point).properties(title=_title(title), height=alt.Step(_ROW + 4))

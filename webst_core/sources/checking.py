@@ -7,6 +7,7 @@ from webst_core.events import Emit, ignore
 from webst_core.records import Record
 from webst_core.sources.cleaning import clean_hit
 from webst_core.sources.registry import open_source, source_title
+from webst_core.sources.service import forget_answers
 from webst_core.text.tokens import terms_of
 
 USUAL_QUERY = "water"
@@ -25,6 +26,7 @@ def check_source(name: str, language: str, query: str = USUAL_QUERY, emit: Emit 
     """A name that is no source raises `InputError`. A source that fails gives a failed check."""
     source, title, started = open_source(name, language), source_title(name), time.monotonic()
     words = tuple(terms_of(query, language))[:10] or (USUAL_QUERY,)
+    forget_answers()
     try:
         hits = source.search(words, 0, emit).hits
     except WebstError as error:

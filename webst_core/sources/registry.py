@@ -38,7 +38,9 @@ def parts_of(name: str) -> list[str]:
 
 
 def offered() -> list[str]:
-    """The sources that need no address or path from the user."""
+    """The sources that need no address or path from the user. A new project has the first."""
+    if environment().shared and environment().sources:
+        return list(environment().sources)
     keyed = [TAVILY] if environment().tavily_key else []
     return list(dict.fromkeys([WIKIPEDIA, *keyed, *environment().sources]))
 

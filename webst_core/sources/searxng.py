@@ -1,25 +1,13 @@
 """The open web, through a SearXNG instance with its JSON format switched on."""
 
-from pydantic import BaseModel
-
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
 from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.web_results import WebResults
 
 _SECONDS = 1.5  # each request goes on to several engines, which ban a hasty instance
 _PAGE_SIZE = 10  # the least that a full page holds: there is no setting for it
-
-
-class _Result(BaseModel):
-    url: str | None = None
-    title: str | None = None
-    content: str | None = None
-
-
-class _Answer(BaseModel):
-    results: list[_Result]
-    unresponsive_engines: list[object] = []
 
 
 class SearXNG:
@@ -60,14 +48,10 @@ class SearXNG:
                 f"{name} refused the search (HTTP 403). Add json to search.formats in its "
                 "settings.yml."
             )
-        answer = _Answer.model_validate_json(response.body)
-        if response.status != 200:
-            raise ValueError("no results")
+        answer = WebResults.of(response)
         if answer.unresponsive_engines and not answer.results:
             raise BusyError(
                 f"{name} found nothing, but {len(answer.unresponsive_engines)} of its engines "
                 "were blocked or did not answer."
             )
-        return [
-            Hit(each.content or "", each.title or "", each.url or "") for each in answer.results
-        ]
+        return answer.hits

@@ -51,6 +51,11 @@ class Response(NamedTuple):
     body: bytes
 
 
+def forget_answers() -> None:
+    """So that a service that is down is reported soon, and not waited for."""
+    _has_answered.clear()
+
+
 def web_address(url: str, example: str) -> SplitResult:
     try:
         address = urlsplit(url.strip())

@@ -1,29 +1,19 @@
 """The open web, through Tavily's paid search API."""
 
-from pydantic import BaseModel
 from requests import PreparedRequest
 
 from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.source import Reply, Terms
+from webst_core.sources.web_results import WebResults
 
 _SECONDS = 0.61  # a development key allows 100 requests a minute
 _MOST_RESULTS = 20
 _SPENT = "its searches are used up"
 _REFUSALS = {401: "the key is not valid", 432: _SPENT, 433: _SPENT}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-
-
-class _Result(BaseModel):
-    url: str | None = None
-    title: str | None = None
-    content: str | None = None
-
-
-class _Answer(BaseModel):
-    results: list[_Result]
 
 
 class Tavily:
@@ -65,8 +55,4 @@ class Tavily:
     def _read(self, response: Response) -> Reply:
         if reason := _REFUSALS.get(response.status):
             raise SourceError(f"Tavily refused the search: {reason} (HTTP {response.status}).")
-        results = _Answer.model_validate_json(response.body).results
-        if response.status != 200:
-            raise ValueError("no results")
-        hits = [Hit(each.content or "", each.title or "", each.url or "") for each in results]
-        return Reply(hits=hits, next_offset=None)
+        return Reply(hits=WebResults.of(response).hits, next_offset=None)

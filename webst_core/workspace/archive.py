@@ -21,14 +21,14 @@ from webst_core.learning.model_file import load_model
 from webst_core.records import Record, minding_the_disk
 from webst_core.settings import ARMS
 from webst_core.workspace import derived
-from webst_core.workspace.access import SYSTEM
 from webst_core.workspace.database import VERSION, transaction
-from webst_core.workspace.job import Job
-from webst_core.workspace.job_folder import FILES, Classification, needed_files, read_events
+from webst_core.workspace.jobs.folder import FILES, Classification, needed_files, read_events
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.state import ProjectState
-from webst_core.workspace.storage import require_quota
+from webst_core.workspace.team.access import SYSTEM
+from webst_core.workspace.team.storage import INCOMING, require_quota
 
 MAX_UNPACKED_BYTES = 4 * 1024**3
 _MANIFEST = "project.json"
@@ -93,7 +93,7 @@ def import_project(projects: Projects, file: IO[bytes], name: str) -> Project:
 @contextmanager
 def unpacked(projects: Projects, file: IO[bytes], name: str) -> Iterator[tuple[Manifest, Path]]:
     """Into a folder of its own, where all of it is checked before any of it is used."""
-    with minding_the_disk(), TemporaryDirectory(prefix="incoming-", dir=projects.root) as aside:
+    with minding_the_disk(), TemporaryDirectory(prefix=INCOMING, dir=projects.root) as aside:
         folder = Path(aside) / "project"
         folder.mkdir()
         with parsing(name, "a Webst project"), minding_the_disk(), zipfile.ZipFile(file) as archive:

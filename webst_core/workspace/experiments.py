@@ -10,8 +10,9 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.presets import PRESETS, fitted
 from webst_core.lab.results import Results
 from webst_core.records import fingerprint
-from webst_core.workspace.job import Job
-from webst_core.workspace.job_folder import JobFolder
+from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.workspace.jobs.folder import JobFolder
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 
 
@@ -38,7 +39,16 @@ class Experiments:
 
     @property
     def _base(self) -> Setup:
-        return Setup(settings=self._project.state.settings, source=self._project.state.source)
+        project, settings = self._project, self._project.state.settings
+        if (
+            "encoder" not in settings.unused()
+            and (run := project.run())
+            and project.is_current(run)
+        ):
+            # If the encoder could not be downloaded, carry on as that run did.
+            used = project.jobs.folder(run).outcome().encoder
+            settings = settings if used else settings.changed(encoder=NO_ENCODER)
+        return Setup(settings=settings, source=project.state.source)
 
     def _fitted(self, design: Design) -> Design:
         return fitted(design, self._project.corpus(), self._project.state.data.test is not None)

@@ -12,8 +12,8 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
 from webst_core.settings import ARM_NAMES
 from webst_core.text.encoders.catalogue import NO_ENCODER
-from webst_core.workspace.job import Job
-from webst_core.workspace.job_folder import JobFolder
+from webst_core.workspace.jobs.folder import JobFolder
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 
 MAX_SIDE_BY_SIDE = len(ascii_uppercase)

@@ -13,12 +13,12 @@ from webst_core.corpus.reading import read_table
 from webst_core.corpus.table import Table
 from webst_core.environment import environment
 from webst_core.errors import AccessError, StorageError
-from webst_core.sources.registry import EXAMPLE_PREFIX
-from webst_core.workspace.access import LOCAL, SYSTEM, Access, User, require_welcome
+from webst_core.sources.registry import EXAMPLE_PREFIX, offered
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.project import Project
 from webst_core.workspace.state import ProjectState
-from webst_core.workspace.storage import finish_deleting
+from webst_core.workspace.team.access import LOCAL, SYSTEM, Access, User, require_welcome
+from webst_core.workspace.team.storage import finish_deleting
 
 _MOST_EACH, _DEMO_MOST_EACH, _DEMO_MOST = 1000, 5, 500
 
@@ -46,7 +46,7 @@ class Projects:
         return Project(access, row) if row and access.standing() else None
 
     def create(self, name: str) -> Project:
-        state = ProjectState(name=" ".join(name.split()) or "Untitled project")
+        state = ProjectState(name=" ".join(name.split()) or "Untitled project", source=offered()[0])
         return self.insert(secrets.token_hex(8), state)
 
     def insert(self, project_id: str, state: ProjectState, owner: str | None = None) -> Project:

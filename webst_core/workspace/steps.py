@@ -4,7 +4,7 @@ from typing import Literal
 
 from webst_core.errors import InputError
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.job import Job
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 
 StepState = Literal["to do", "queued", "running", "done", "failed", "out of date", "skipped"]

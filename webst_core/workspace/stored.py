@@ -11,13 +11,13 @@ from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.records import fingerprint, write_atomically
 from webst_core.workspace import derived
-from webst_core.workspace.access import Access
 from webst_core.workspace.database import connect, transaction
-from webst_core.workspace.job_folder import Classification
-from webst_core.workspace.jobs import Jobs
+from webst_core.workspace.jobs.folder import Classification
+from webst_core.workspace.jobs.jobs import Jobs
 from webst_core.workspace.merging import merge
 from webst_core.workspace.state import ProjectState
-from webst_core.workspace.storage import require_room
+from webst_core.workspace.team.access import Access
+from webst_core.workspace.team.storage import require_room
 
 _UNUSED_SECONDS = 60  # another editor may be about to use a table that has just been written
 

@@ -23,8 +23,8 @@ from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
 from webst_core.settings import Arm
 from webst_core.sources.pool import Snippet
-from webst_core.workspace.job import Job
-from webst_core.workspace.job_folder import Classification, JobFolder, Predictions
+from webst_core.workspace.jobs.folder import Classification, JobFolder, Predictions
+from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 
 _KEPT_CLASSIFICATIONS = 5

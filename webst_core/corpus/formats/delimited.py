@@ -36,11 +36,15 @@ def _rows(lines: Iterable[str], separator: str, quoted: bool) -> Iterator[layout
         skipinitialspace=True,
         strict=True,
     )
-    line = 1
+    line, blanks, begun = 1, 0, False
     try:
         for row in reader:
             if row:
+                # With one column, a blank line between two others is a row with an empty cell.
+                for _ in range(blanks if begun and separator == _ONE_COLUMN else 0):
+                    yield line, [""]
                 yield line, row
+            blanks, begun = 0 if row else blanks + 1, begun or bool(row)
             line = reader.line_num + 1
     except csv.Error as error:
         raise csv.Error(line) from error

@@ -23,8 +23,8 @@ from webst_core.queries.plan import Plan
 from webst_core.records import Id, Record, minding_the_disk, write_atomically
 from webst_core.settings import ARMS, Arm, Settings
 from webst_core.sources.pool import Pool
-from webst_core.workspace.access import Access
-from webst_core.workspace.job import Job
+from webst_core.workspace.jobs.job import Job
+from webst_core.workspace.team.access import Access
 
 R = TypeVar("R", bound=Record)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

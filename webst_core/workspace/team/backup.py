@@ -11,10 +11,11 @@ from typing import Literal
 from webst_core.corpus.formats.content import parsing
 from webst_core.errors import AccessError
 from webst_core.records import Id, Record, fingerprint, replacing
-from webst_core.workspace import archive, sharing
-from webst_core.workspace.access import SYSTEM
+from webst_core.workspace import archive
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team import sharing
+from webst_core.workspace.team.access import SYSTEM
 
 _INDEX = "backup.json"
 

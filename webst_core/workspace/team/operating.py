@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from webst_core.environment import environment
 from webst_core.errors import AccessError, InputError
-from webst_core.workspace import queue
-from webst_core.workspace.access import SYSTEM, VISITOR_PREFIX, User, require_welcome
 from webst_core.workspace.database import connect, keep_reserve, transaction
-from webst_core.workspace.job import ACTIVE, Job, select_jobs
+from webst_core.workspace.jobs import queue
+from webst_core.workspace.jobs.job import ACTIVE, Job, select_jobs
 from webst_core.workspace.projects import Projects
-from webst_core.workspace.sharing import checked_address
-from webst_core.workspace.storage import finish_deleting, project_bytes
+from webst_core.workspace.team.access import SYSTEM, VISITOR_PREFIX, User, require_welcome
+from webst_core.workspace.team.sharing import checked_address
+from webst_core.workspace.team.storage import finish_deleting, project_bytes
 
 DEMO_HOURS = 2
 _RECENT_JOBS = 200

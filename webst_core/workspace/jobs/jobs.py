@@ -10,12 +10,12 @@ from webst_core.errors import InputError
 from webst_core.lab.experiment import Experiment
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
-from webst_core.workspace import queue
-from webst_core.workspace.access import Access
 from webst_core.workspace.database import Lately, connect, transaction
-from webst_core.workspace.job import Job, Kind, select_jobs
-from webst_core.workspace.job_folder import Classification, JobFolder, Request
-from webst_core.workspace.storage import require_room
+from webst_core.workspace.jobs import queue
+from webst_core.workspace.jobs.folder import Classification, JobFolder, Request
+from webst_core.workspace.jobs.job import Job, Kind, select_jobs
+from webst_core.workspace.team.access import Access
+from webst_core.workspace.team.storage import require_room
 
 _BUSY = "This project is already at work. Wait, or cancel that first."
 

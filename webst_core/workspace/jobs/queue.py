@@ -15,8 +15,8 @@ from webst_core.caching import SCOPE_VARIABLE
 from webst_core.environment import environment
 from webst_core.errors import StorageError
 from webst_core.workspace.database import connect, transaction
-from webst_core.workspace.job import ACTIVE, Job, Status, select_jobs
-from webst_core.workspace.storage import MEGABYTE
+from webst_core.workspace.jobs.job import ACTIVE, Job, Status, select_jobs
+from webst_core.workspace.team.storage import MEGABYTE
 
 KILLED = "The work was stopped from outside before it finished."
 _SECONDS_TO_TIDY_UP = 2
@@ -99,7 +99,7 @@ def stop(root: Path, job: Job, status: Status, error: str | None = None) -> None
 
 def _launch(root: Path, job: Job) -> None:
     database = connect(root)
-    module = [sys.executable, "-P", "-m", "webst_core.workspace.worker"]
+    module = [sys.executable, "-P", "-m", "webst_core.workspace.jobs.worker"]
     try:
         with (root / "projects" / job.project / "jobs" / job.id / "worker.log").open("wb") as log:
             worker = subprocess.Popen(

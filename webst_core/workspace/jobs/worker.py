@@ -1,4 +1,4 @@
-"""The process that does a job: `python -m webst_core.workspace.worker ROOT PROJECT JOB`."""
+"""The process that does a job. Its arguments are the workspace, the project and the job."""
 
 import gc
 import os
@@ -18,12 +18,13 @@ from webst_core.records import minding_the_disk
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
 from webst_core.sources.registry import open_sources
-from webst_core.workspace import derived, queue
-from webst_core.workspace.access import SYSTEM, Access
+from webst_core.workspace import derived
 from webst_core.workspace.database import transaction
-from webst_core.workspace.job import Job
-from webst_core.workspace.job_folder import Classification, JobFolder, Predictions
-from webst_core.workspace.jobs import Jobs
+from webst_core.workspace.jobs import queue
+from webst_core.workspace.jobs.folder import Classification, JobFolder, Predictions
+from webst_core.workspace.jobs.job import Job
+from webst_core.workspace.jobs.jobs import Jobs
+from webst_core.workspace.team.access import SYSTEM, Access
 
 _TENDING_SECONDS = 1
 

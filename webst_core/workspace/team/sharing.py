@@ -4,10 +4,10 @@ from typing import Literal
 
 from webst_core.environment import environment
 from webst_core.errors import AccessError, InputError
-from webst_core.workspace import queue
-from webst_core.workspace.access import is_allowed
 from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.jobs import queue
 from webst_core.workspace.project import Project
+from webst_core.workspace.team.access import is_allowed
 
 Share = Literal["viewer", "editor"]
 

@@ -2,16 +2,19 @@
 
 import math
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from webst_core.caching import PURPOSES, Cache, Purpose, caching_for, project_cache
 from webst_core.environment import environment
 from webst_core.errors import StorageError
 from webst_core.records import bytes_in
-from webst_core.workspace.access import Access
 from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.team.access import Access
 
 MEGABYTE = 1024**2
+INCOMING = "incoming-"  # begins the name of a folder in which an import is unpacked
 
 
 def project_bytes(root: Path, project: str) -> int:
@@ -42,6 +45,10 @@ def require_room(access: Access, more_bytes: int = 0) -> None:
 
 def finish_deleting(root: Path) -> None:
     """A deletion is noted before its files go, so one that is cut short is completed later."""
+    for abandoned in root.glob(f"{INCOMING}*"):
+        with suppress(FileNotFoundError):
+            if abandoned.stat().st_mtime < time.time() - 3600:
+                shutil.rmtree(abandoned, ignore_errors=True)
     for (project,) in connect(root).execute("SELECT project FROM deleting").fetchall():
         folders = (root / "projects" / project, project_cache(project))
         for folder in folders:

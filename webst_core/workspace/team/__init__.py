@@ -1,0 +1,1 @@
+"""People on a shared server: access, sharing, quotas, the operator's tools and backups."""

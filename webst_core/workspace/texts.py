@@ -1,0 +1,142 @@
+"""A project's examples, own texts and test documents."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal
+
+from webst_core.corpus.columns import Columns
+from webst_core.corpus.corpus import Corpus, Document, tidy_text
+from webst_core.corpus.labels import label_key, tidy_label
+from webst_core.corpus.splits import Split
+from webst_core.corpus.statistics import ClassStatistics
+from webst_core.corpus.table import Table
+from webst_core.errors import InputError
+from webst_core.workspace import derived
+from webst_core.workspace.state import Data, StoredTable
+from webst_core.workspace.stored import StoredProject
+
+Role = Literal["examples", "test", "unlabelled"]
+_TYPED = Table(name="Your examples", columns=["text", "label"], rows=[])
+
+
+class ProjectTexts(StoredProject):
+    @property
+    def _data(self) -> Data:
+        data = self.state.data
+        return data.changed(answers=()) if data.answers else data
+
+    def table(self, role: Role) -> Table | None:
+        stored: StoredTable | None = getattr(self.state.data, role)
+        return None if stored is None else self.stored_table(stored.id)
+
+    def columns(self, role: Role) -> Columns:
+        stored: StoredTable = getattr(self.state.data, role)
+        return stored.columns
+
+    def has_unlabelled(self, role: Role) -> bool:
+        data = self._data.changed(unlabelled=None)
+        return role == "unlabelled" or bool(derived.corpus(self.folder, data).unlabelled)
+
+    def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
+        if columns is None and role != "examples" and self.state.data.examples:
+            columns = self.columns("examples").present_in(table)
+        columns = columns or Columns()
+        if role == "unlabelled":
+            columns = Columns.of(columns.resolve_texts(table))
+        else:
+            columns = Columns.of(*columns.resolve(table))
+        self.update_data(**{role: StoredTable(id=self.store_table(table), columns=columns)})
+
+    def describe(self, descriptions: Mapping[str, str]) -> None:
+        """Replace all the descriptions."""
+        described = self.corpus().changed(descriptions={}).with_extras(descriptions, ())
+        self.update_data(descriptions=sorted(described.descriptions.items()))
+
+    def choose_texts(self, role: Role, names: Sequence[str]) -> None:
+        """Choosing the label's column alone swaps the two."""
+        old = self.columns(role)
+        if not names:
+            raise InputError("Keep at least one text column. Add another first, to replace it.")
+        self._choose(role, Columns.of(names, old.text if [old.label] == names else old.label))
+
+    def choose_label(self, role: Role, name: str) -> None:
+        old = self.columns(role)
+        others = [text for text in old.texts if text != name]
+        self._choose(role, Columns.of(others or [old.label or ""], name))
+
+    def _choose(self, role: Role, columns: Columns) -> None:
+        if columns.label in columns.texts:
+            raise InputError("The text and the label must come from different columns.")
+        self.update_data(**{role: getattr(self.state.data, role).changed(columns=columns)})
+
+    def add_typed(self, label: str, lines: str) -> None:
+        texts = [line.strip() for line in lines.splitlines() if line.strip()]
+        if not (label.strip() and texts):
+            raise InputError("Name a class, and type at least one example of it.")
+        self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
+
+    def add_table(self, table: Table) -> None:
+        self.refresh()  # adding takes nothing away from what others have added
+        existing = self.table("examples")
+        if existing is None:
+            self.set_table("examples", table)
+            return
+        ours = self.columns("examples")
+        texts, label = ours.present_in(table).resolve(table)
+        cells = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+        for row, text in zip(cells, table.texts(texts), strict=True):
+            if texts != ours.texts:
+                row |= dict.fromkeys(ours.texts, "") | {
+                    ours.texts[0]: text,
+                    str(ours.label): row[label],
+                }
+            else:
+                row[str(ours.label)] = row[label]
+        rows = [[row.get(column, "") for column in existing.columns] for row in cells]
+        joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
+        self.set_table("examples", joined.stream().collect(), ours)
+
+    def remove_examples(self, positions: Collection[int]) -> None:
+        table = self.table("examples")
+        assert table is not None
+        if rows := [row for at, row in enumerate(table.rows) if at not in positions]:
+            self.set_table("examples", table.changed(rows=rows), self.columns("examples"))
+        else:
+            self.update_data(examples=None)
+
+    def answer(self, answers: Iterable[Document]) -> None:
+        """Label own texts. An empty label means "do not ask again"."""
+        spelling = {label_key(label): label for label in self.split().examples.classes}
+        given = {
+            text: spelling.setdefault(label_key(label), tidy_label(label))
+            for text, label in answers
+        }
+        self.update_data(answers=list((dict(self.state.data.answers) | given).items()))
+
+    def relabel(self, text: str, label: str) -> None:
+        """Correct an example, or an earlier answer."""
+        table, columns = self.table("examples"), self.columns("examples")
+        if text in dict(self.state.data.answers):
+            return self.answer([Document(text, label)])
+        assert table is not None and columns.label is not None
+        at, texts = table.columns.index(columns.label), table.texts(columns.texts)
+        rows = [
+            [*row[:at], label, *row[at + 1 :]] if tidy_text(own) == text else row
+            for row, own in zip(table.rows, texts, strict=True)
+        ]
+        return self.set_table("examples", table.changed(rows=rows), columns)
+
+    def corpus(self) -> Corpus:
+        return derived.corpus(self.folder, self._data)
+
+    def test_documents(self) -> tuple[Document, ...]:
+        return derived.test_documents(self.folder, self._data)
+
+    def statistics(self) -> dict[str, ClassStatistics]:
+        return derived.statistics(self.folder, self._data)
+
+    def reads_english(self) -> bool:
+        settings = derived.splitting(self.state.settings)
+        return derived.all_english(self.folder, self.state.data, settings)
+
+    def split(self) -> Split:
+        return derived.split(self.folder, self.state.data, derived.splitting(self.state.settings))
