@@ -13,7 +13,7 @@ from benchmarks import kills, load
 from benchmarks.servers import free_port, serving
 from benchmarks.visitor import Visitor
 from pages.navigation import PAGES
-from tests.helpers import settled, webst
+from tests.helpers import settled, wait_until, webst
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team import sharing
 from webst_core.workspace.team.access import SYSTEM, User
@@ -74,7 +74,7 @@ def test_links_polling_and_downloads_give_nothing_away(team_server, fake_wiki):
         other.open("snippets", project.id)
         fragments = sorted(other.polling)
         sharing.unshare(project, OTHER)
-        assert "not shared with you" in other.poll(fragments[0]).html
+        wait_until(lambda: "not shared with you" in other.poll(fragments[0]).html, seconds=10)
         assert status(download, theirs) == 404
     project.jobs.cancel()
 

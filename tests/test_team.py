@@ -164,7 +164,7 @@ def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
 def test_no_project_learns_of_another_through_the_cache_and_deleting_leaves_nothing(home):
     def project_with_a_secret(address):
         project = example(address, "wiki")
-        project.describe({"flood": "xylophone"})
+        project.describe({"flood": "zorblatt"})
         return trained(project)
 
     first, second = map(project_with_a_secret, (OWNER, EDITOR))
@@ -173,7 +173,7 @@ def test_no_project_learns_of_another_through_the_cache_and_deleting_leaves_noth
     for project in (first, second):
         projects_of(project.owner).delete(project)
     assert not project_cache(first.id).exists()
-    assert not [f for f in home.rglob("*") if f.is_file() and b"xylophone" in f.read_bytes()]
+    assert not [f for f in home.rglob("*") if f.is_file() and b"zorblatt" in f.read_bytes()]
 
 
 def test_users_take_turns_in_the_queue(fake_wiki, monkeypatch):

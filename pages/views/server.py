@@ -67,9 +67,11 @@ def people_section() -> None:
         "Person",
         list(people),
         index=None,
-        format_func=lambda each: named(each) + " (removed)" * people[each],
+        format_func=named,
+        key="person",
         width=460,
     )
+    small_print(f"Removed: {each}" for each, removed in people.items() if removed)
     if person is None:
         return
     if person:
