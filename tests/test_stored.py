@@ -1,14 +1,22 @@
 """What a released version saved must keep opening. Never regenerate an archive in `stored/`."""
 
+import io
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, settled
 from webst_core import WebstError, load_model
+from webst_core.workspace.archive import export_project, import_project
+from webst_core.workspace.experiments import Experiments
+from webst_core.workspace.history import past_runs, run_again
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import SYSTEM
+from webst_core.workspace.team.backup import restore
+from webst_core.workspace.team.sharing import members
+from webst_core.workspace.using import latest_classified
 
 
 @pytest.fixture
@@ -30,6 +38,14 @@ def test_a_format_1_project_opens_whole(project):
         assert folder.outcome().arms["filter"].snippets > 0
 
 
+def test_a_migrated_project_takes_new_jobs_and_exports(project):
+    before = project.jobs.all()
+    run_again(project, past_runs(project)[-1])
+    assert settled(project).jobs.all()[1:] == before and project.jobs.all()[0].status == "done"
+    export_project(project, file := io.BytesIO())
+    assert len(import_project(Projects(), file, "a.zip").jobs.all()) == len(before) + 1
+
+
 def test_format_1_models_predict_as_they_did(project, encoders):
     text = "Water from the #riverflood covered the forest road"
     paths = [project.jobs.folder(run).model_path("filter") for run in project.jobs.runs()]
@@ -45,3 +61,25 @@ def test_a_newer_workspace_asks_for_an_upgrade(project, home):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(WebstError, match="newer Webst"):
         Projects().all()
+
+
+@pytest.mark.parametrize("form", ["workspace", "backup"])
+def test_format_2_opens_whole(home, tmp_path, encoders, form):
+    shutil.unpack_archive(
+        ROOT / "tests" / "stored" / "format-2.zip", home if form == "workspace" else tmp_path
+    )
+    if form == "backup":
+        restore(tmp_path / "backup.zip")
+    (project,) = Projects(SYSTEM).all()
+    assert (project.owner, members(project)) == ("owner@team.test", {"viewer@team.test": "viewer"})
+    assert project.columns("examples").texts == ("subject", "text")
+    assert project.split().examples.answered == ("Rain again",) and project.state.threshold == 0.5
+    run = project.jobs.folder(project.run())
+    assert run.advice().suggestions and run.model("filter").card.examples == {
+        "flood": 2,
+        "wildfire": 1,
+    }
+    assert run.model("filter").predict(["Smoke over the pines"]).tolist() == ["wildfire"]
+    classified = latest_classified(project, run, "filter")
+    assert [row[-2] for row in classified.stream(0).rows][:2] == ["flood", "wildfire"]
+    assert Experiments(project).all()[0].findings().finished == 1

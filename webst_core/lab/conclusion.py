@@ -8,6 +8,8 @@ from webst_core.evaluation.verdict import Verdict, points
 from webst_core.lab.findings import Findings
 from webst_core.lab.worth import worth_of_snippets
 
+_USELESS_RANGE = 0.8
+
 
 def reading(difference: Difference) -> str:
     if not difference.is_clear:
@@ -72,7 +74,9 @@ def _about_the_web(findings: Findings) -> Verdict:
         headline = f"{'On average the' if setups[1:] else 'The'} web {kind}, by {points(whole)}."
     else:
         sentences.append("Chance alone could explain that.")
-        if whole:
+        if whole and whole.high - whole.low > _USELESS_RANGE:
+            sentences.append("More draws are needed to say anything of its size.")
+        elif whole:
             sentences.append(
                 f"The true effect is probably between a loss of {-100 * whole.low:.1f} points "
                 f"and a gain of {100 * whole.high:.1f}."

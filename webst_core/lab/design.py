@@ -97,7 +97,7 @@ class Setup(Record):
 
 def differing(setups: Sequence[Setup]) -> list[str]:
     """The settings that take more than one value, where they have a part."""
-    return [name for name in TITLES if len({setup.shown(name) for setup in setups} - {""}) > 1]
+    return [name for name in TITLES if len({s.value(name) for s in setups if s.shown(name)}) > 1]
 
 
 class Trial(NamedTuple):
