@@ -32,7 +32,9 @@ from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
 from webst_core.text.batch import Batch
+from webst_core.text.encoders.catalogue import obtain
 
+SETFITS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WEBST = (sys.executable, "-m", "webst_core")
 
 
@@ -83,6 +85,9 @@ def first_run(data: Path, folder: Path) -> Iterator[Row]:
     yield _faster("First run, against SetFit", _cold(work.run, task, Settings(), 5), peer)
     _forget()
     yield _faster("The same as a whole command", command_cost(_training(task, folder)), peer)
+    obtain(SETFITS_ENCODER, ignore)
+    smaller = Settings(encoder=SETFITS_ENCODER)
+    yield _faster("With SetFit's smaller encoder", _cold(work.run, task, smaller, 5), peer)
 
 
 def second_run(data: Path, folder: Path) -> Iterator[Row]:
@@ -145,8 +150,8 @@ def words(data: Path, folder: Path) -> Iterator[Row]:
 
 def growth(data: Path, folder: Path) -> Iterator[Row]:
     news, banking, auto = Task(data, "ag_news"), Task(data, "banking77"), Settings()
-    sizes = [(news, auto, k) for k in (500, 50)]
-    yield _growth("2,000 examples, against 200", *(_cold(work.run, *size) for size in sizes))
+    sizes = [(news, auto, k) for k in (400, 40)]
+    yield _growth("1,600 examples, against 160", *(_cold(work.run, *size) for size in sizes))
     sizes = [(news, auto.changed(snippets_per_class=n), 5) for n in (2500, 250)]
     yield _growth("10,000 snippets, against 1,000", *(_cold(work.run, *size) for size in sizes))
     yield _growth("77 classes, against 8", *(_cold(work.run, banking, auto, 5, n) for n in (77, 8)))
