@@ -39,7 +39,7 @@ WEBST = (sys.executable, "-m", "webst_core")
 
 
 def _faster(name: str, ours: Cost, peer: Cost, remark: str = "") -> Row:
-    return [name, str(ours), str(peer), f"{peer.seconds / ours.seconds:.1f} × faster{remark}"]
+    return [name, str(ours), str(peer), f"{peer.seconds / ours.seconds:.1f} × the speed{remark}"]
 
 
 def _growth(name: str, large: Cost, small: Cost) -> Row:

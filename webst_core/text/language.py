@@ -47,6 +47,7 @@ def mixes_languages(texts: Iterable[str]) -> bool:
     return sum(others) > _STRAY_SHARE * len(others)
 
 
+@lru_cache(maxsize=30_000)  # the draws of an experiment find the same snippets again
 def is_foreign(text: str, language: str) -> bool:
     """Only when it is plain. Names, and a quoted phrase or two, do not make a text foreign."""
     words = words_of(text, language)
