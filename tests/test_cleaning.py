@@ -56,6 +56,7 @@ def test_copies_boilerplate_and_other_languages_are_left_out():
         "<Walrus_Mango@cactus.violin.org>, walrus",
         "walrus.mango [at] cactus [dot] org",
         "walrus at cactus dot org",
+        f"{'0.' * 200}walrus@cactus.org",
         "mailto:walrus%40cactus.org?subject=violin",
         "+1-800-555-CACTUS 0171 555 0199",
         "WALRUS-88231-MANGO",

@@ -192,6 +192,20 @@ def test_users_take_turns_in_the_queue(fake_wiki, monkeypatch):
     assert jobs[0].finished <= jobs[1].began and jobs[1].finished <= jobs[2].began
 
 
+def test_cancelling_a_job_spares_the_one_that_its_worker_launched(fake_wiki, monkeypatch):
+    monkeypatch.setenv("WEBST_JOB_SLOTS", "2")
+    fake_wiki.stall_at = 1
+    first, killed, waiting = (example(source="wiki") for _ in range(3))
+    for project in (first, killed, waiting):
+        project.start_fetch()
+    launcher = first.jobs.active().process()
+    killed.jobs.active().process().kill()
+    wait_until(lambda: queue.active_jobs(first.access.root)[0].process() in launcher.children())
+    first.jobs.cancel()
+    fake_wiki.released.set()
+    assert settled(waiting).fetch().status == "done"
+
+
 @pytest.mark.parametrize(
     "variable, value, said", [("MINUTES", "0.01", "minutes"), ("MEGABYTES", "20", "memory")]
 )

@@ -14,7 +14,7 @@ from webst_core.sources.fetching import estimated_seconds, planned_requests
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
 # Seconds of one core, measured on a small server.
-_START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 1e-4, 2e-6, 0.012
+_START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 6e-4, 2e-6, 0.018
 _READ_CHARACTER = {"topic": 3e-7, "authorship": 2e-6}
 _SNIPPET_CHARACTERS, _ENOUGH_TO_PLAN = 300, 30
 

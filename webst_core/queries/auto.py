@@ -8,7 +8,7 @@ from scipy import sparse
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassEdits, ClassPlan, Query
-from webst_core.queries.privacy import has_address, private_words
+from webst_core.queries.privacy import addresses_in, private_words
 from webst_core.queries.word_statistics import statistics_of
 from webst_core.text.stems import stems_of, zipf, zipfs
 from webst_core.text.tokens import words_of
@@ -73,7 +73,7 @@ class AutoPlanner:
         commonness = {
             word: zipf(word, self._language)
             for word in words_of(self._phrases[label], self._language)
-            if word not in private and not (has_address(written) and written == label)
+            if word not in private and not (addresses_in(written) and written == label)
         }
         words = [
             word

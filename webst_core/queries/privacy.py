@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable
 
 from webst_core.text.tokens import words_of
 
-_DOT = r"(?:\.|\s?[\[(]dot[\])]\s?|\sdot\s)"
-_NAME = r"[^\s@<>()\[\],;:\"\u3001\u3002\uff0c\uff1a]{1,80}"
 _AT_SIGNS = ("@", "\uff20", "%40", "[at]", "(at)", "{at}", " dot ")
-_ADDRESS = re.compile(
-    rf"(?<![^\s<>()\[\],;:\"\u3001\u3002\uff0c\uff1a]){_NAME}(?:{_DOT}{_NAME}){{0,3}}?"
-    rf"(?:(?:@|\uff20|%40|\s?[\[({{]at[\])}}]\s?|\s@\s(?=\S+\.\w)|\sat\s(?=\S+\sdot\s))"
-    rf"{_NAME}(?:{_DOT}{_NAME}){{0,3}})",
+_AT = re.compile(
+    r"\uff20|%40|\s?[\[({]at[\])}]\s?|\s@\s(?=\S{1,80}\.\w)|\sat\s(?=\S{1,80}\sdot\s)",
     re.IGNORECASE,
 )
+_DOT = re.compile(r"\s?[\[({]dot[\])}]\s?|\sdot\s", re.IGNORECASE)
+_LONGEST_SIDE = 250
+_SIDE = re.compile(rf"[^\s@<>()\[\],;:\"\u3000-\u9fff\uff00-\uff20]{{0,{_LONGEST_SIDE}}}")
 _OPERATOR = re.compile(
     r"\b(?:site|filetype|ext|(?:all)?in(?:title|url|text|anchor|source|category|language)|related"
     r"|morelike|hastemplate|linksto|deepcat|prefix|articletopic):(?:\"[^\"]{0,200}\"|\S+)"
@@ -44,8 +43,8 @@ def private_words(
     """All words of addresses and operators, and those that occur only inside numbers."""
     private, in_numbers = set(_SYNTAX), Counter[str]()
     for text in texts:
-        lower, shape = text.lower(), text.encode(errors="replace").translate(_SHAPES, _PUNCTUATION)
-        spans = _ADDRESS.findall(text) if any(map(lower.__contains__, _AT_SIGNS)) else []
+        shape = text.encode(errors="replace").translate(_SHAPES, _PUNCTUATION)
+        spans = addresses_in(text)
         if (":" in text or "!" in text) and _OPERATOR_HINT.search(text):
             spans += _OPERATOR.findall(text)
         if spans:
@@ -55,5 +54,14 @@ def private_words(
     return private | {word for word, count in in_numbers.items() if count >= frequency(word)}
 
 
-def has_address(text: str) -> bool:
-    return bool(_ADDRESS.search(text))
+def addresses_in(text: str) -> list[str]:
+    """Also those with their signs spelled out. Each is read outwards from its @."""
+    if not any(map(text.lower().__contains__, _AT_SIGNS)):
+        return []
+    plain, found = _DOT.sub(".", _AT.sub("@", text)), []
+    for sign in re.finditer("@", plain):
+        before = plain[max(0, sign.start() - _LONGEST_SIDE) : sign.start()]
+        name, domain = _SIDE.match(before[::-1]), _SIDE.match(plain, sign.end())
+        if name and domain and name[0] and domain[0]:
+            found.append(f"{name[0][::-1]} at {domain[0]} dot")
+    return found

@@ -20,6 +20,7 @@ from webst_core.workspace.team.storage import MEGABYTE
 
 KILLED = "The work was stopped from outside before it finished."
 _SECONDS_TO_TIDY_UP = 2
+_WORKER = "webst_core.workspace.jobs.worker"
 
 
 def active_jobs(root: Path) -> list[Job]:
@@ -67,10 +68,16 @@ def _problem(job: Job) -> str | None:
 
 
 def _family(job: Job) -> list[psutil.Process]:
+    """The worker's helpers, then the worker. Other jobs that it has launched are not its own."""
+    process, helpers = job.process(), []
+    if process is None:
+        return []
     with suppress(psutil.Error):
-        if process := job.process():
-            return [*process.children(recursive=True), process]
-    return []
+        for child in process.children():
+            with suppress(psutil.Error):
+                if _WORKER not in child.cmdline():
+                    helpers += [child, *child.children(recursive=True)]
+    return [*helpers, process]
 
 
 def end(root: Path, job: Job, status: Status, error: str | None = None) -> bool:
@@ -99,7 +106,7 @@ def stop(root: Path, job: Job, status: Status, error: str | None = None) -> None
 
 def _launch(root: Path, job: Job) -> None:
     database = connect(root)
-    module = [sys.executable, "-P", "-m", "webst_core.workspace.jobs.worker"]
+    module = [sys.executable, "-P", "-m", _WORKER]
     try:
         with (root / "projects" / job.project / "jobs" / job.id / "worker.log").open("wb") as log:
             worker = subprocess.Popen(
