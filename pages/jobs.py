@@ -38,15 +38,17 @@ def keep_up(project: Project, step: Step) -> None:
     running = project.jobs.active()
     if running and running.then_train and step == SNIPPETS:
         st.session_state["following"] = (project.id, step)  # also after a refresh
+    # The mark moves only on arrival, because a poll that comes in meanwhile can undo a page turn.
+    if step == TRAIN and st.session_state.get("following") == (project.id, SNIPPETS):
+        st.session_state["following"] = (project.id, step)
     if st.session_state.get("following") == (project.id, step):
         newest = project.jobs.all()[0]
         if step == SNIPPETS and newest.kind == "train":
-            st.session_state["following"] = (project.id, TRAIN)
             go_to(TRAIN, project)
-        if not newest.active:
-            del st.session_state["following"]
         if step == TRAIN and newest.status == "done":
             go_to(COMPARE, project)
+        if not newest.active:
+            del st.session_state["following"]
     else:
         st.session_state.pop("following", None)
     if running:

@@ -15,14 +15,14 @@ _MODULES = ("pages.findings", "pages.classifying", "pages.design", "scipy.optimi
 
 
 def warm_up() -> None:
+    for name in _MODULES:  # now, so that no page imports one while another thread does
+        import_module(name)
     threading.Thread(target=_load, daemon=True).start()
 
 
 def _load() -> None:
     detect_language(["The first text"])
     zipf("word", "en")
-    for name in _MODULES:
-        import_module(name)
     if folder_of(ENGLISH).is_dir():
         with suppress(WebstError):
             open_encoder(ENGLISH).encode(["The first text"])
