@@ -15,6 +15,7 @@ from webst_core.workspace.project import Project
 from webst_core.workspace.steps import corpus_problem
 
 _POLL_SECONDS = 0.8
+_SHOWN_ON = {"fetch": SNIPPETS, "train": TRAIN}
 
 
 def require_corpus(project: Project) -> None:
@@ -51,7 +52,7 @@ def keep_up(project: Project, step: Step) -> None:
             del st.session_state["following"]
     else:
         st.session_state.pop("following", None)
-    if running:
+    if running and _SHOWN_ON.get(running.kind) != step:
         fragment(project, partial(_watch, project, running), _POLL_SECONDS)
 
 
@@ -69,6 +70,21 @@ def _watch(project: Project, job: Job) -> None:
 
 def live(project: Project, job: Job, draw: Callable[[], None]) -> None:
     fragment(project, draw, _POLL_SECONDS if job.active else None)
+
+
+def follow(project: Project, job: Job, draw: Callable[[], None]) -> None:
+    """`live` for a job's own page, which also watches for its end.
+
+    That page turns by itself. A second poll, arriving in mid-turn, would leave the next one blank.
+    """
+
+    def watch_and_draw() -> None:
+        with st.container():
+            if job.active:
+                _watch(project, job)
+        draw()
+
+    live(project, job, watch_and_draw)
 
 
 def show_activity(project: Project, job: Job) -> None:

@@ -148,7 +148,7 @@ jobs.warn_if_outdated(project, fetch, "Fetch again from Words and queries, or ru
 with st.container():
     if fetch.status in ("failed", "cancelled"):
         recovery_section(fetch)
-jobs.live(project, fetch, partial(progress_section, fetch))
+jobs.follow(project, fetch, partial(progress_section, fetch))
 if fetch.active:
     jobs.cancel_button(project)
 elif fetch.pool:

@@ -158,7 +158,7 @@ with st.container():
         notice("bad", "Training failed.", f"{training.error} Earlier results are kept.")
     elif training.status == "cancelled":
         notice("info", "Training was cancelled.", "Earlier results are kept.")
-jobs.live(project, training, partial(charts_section, training))
+jobs.follow(project, training, partial(charts_section, training))
 if training.status == "done":
     result = project.jobs.folder(training).outcome()
     for warning in result.warnings:
