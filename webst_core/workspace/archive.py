@@ -77,8 +77,7 @@ def export_project(project: Project, file: IO[bytes]) -> None:
 
 
 def _tables(manifest: Manifest, folder: Path) -> set[str]:
-    data = manifest.state.data
-    return {each.id for each in (data.examples, data.test, data.unlabelled) if each} | {
+    return manifest.state.data.table_ids | {
         Classification.read(folder / "jobs" / job.id / FILES[Classification]).table
         for job in manifest.jobs
         if job.kind == "classify"

@@ -25,6 +25,10 @@ class Data(Record):
     hold_out: bool = True  # applies without a test table
     language: str | None = None
 
+    @property
+    def table_ids(self) -> set[str]:
+        return {each.id for each in (self.examples, self.test, self.unlabelled) if each}
+
 
 class ProjectState(Record):
     name: str

@@ -85,8 +85,7 @@ class StoredProject:
         return table_id
 
     def drop_unused_tables(self) -> None:
-        data = self._stored().data
-        used = {each.id for each in (data.examples, data.test, data.unlabelled) if each}
+        used = self._stored().data.table_ids
         classified = (job for job in self.jobs.all() if job.kind == "classify")
         used |= {self.jobs.folder(job).load(Classification).table for job in classified}
         for file in (self.folder / "tables").glob("*.json"):

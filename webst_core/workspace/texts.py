@@ -84,13 +84,10 @@ class ProjectTexts(StoredProject):
         texts, label = ours.present_in(table).resolve(table)
         cells = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
         for row, text in zip(cells, table.texts(texts), strict=True):
+            given = row[label]
             if texts != ours.texts:
-                row |= dict.fromkeys(ours.texts, "") | {
-                    ours.texts[0]: text,
-                    str(ours.label): row[label],
-                }
-            else:
-                row[str(ours.label)] = row[label]
+                row |= dict.fromkeys(ours.texts, "") | {ours.texts[0]: text}
+            row[str(ours.label)] = given
         rows = [[row.get(column, "") for column in existing.columns] for row in cells]
         joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
         self.set_table("examples", joined.stream().collect(), ours)

@@ -15,7 +15,7 @@ from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.learning.classifying import (
     Prediction,
-    classify,
+    predictions_for,
     text_columns_for,
     with_predictions,
 )
@@ -23,6 +23,7 @@ from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
 from webst_core.settings import Arm
 from webst_core.sources.pool import Snippet
+from webst_core.text.batch import Batch
 from webst_core.workspace.jobs.folder import Classification, JobFolder, Predictions
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
@@ -62,11 +63,11 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
 
 
 def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
-    model = run.model(arm)
-    (prediction,) = classify(model, [text])
+    model, batch = run.model(arm), Batch([text])
+    (prediction,) = predictions_for(model, batch)
     if not prediction.confidence:
         return Explanation(prediction, {}, {}, [], [])
-    chances = zip(model.description.classes, model.predict_proba([text])[0].tolist(), strict=True)
+    chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
     examples, snippets = _neighbours(run, arm)
     with caching_for(run.access.project):
         return Explanation(
