@@ -90,9 +90,9 @@ def test_descriptions_and_own_texts_reach_the_model(tmp_path):
 
 
 def test_an_unreachable_source_names_the_ways_on(tmp_path):
-    finished = webst("train", EXAMPLE.examples, "--out", tmp_path / "m")
+    finished = webst("train", EXAMPLE.examples, "--source", "wikipedia", "--out", tmp_path / "m")
     assert finished.returncode == 1 and not (tmp_path / "m").exists()
-    assert "cannot be reached" in finished.stderr and "--source none" in finished.stderr
+    assert "cannot be reached" in finished.stderr and "leave out --source" in finished.stderr
 
 
 def test_help_imports_nothing_heavy():

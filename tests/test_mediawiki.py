@@ -49,15 +49,16 @@ def test_a_real_error_inside_a_200_is_an_error(mediawiki, waits):
     assert sum(waits) == pytest.approx(10)
 
 
-def test_the_default_source_is_the_wikipedia_of_the_language(monkeypatch):
+def test_wikipedia_is_that_of_the_language(monkeypatch):
     monkeypatch.delenv("WEBST_WIKIPEDIA_URL")  # opening a source contacts nothing
     assert open_source("wikipedia", "es").terms.destination == "es.wikipedia.org"
 
 
-def test_train_uses_the_default_source_once(mediawiki, monkeypatch, tmp_path):
+def test_train_asks_wikipedia_once(mediawiki, monkeypatch, tmp_path):
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", mediawiki)
     monkeypatch.setenv("WEBST_CONTACT", "ops@example.org")
-    first, again = (webst_json("train", EXAMPLE.examples, "--out", tmp_path / "m") for _ in "12")
+    command = ("train", EXAMPLE.examples, "--source", "wikipedia", "--out", tmp_path / "m")
+    first, again = webst_json(*command), webst_json(*command)
     assert first["requests"] > 0 and first["arms"]["filter"]["snippets"] > 0
     assert again == first | {"requests": 0}
 

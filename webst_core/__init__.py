@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from webst_core.estimator import WebSelfTrainingClassifier
     from webst_core.learning.model_file import load_model
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "SourceError", "WebSelfTrainingClassifier", "WebstError", "load_model"]
 
 _MODULES = {

@@ -20,7 +20,7 @@ from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import run_all
 from webst_core.records import write_atomically
 from webst_core.settings import Settings
-from webst_core.sources.registry import WIKIPEDIA, combine, open_sources
+from webst_core.sources.registry import combine, open_sources
 from webst_core.text.language import check_language, detect_language
 
 
@@ -28,7 +28,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     """The filter arm of `webst train`. The parameters are that command's options.
 
     `describe` maps classes to a few words, and `unlabelled` holds texts.
-    `fit` sends queries made of the examples' words to `source`.
+    `fit` searches only a `source` that you name, with queries made of the examples' words.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         names: bool = True,
         own_texts: bool = True,
         guard: bool = True,
-        source: str | PathLike[str] | Sequence[str | PathLike[str]] = WIKIPEDIA,
+        source: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
         encoder: str | PathLike[str] = "auto",
@@ -95,7 +95,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
             unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
         )
         names = [self.source] if isinstance(self.source, str | PathLike) else self.source
-        source = open_sources(combine(map(str, names)), corpus.language)
+        source = open_sources(combine(map(str, names or ())), corpus.language)
         run = run_all(make_split(corpus, settings), settings, source)
         for warning in (*settings.ignored(), *run.outcome.warnings):
             warnings.warn(warning, stacklevel=2)

@@ -95,13 +95,14 @@ def queries(
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the queries that `train` would send. Nothing is fetched."""
+    """Show the queries that `train` would send to a source, or to Wikipedia. Nothing is sent."""
     from webst_core.corpus.splits import make_split
     from webst_core.pipeline import plan_queries
+    from webst_core.sources.registry import WIKIPEDIA
 
     settings, (corpus, _) = settings_of(locals()), read_texts(locals())
     examples = make_split(corpus, settings).examples
-    plan = plan_queries(examples, settings, sources_of(source, corpus.language))
+    plan = plan_queries(examples, settings, sources_of(source or [WIKIPEDIA], corpus.language))
     if as_json:
         print_json(plan)
         return

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from webst_core.cli import options
-from webst_core.cli.inputs import Arguments, check_destination, read_texts, settings_of
+from webst_core.cli.inputs import (
+    HOW_TO_SEARCH,
+    Arguments,
+    check_destination,
+    read_texts,
+    settings_of,
+)
 from webst_core.cli.output import (
     print_json,
     print_lines,
@@ -139,18 +145,21 @@ def compare(
     if out:
         _write_files(findings, out, file.name)
     notes = [*corpus.notes, *_idle_axes(design)]
+    if not source:
+        notes.append(HOW_TO_SEARCH)
     return _print(findings, notes, {"requests": requests, "trials_run": cost.trials}, as_json)
 
 
 def _design(arguments: Arguments, testable: int) -> "Design":
     from webst_core.lab.design import Design, Setup
     from webst_core.lab.presets import PRESETS
+    from webst_core.sources.registry import NO_SOURCE
 
     given = {name: value for name, value in arguments.items() if value is not None}
     if sum(bool(given.get(way)) for way in ("test", "hold_out", "folds")) > 1:
         raise InputError("Give one of --test, --hold-out and --folds.")
     fixed = {name: value for name, value in given.items() if name not in _AXES}
-    design = Design(base=Setup(settings=settings_of(fixed), source="wikipedia"))
+    design = Design(base=Setup(settings=settings_of(fixed), source=NO_SOURCE))
     if "preset" in given:
         if given["preset"] not in PRESETS:
             raise InputError(f"There is no such preset. Choose from: {', '.join(PRESETS)}.")

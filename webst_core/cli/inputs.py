@@ -13,15 +13,20 @@ if TYPE_CHECKING:
 
 Arguments = dict[str, Any]
 
+HOW_TO_SEARCH = (
+    "No source was named, so nothing was searched. For snippets, add --source wikipedia, which "
+    "sends the queries that `webst queries FILE` shows, or --source PATH for texts on this machine."
+)
+
 
 def settings_of(arguments: Arguments) -> Settings:
     return Settings.checked(**{k: v for k, v in arguments.items() if k in Settings.model_fields})
 
 
 def sources_of(names: list[str] | None, language: str) -> "Sources | None":
-    from webst_core.sources.registry import WIKIPEDIA, combine, open_sources
+    from webst_core.sources.registry import combine, open_sources
 
-    return open_sources(combine(names or [WIKIPEDIA]), language)
+    return open_sources(combine(names or ()), language)
 
 
 def read_texts(arguments: Arguments) -> tuple["Corpus", tuple["Document", ...]]:

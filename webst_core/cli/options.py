@@ -32,7 +32,7 @@ Language = Annotated[
 Source = Annotated[
     list[str] | None,
     Option(
-        help="wikipedia (the default), tavily, none, a file or folder of texts, mediawiki:URL, "
+        help="Where to search: wikipedia, tavily, a file or folder of texts, mediawiki:URL, "
         "searxng:URL or kiwix:URL. Repeat it to draw on several."
     ),
 ]

@@ -6,7 +6,13 @@ from typing import Annotated
 import typer
 
 from webst_core.cli import options
-from webst_core.cli.inputs import check_destination, read_texts, settings_of, sources_of
+from webst_core.cli.inputs import (
+    HOW_TO_SEARCH,
+    check_destination,
+    read_texts,
+    settings_of,
+    sources_of,
+)
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.errors import InputError, SourceError
 from webst_core.records import write_atomically
@@ -50,7 +56,7 @@ def train(
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
-    """Fetch snippets, train the three arms, and save the filter arm's model."""
+    """Train a classifier and save it. With --source, it also learns from snippets."""
     from webst_core.corpus.splits import make_split
     from webst_core.corpus.writing import check_format, serialise_table
     from webst_core.evaluation.contributions import contributions
@@ -74,7 +80,7 @@ def train(
     except SourceError as error:
         raise SourceError(
             f"{error} What was fetched is kept. Run the command again to resume, search local "
-            "texts with --source PATH, or train the baseline alone with --source none."
+            "texts with --source PATH, or leave out --source to train without snippets."
         ) from error
     kept = split.examples.documents if with_examples else ()
     write_atomically(out, model_bytes(run.models["filter"], kept))
@@ -85,6 +91,8 @@ def train(
     outcome, verdict = run.outcome, judge_outcome(run.outcome)
     given = contributions(run.pool, run.fates["filter"])
     notes = [*corpus.notes, *settings.ignored(), *outcome.notes, *outcome.warnings]
+    if not source:
+        notes.append(HOW_TO_SEARCH)
     if as_json:
         print_json(
             {
