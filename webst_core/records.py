@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -45,19 +46,34 @@ class Record(BaseModel):
 
 @contextmanager
 def replacing(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
-    """Write aside and rename, so that a reader or a crash never sees half a file."""
+    """Write aside and rename, so that a reader or a crash never sees half a file.
+
+    A file that is replaced keeps its permissions, and a link keeps leading to it.
+    """
+    path = path.resolve()
     aside = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with minding_the_disk():
             path.parent.mkdir(parents=True, exist_ok=True)
-            aside.touch(0o600 if private else 0o666)
+            aside.touch(0o600 if private or path.exists() else 0o666)
             with aside.open("wb") as file:
+                if not private:
+                    _copy_permissions(path, aside)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             aside.replace(path)
     finally:
         aside.unlink(missing_ok=True)
+
+
+def _copy_permissions(original: Path, copy: Path) -> None:
+    # Where its group cannot be kept, the copy stays private.
+    with suppress(FileNotFoundError, PermissionError):
+        stat = original.stat()
+        if hasattr(os, "chown"):
+            os.chown(copy, stat.st_uid if os.geteuid() == 0 else -1, stat.st_gid)
+        shutil.copystat(original, copy)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

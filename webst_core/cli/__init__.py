@@ -6,12 +6,14 @@ import sys
 
 from webst_core.cli.commands import app
 from webst_core.errors import InputError, WebstError
+from webst_core.signals import unwind_when_stopped
 
 BAD_INPUT, FAILED = 2, 1
 RARE_COLLECTIONS = 100_000  # imports and word lists make many objects, and no garbage
 
 
 def main() -> None:
+    unwind_when_stopped()
     gc.set_threshold(RARE_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the texts' letters

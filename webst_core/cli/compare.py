@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from webst_core.cli import options
+from webst_core.cli.destinations import check_destination, files_read
 from webst_core.cli.inputs import (
     HOW_TO_SEARCH,
     Arguments,
-    check_destination,
     read_texts,
     settings_of,
 )
@@ -34,6 +34,14 @@ _GRID, _RUNNING = "Grid: each takes a list, such as 1,5", "Running"
 _AXES = (
     *("per_class", "recipe", "learner", "per_iteration", "iterations", "encoder", "names"),
     *("own_texts", "guard", "features", "information_gain", "fresh_pools"),
+)
+_WRITTEN = (
+    "report.html",
+    "cells.csv",
+    "scores.csv",
+    "differences.csv",
+    "settings.csv",
+    "worth.csv",
 )
 _WORDS = {"all": None, "t": None, "|t|": None, "on": True, "off": False}
 
@@ -119,11 +127,15 @@ def compare(
     from webst_core.lab.results import Results
     from webst_core.lab.running import run_experiment
 
-    if out:
-        check_destination(out / "report.html")
     corpus, test_documents = read_texts(arguments)
     design = _design(arguments, testable=sum(n for n in corpus.class_sizes.values() if n > 1))
     experiment = Experiment(design=design, corpus=corpus, test=test_documents).ready()
+    if out:
+        inputs = files_read(file, test, describe, unlabelled)
+        for sources in experiment.sources().values():
+            inputs += sources.files()
+        for name in _WRITTEN:
+            check_destination(out / name, inputs)
     with nullcontext(out) if out else TemporaryDirectory() as folder:
         results = Results(Path(folder) / "trials", experiment.trial_keys())
         cost = estimate(experiment, results.missing())

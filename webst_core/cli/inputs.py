@@ -1,10 +1,7 @@
 """From a command's arguments to the core's values."""
 
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from webst_core.errors import InputError
 from webst_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -50,16 +47,3 @@ def read_texts(arguments: Arguments) -> tuple["Corpus", tuple["Document", ...]]:
     held = corpus_from_table(table, same.present_in(table), corpus.language)
     notes = (*corpus.notes, *(f"Test file: {note}" for note in held.notes))
     return corpus.changed(notes=notes), held.documents
-
-
-def check_destination(out: Path, *inputs: Path | None) -> None:
-    """Refuse before the work, not after it."""
-    if any(path and path.resolve() == out.resolve() for path in inputs):
-        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
-    nearest = next(folder for folder in out.resolve().parents if folder.exists())
-    if (
-        (out.exists() and not out.is_file())
-        or not nearest.is_dir()
-        or not os.access(nearest, os.W_OK)
-    ):
-        raise InputError(f"Cannot write a file at {out}. Choose another --out.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from webst_core.cli import options
-from webst_core.cli.inputs import check_destination
+from webst_core.cli.destinations import check_destination
 from webst_core.cli.output import print_json, print_lines, print_table
 from webst_core.errors import InputError
 from webst_core.records import replacing
@@ -34,7 +34,7 @@ def export(
     from webst_core.workspace.projects import Projects
     from webst_core.workspace.team.access import SYSTEM
 
-    check_destination(out)
+    check_destination(out, _stored_files())
     found = Projects(SYSTEM).get(project)
     if found is None:
         raise InputError(f"There is no project “{project}”. `webst projects` lists them.")
@@ -63,7 +63,7 @@ def backup(
     """Save every project and member. The server may keep running."""
     from webst_core.workspace.team.backup import back_up
 
-    check_destination(file)
+    check_destination(file, _stored_files())
     count = back_up(file)
     _say({"projects": count, "out": str(file)}, f"Saved {count} project(s) to {file}.", as_json)
 
@@ -79,6 +79,13 @@ def restore(
     counts = backup.restore(file)
     said = "{restored} restored, {unchanged} already here, and {copied} restored as copies."
     _say(counts, said.format(**counts), as_json)
+
+
+def _stored_files() -> list[Path]:
+    from webst_core.environment import environment
+
+    workspace = environment().data_folder()
+    return [workspace / "webst.db", *workspace.glob("projects/**/*")]
 
 
 def _say(document: object, line: str, as_json: bool) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from webst_core.cli import options
+from webst_core.cli.destinations import check_destination, encoder_files, files_read
 from webst_core.cli.inputs import (
     HOW_TO_SEARCH,
-    check_destination,
     read_texts,
     settings_of,
     sources_of,
@@ -68,15 +68,19 @@ def train(
     settings = settings_of(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    check_destination(out, file, test, describe, unlabelled)
+    corpus, test_documents = read_texts(locals())
+    sources = sources_of(source, corpus.language)
+    inputs = files_read(file, test, describe, unlabelled) + encoder_files(encoder)
+    if sources:
+        inputs += sources.files()
+    check_destination(out, inputs)
     if enriched:
         check_format(enriched.name)
-        check_destination(enriched, out, file, test, describe, unlabelled)
-    corpus, test_documents = read_texts(locals())
+        check_destination(enriched, [out, *inputs])
     split = make_split(corpus, settings, test_documents, hold_out)
     try:
         with progress_bars() as emit:
-            run = run_all(split, settings, sources_of(source, corpus.language), emit)
+            run = run_all(split, settings, sources, emit)
     except SourceError as error:
         raise SourceError(
             f"{error} What was fetched is kept. Run the command again to resume, search local "

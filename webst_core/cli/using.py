@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from webst_core.cli import options
-from webst_core.cli.inputs import check_destination
+from webst_core.cli.destinations import check_destination, encoder_files, files_read
 from webst_core.cli.output import print_json, print_lines, progress_bars
 from webst_core.records import replacing
 
@@ -33,7 +33,7 @@ def predict(
     from webst_core.learning.model_file import load_model
 
     check_format(out.name)
-    check_destination(out, model, file)
+    check_destination(out, files_read(model, file) + encoder_files(encoder))
     loaded, stream = load_model(model, encoder), stream_table(file)
     with progress_bars() as emit, replacing(out) as written:
         classified = classify_stream(loaded, stream, text_column or (), threshold, emit)

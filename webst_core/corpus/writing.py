@@ -7,16 +7,18 @@ import io
 import json
 import math
 import re
+import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import chain, count
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 from webst_core.corpus.formats.content import format_of, unpacked_name
 from webst_core.corpus.formats.json_records import JSON_LINES
 from webst_core.corpus.table import Stream, Table, cell_text
 from webst_core.errors import InputError
+from webst_core.records import minding_the_disk
 
 _FORMULA = re.compile(r"(?![-+]?[\d.,]*(?:[eE][-+]?\d+)?$)\s*[-=+@]")
 _EXACT_DIGITS = 15  # Excel rounds a longer number
@@ -33,7 +35,8 @@ def write_table(stream: Stream, name: str, file: IO[bytes]) -> int:
     counter = count()
     counted = stream._replace(rows=(row for row, _ in zip(stream.rows, counter, strict=False)))
     packed = name.endswith(".gz")
-    with gzip.GzipFile("", "wb", fileobj=file) if packed else nullcontext(file) as target:
+    opened = gzip.GzipFile("", "wb", fileobj=file) if packed else nullcontext(file)
+    with minding_the_disk(), opened as target:
         _WRITERS[format_of(name)](counted, target)
     return next(counter)
 
@@ -69,18 +72,33 @@ def _write_json_lines(stream: Stream, file: IO[bytes]) -> None:
 
 def _write_workbook(stream: Stream, file: IO[bytes]) -> None:
     import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
 
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(stream.columns) - 1, 22)
-        sheet.set_row(0, cell_format=bold)
-        for number, row in enumerate(chain([stream.columns], stream.rows)):
-            if any(_write_cell(sheet, number, at, cell) for at, cell in enumerate(row)):
-                raise InputError(
-                    f"Row {number:,} does not fit in Excel, which holds a million rows and 32,767 "
-                    "characters in a cell. Choose CSV."
-                )
+    # After a failure XlsxWriter leaves its rows in temporary files, and its zip open.
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
+        book = xlsxwriter.Workbook(packed, options)
+        _fill_sheet(book, stream)
+        try:
+            book.close()
+        except FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)  # which closes the zip
+            raise error.args[0] from None
+    file.write(packed.getbuffer())
+
+
+def _fill_sheet(book: Any, stream: Stream) -> None:
+    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(stream.columns) - 1, 22)
+    sheet.set_row(0, cell_format=bold)
+    for number, row in enumerate(chain([stream.columns], stream.rows)):
+        if any(_write_cell(sheet, number, at, cell) for at, cell in enumerate(row)):
+            raise InputError(
+                f"Row {number:,} does not fit in Excel, which holds a million rows and 32,767 "
+                "characters in a cell. Choose CSV."
+            )
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: object) -> int:

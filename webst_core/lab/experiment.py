@@ -38,14 +38,9 @@ class Experiment(Record):
         by_size = sorted(trials, key=lambda trial: trial.setup.per_class or 0)
         for trial in {t.fold: t for t in by_size if not t.draw}.values():
             self._documents(trial)
-        sources = {trial.setup.source: trial for trial in trials}
         return self.changed(
             test=self.test if self.design.testing == "test_file" else (),
-            versions={
-                name: fingerprint(source.identity())
-                for name, trial in sources.items()
-                if (source := self.source(trial))
-            },
+            versions={name: fingerprint(each.identity()) for name, each in self.sources().items()},
         )
 
     def trial_keys(self) -> dict[Trial, str]:
@@ -57,6 +52,12 @@ class Experiment(Record):
             for setup in self.design.setups()
         }
         return {t: fingerprint(shared, setups[t.setup], *t[1:]) for t in self.design.trials()}
+
+    def sources(self) -> dict[str, Sources]:
+        """Of the setups that search, by name."""
+        names = dict.fromkeys(setup.source for setup in self.design.setups())
+        opened = {name: open_sources(name, self.corpus.language) for name in names}
+        return {name: sources for name, sources in opened.items() if sources}
 
     def source(self, trial: Trial) -> Sources | None:
         return open_sources(trial.setup.source, self.corpus.language)

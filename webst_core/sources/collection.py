@@ -15,7 +15,7 @@ from webst_core.errors import InputError
 from webst_core.events import Emit, Working
 from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
-from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.source import Hit, Reply, Source, Terms
 from webst_core.text.stems import with_stemmer
 from webst_core.text.tokens import terms_of
 
@@ -24,7 +24,7 @@ _SEAL = ".checksum"
 _REPORT_EVERY = 10_000
 
 
-class Collection:
+class Collection(Source):
     def __init__(self, path: Path, language: str, name: str) -> None:
         self._path = path.resolve()
         self._language = language
@@ -41,9 +41,12 @@ class Collection:
     def identity(self) -> str:
         return self._version
 
+    def files(self) -> list[Path]:
+        return collection_files(self._path)
+
     @cached_property
     def _version(self) -> str:
-        files = [(str(file), file.stat()) for file in collection_files(self._path)]
+        files = [(str(file), file.stat()) for file in self.files()]
         stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
         return fingerprint(_INDEX_VERSION, version("tantivy"), self._language, stamps)
 
@@ -77,7 +80,7 @@ class Collection:
             return tantivy.Index.open(str(folder))
 
     def _build(self, folder: Path, emit: Emit) -> None:
-        files = collection_files(self._path)
+        files = self.files()
         unique: set[Hit] = set()
         for done, file in enumerate(files):
             if done % (len(files) // 20 + 1) == 0:

@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.source import Hit, Reply, Source, Terms
 
 _PAGE_SIZE, _SECONDS = 140, 0.1
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # an article's are passed on raw
 _PAGE = re.compile(r"/(?:search|viewer|content/([^/]+).*)$")
 
 
-class Kiwix:
+class Kiwix(Source):
     """The address is the server's, or that of a book as a browser shows it."""
 
     def __init__(self, url: str) -> None:

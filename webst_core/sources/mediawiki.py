@@ -11,7 +11,7 @@ from webst_core.environment import environment
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.source import Hit, Reply, Source, Terms
 
 # Wikimedia allows 10 requests a minute, or 200 with a contact in the User-Agent.
 _ANONYMOUS_SECONDS, _IDENTIFIED_SECONDS = 6.05, 0.31
@@ -55,7 +55,7 @@ def wikipedia(language: str) -> "MediaWiki":
     return MediaWiki(environment().wikipedia_url.replace("{language}", language), wikimedia=True)
 
 
-class MediaWiki:
+class MediaWiki(Source):
     def __init__(self, api_url: str, wikimedia: bool = False) -> None:
         address = web_address(api_url, "https://example.org/w/api.php")
         self._url = address.geturl()

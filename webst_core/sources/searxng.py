@@ -3,14 +3,14 @@
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Terms
+from webst_core.sources.source import Hit, Reply, Source, Terms
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 1.5  # each request goes on to several engines, which ban a hasty instance
 _PAGE_SIZE = 10  # the least that a full page holds: there is no setting for it
 
 
-class SearXNG:
+class SearXNG(Source):
     def __init__(self, url: str, language: str) -> None:
         address = web_address(url, "http://localhost:8888")
         path = address.path.rstrip("/").removesuffix("/search") + "/search"

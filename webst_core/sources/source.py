@@ -1,5 +1,6 @@
 """What every search source provides."""
 
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from webst_core.events import Emit
@@ -35,6 +36,10 @@ class Source(Protocol):
     def identity(self) -> str:
         """Changes whenever the same query could get another reply, as far as can be known."""
 
+    def files(self) -> list[Path]:
+        """Those on this machine that it searches."""
+        return []
+
     def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
         """One page of hits. A failure raises `SourceError`; it is never an empty reply."""
 
@@ -52,6 +57,9 @@ class Sources(NamedTuple):
     @property
     def destination(self) -> str:
         return " and ".join(source.terms.destination for source in self.each)
+
+    def files(self) -> list[Path]:
+        return [file for source in self.each for file in source.files()]
 
     def identity(self) -> str:
         return " ".join(source.identity() for source in self.each)

@@ -6,7 +6,7 @@ from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Reply, Terms
+from webst_core.sources.source import Reply, Source, Terms
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 0.61  # a development key allows 100 requests a minute
@@ -16,7 +16,7 @@ _REFUSALS = {401: "the key is not valid", 432: _SPENT, 433: _SPENT}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-class Tavily:
+class Tavily(Source):
     def __init__(self, url: str = "") -> None:
         address = web_address(url or environment().tavily_url, "https://api.tavily.com")
         # An imported project names its own source, and must not be able to collect the key.

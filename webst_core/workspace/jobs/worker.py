@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 import threading
 import time
@@ -15,6 +14,7 @@ from webst_core.errors import WebstError
 from webst_core.learning.classifying import classify
 from webst_core.pipeline import Bench
 from webst_core.records import minding_the_disk
+from webst_core.signals import unwind_when_stopped
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
 from webst_core.sources.registry import open_sources
@@ -99,8 +99,7 @@ def _keep_tending(root: Path) -> None:
 
 def main(root: Path, project: str, job_id: str) -> None:
     gc.set_threshold(100_000)  # a job makes many objects, and hardly any garbage
-    # Cancelling unwinds the stack, so that a fetch still stores what has arrived.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    unwind_when_stopped()  # so that a cancelled fetch still stores what has arrived
     jobs = Jobs(Access(root, project, SYSTEM))
     with transaction(root):  # waits for the one that launched it, which may never have ended
         job = jobs.active()

@@ -1,0 +1,42 @@
+"""Refusing an output before the work, not after it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from webst_core.errors import InputError
+
+
+def check_destination(out: Path, inputs: Iterable[Path | None] = ()) -> None:
+    for path in filter(None, inputs):
+        if _same_file(path, out):
+            raise InputError(f"{out} is also an input, and would be overwritten. Choose another.")
+    nearest = next(folder for folder in out.resolve().parents if folder.exists())
+    replaceable = not out.exists() or (out.is_file() and os.access(out, os.W_OK))
+    if not (replaceable and nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"Cannot write a file at {out}. Choose another --out.")
+
+
+def files_read(*paths: Path | None) -> list[Path]:
+    """Each file itself, and of each folder the documents in it."""
+    from webst_core.corpus.formats.documents import is_document, visible_files
+
+    files = []
+    for path in filter(None, paths):
+        if path.is_dir():
+            files += [file for file in visible_files(path) if is_document(file.name)]
+        else:
+            files.append(path)
+    return files
+
+
+def encoder_files(choice: str | None) -> list[Path]:
+    folder = Path(choice or "").expanduser()
+    return list(folder.rglob("*")) if (folder / "tokenizer.json").is_file() else []
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    """Also through a link, or where the file system ignores case."""
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return first.resolve() == second.resolve()
