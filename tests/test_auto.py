@@ -47,8 +47,8 @@ def searched(settings, corpus=EXAMPLES):
     return run_all(split, settings, open_sources("example:en", "en"))
 
 
-def queries(source, label, edits=None):
-    plan = plan_queries(TINY, Settings(), open_sources(source, "en"), edits)
+def queries(source, label, edits=None, struck=()):
+    plan = plan_queries(TINY, Settings(), open_sources(source, "en"), edits, struck)
     return [query.words for query in plan.queries[label]]
 
 
@@ -79,7 +79,7 @@ def test_queries_are_short_where_every_word_must_match():
 
 @pytest.mark.parametrize("source", ["wikipedia", "example:en"])
 def test_an_added_word_gets_a_query_and_a_struck_name_none(source):
-    edited = queries(source, "flood", {"flood": ClassEdits(added=("dam",), struck=("flood",))})
+    edited = queries(source, "flood", {"flood": ClassEdits(added=("dam",))}, ["flood"])
     assert ("dam",) in edited and not any("flood" in words for words in edited)
 
 

@@ -1,5 +1,8 @@
+import json
 import random
 import re
+import shutil
+import subprocess
 import sys
 
 import pandas as pd
@@ -8,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.false_alarms import DESIGNS, simulate
-from tests.helpers import EXAMPLE, corpus_of, pool_of, wait_until, webst, webst_json
+from tests.helpers import EXAMPLE, ROOT, corpus_of, pool_of, wait_until, webst, webst_json
 from tests.servers import free_port, serving
 from webst_core import InputError
 from webst_core.corpus import draws
@@ -160,7 +163,7 @@ def test_a_held_out_example_shapes_no_query(testing, recipe):
 def test_a_struck_word_is_in_no_draw_s_queries():
     project = Projects().create_example("en")
     word = project.plan().queries["flood"][1].words[-1]
-    project.edit("flood", project.edits("flood").with_struck([word]))
+    project.strike([word])
     experiment = Experiments(project).build(Experiments(project).draft())
     for trial in experiment.design.trials():
         plan = experiment.plan(trial, experiment.sample(trial).split.examples)
@@ -330,3 +333,17 @@ def test_runs_differ_side_by_side_and_repeat_without_their_source(tmp_path):
     original, same = history.repeated_exactly(again, others)
     assert original.name == "First try" and same
     assert len({r.folder.model_path("filter").read_bytes() for r in (again, original)}) == 1
+
+
+def test_trials_are_run_again_once_the_code_has_changed(tmp_path):
+    shutil.copytree(ROOT / "webst_core", tmp_path / "webst_core")
+    options = ("--encoder", "none", "--per-class", "1", "--draws", "1", "--out", "out", "--json")
+
+    def trials_run():
+        command = [sys.executable, "-m", "webst_core", *COMPARE, *options]
+        return json.loads(subprocess.check_output(command, cwd=tmp_path))["trials_run"]
+
+    assert [trials_run(), trials_run()] == [1, 0]
+    with (tmp_path / "webst_core" / "learning" / "auto.py").open("a") as recipe:
+        recipe.write("WEB_SHARE = 0.5\n")
+    assert trials_run() == 1

@@ -95,9 +95,9 @@ def test_the_filter_takes_only_snippets_that_agree(rows, snippets, settings):
 @given(corpora, options, st.lists(st.sampled_from(VOCABULARY), max_size=6))
 def test_a_struck_word_is_in_no_query(rows, settings, struck):
     typed = ClassEdits().with_queries([("rain ash dam", None)])
-    edits = {"x": ClassEdits().with_struck(struck), "y": typed.with_struck(struck)}
-    queries = plan_queries(corpus_of(rows), settings, None, edits).queries
-    assert not {word for label in "xy" for q in queries[label] for word in q.words} & set(struck)
+    edits = {"x": ClassEdits().with_added("rain mud"), "y": typed}
+    queries = plan_queries(corpus_of(rows), settings, None, edits, struck).queries
+    assert not {word for ranked in queries.values() for q in ranked for word in q.words} & {*struck}
 
 
 def marked_corpus():

@@ -1,6 +1,7 @@
 """What a released version saved must keep opening. Never regenerate an archive in `stored/`."""
 
 import io
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -83,3 +84,12 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
     classified = latest_classified(project, run, "filter")
     assert [row[-2] for row in classified.stream(0).rows][:2] == ["flood", "wildfire"]
     assert Experiments(project).all()[0].findings().finished == 1
+
+
+def test_words_struck_in_one_class_become_the_project_s(project, home):
+    state = project.state.model_dump(mode="json", exclude={"struck", "released"})
+    state["edits"] = {"flood": {"struck": ["river"], "added": ["levee"], "queries": None}}
+    with closing(sqlite3.connect(home / "workspace" / "webst.db")) as database, database:
+        database.execute("UPDATE projects SET state = ?", [json.dumps(state)])
+    (opened,) = Projects().all()
+    assert (opened.state.struck, opened.edits("flood").added) == (("river",), ("levee",))

@@ -29,6 +29,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
 
     `describe` maps classes to a few words, and `unlabelled` holds texts.
     `fit` searches only a `source` that you name, with queries made of the examples' words.
+    People's names stay out of those for a remote source, unless they are in `release`.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         own_texts: bool = True,
         guard: bool = True,
         source: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        release: Sequence[str] = (),
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
         encoder: str | PathLike[str] = "auto",
@@ -65,6 +67,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.own_texts = own_texts
         self.guard = guard
         self.source = source
+        self.release = release
         self.describe = describe
         self.unlabelled = unlabelled
         self.encoder = encoder
@@ -96,7 +99,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         )
         names = [self.source] if isinstance(self.source, str | PathLike) else self.source
         source = open_sources(combine(map(str, names or ())), corpus.language)
-        run = run_all(make_split(corpus, settings), settings, source)
+        released = [self.release] if isinstance(self.release, str) else self.release
+        run = run_all(make_split(corpus, settings), settings, source, released=released)
         for warning in (*settings.ignored(), *run.outcome.warnings):
             warnings.warn(warning, stacklevel=2)
         self.model_ = run.models["filter"]

@@ -1,7 +1,7 @@
 """The steps of a run. The pages, the commands and the estimator all come through here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import PurePath
 
@@ -18,13 +18,23 @@ from webst_core.learning.history import Fate, History
 from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
 from webst_core.learning.model import Model
 from webst_core.learning.recipes import recipe_for, snippets_wanted
-from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner, share_out
+from webst_core.queries.people import people_named
+from webst_core.queries.plan import (
+    Budget,
+    ClassEdits,
+    Plan,
+    Planner,
+    Wording,
+    share_out,
+    without_words,
+)
 from webst_core.settings import ARM_NAMES, ARMS, CONTROL, Arm, Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Sources
 from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.text.tokens import terms_of
 
 _QUERIES_WITHOUT_A_SOURCE = 10
 
@@ -35,13 +45,22 @@ class Run:
     pool: Pool
     models: dict[Arm, Model]
     fates: dict[Arm, dict[str, Fate]]
+    held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
 
 
-def run_all(split: Split, settings: Settings, source: Sources | None, emit: Emit = ignore) -> Run:
-    pool = Pool()
-    if source is not None:
-        pool = Fetch(plan_queries(split.examples, settings, source).queries, source, emit).run()
-    return train_arms(split, pool, settings, emit)
+def run_all(
+    split: Split,
+    settings: Settings,
+    source: Sources | None,
+    emit: Emit = ignore,
+    released: Iterable[str] = (),
+) -> Run:
+    """Whoever names the source has approved it."""
+    if source is None:
+        return train_arms(split, Pool(), settings, emit)
+    plan = plan_queries(split.examples, settings, source, released=released)
+    pool = Fetch(plan.queries, source, emit).run()
+    return replace(train_arms(split, pool, settings, emit), held_back=plan.held_back)
 
 
 def plan_queries(
@@ -49,9 +68,14 @@ def plan_queries(
     settings: Settings,
     source: Sources | None,
     edits: Mapping[str, ClassEdits] | None = None,
+    struck: Iterable[str] = (),
+    released: Iterable[str] = (),
 ) -> Plan:
     planner = recipe_for(settings).planner(examples, budget_for(settings, source))
-    return plan_with(planner, examples.classes, snippets_wanted(settings), edits or {})
+    names = people_named(examples) if source and source.remote else frozenset()
+    held_back = names.difference(terms_of(" ".join(released), examples.language))
+    wanted = snippets_wanted(settings)
+    return plan_with(planner, examples.classes, wanted, edits or {}, frozenset(struck), held_back)
 
 
 def budget_for(settings: Settings, source: Sources | None) -> Budget:
@@ -62,14 +86,23 @@ def budget_for(settings: Settings, source: Sources | None) -> Budget:
 
 
 def plan_with(
-    planner: Planner, labels: Iterable[str], snippets: int, edits: Mapping[str, ClassEdits]
+    planner: Planner,
+    labels: Iterable[str],
+    snippets: int,
+    edits: Mapping[str, ClassEdits],
+    struck: frozenset[str],
+    held_back: frozenset[str],
 ) -> Plan:
+    """A struck word is in no query. A name that is held back is only in those that were typed."""
     classes = {}
     for label in labels:
         edited = edits.get(label, ClassEdits())
-        plan = planner.plan_class(label, edited)
-        queries = plan.queries if edited.queries is None else edited.queries
-        classes[label] = plan.changed(queries=share_out(queries, snippets))
+        added = [word for word in edited.added if word not in struck]
+        plan = planner.plan_class(label, Wording(added, struck))
+        if names := [w.word for w in plan.words if w.word in held_back and w.origin != "user"]:
+            plan = planner.plan_class(label, Wording(added, struck, held_back))
+        queries = plan.queries if edited.queries is None else without_words(edited.queries, struck)
+        classes[label] = plan.changed(queries=share_out(queries, snippets), held_back=names)
     return Plan(classes=classes)
 
 

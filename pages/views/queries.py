@@ -36,7 +36,6 @@ project = require_project()
 
 
 def words_section(label: str, plan: ClassPlan) -> None:
-    edits = project.edits(label)
     section(
         "Words",
         "Frequency counts a word in this class's examples. "
@@ -63,24 +62,15 @@ def words_section(label: str, plan: ClassPlan) -> None:
     with st.container(horizontal=True):
         st.multiselect(
             "Strike out words",
-            list(dict.fromkeys([*(word.word for word in plan.words), *edits.struck])),
+            list(dict.fromkeys([*(word.word for word in plan.words), *project.state.struck])),
             select_all=False,
             placeholder="Words never to search with",
-            **stored(
-                f"struck-{fingerprint(label)}",
-                list(edits.struck),
-                lambda words: project.edit(label, edits.with_struck(words)),
-            ),
+            **stored("struck", list(project.state.struck), project.strike),
         )
         st.text_input(
             "Add words",
             placeholder="Type, then press Enter",
-            **consumed(
-                "added",
-                lambda typed: project.edit(
-                    label, edits.with_added(typed, project.corpus().language)
-                ),
-            ),
+            **consumed("added", lambda typed: project.add_words(label, typed)),
         )
     show_problem("added")
 
@@ -95,7 +85,7 @@ def queries_section(label: str, plan: ClassPlan) -> None:
 
     def save(rows: list[Row]) -> None:
         typed = [(row.get("Query") or "", row.get("Weight")) for row in rows]
-        project.edit(label, edits.with_queries(typed, project.corpus().language))
+        project.set_queries(label, typed)
 
     st.data_editor(
         num_rows="fixed" if read_only() else "dynamic",

@@ -7,7 +7,7 @@ import typer
 from webst_core import __version__
 from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
-from webst_core.cli.inputs import read_texts, settings_of, sources_of
+from webst_core.cli.inputs import held_back_notes, read_texts, settings_of, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
 from webst_core.cli.train import train
@@ -82,6 +82,7 @@ def inspect(
 def queries(
     file: options.Examples,
     source: options.Source = None,
+    release: options.Release = None,
     describe: options.Describe = None,
     recipe: options.Recipe = "auto",
     kind: options.TaskKind = "topic",
@@ -102,7 +103,8 @@ def queries(
 
     settings, (corpus, _) = settings_of(locals()), read_texts(locals())
     examples = make_split(corpus, settings).examples
-    plan = plan_queries(examples, settings, sources_of(source or [WIKIPEDIA], corpus.language))
+    sources = sources_of(source or [WIKIPEDIA], corpus.language)
+    plan = plan_queries(examples, settings, sources, released=release or ())
     if as_json:
         print_json(plan)
         return
@@ -114,6 +116,9 @@ def queries(
             for query in ranked
         ],
     )
+    if sources:
+        print_lines("", f"These are for {sources.destination}. Nothing was sent.")
+    print_lines(*held_back_notes(plan.held_back))
 
 
 app.command()(train)

@@ -69,6 +69,7 @@ def compare(
     source: Annotated[
         list[str] | None, Option(help='Repeat it to compare sources. "a + b" uses two together.')
     ] = None,
+    release: options.Release = None,
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,
     per_class: Annotated[str | None, _axis("Examples a class, or all.")] = None,
@@ -129,7 +130,9 @@ def compare(
 
     corpus, test_documents = read_texts(arguments)
     design = _design(arguments, testable=sum(n for n in corpus.class_sizes.values() if n > 1))
-    experiment = Experiment(design=design, corpus=corpus, test=test_documents).ready()
+    experiment = Experiment(
+        design=design, corpus=corpus, test=test_documents, released=release or ()
+    ).ready()
     if out:
         inputs = files_read(file, test, describe, unlabelled)
         for sources in experiment.sources().values():

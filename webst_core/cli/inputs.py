@@ -14,6 +14,7 @@ HOW_TO_SEARCH = (
     "No source was named, so nothing was searched. For snippets, add --source wikipedia, which "
     "sends the queries that `webst queries FILE` shows, or --source PATH for texts on this machine."
 )
+_LISTED_NAMES = 30
 
 
 def settings_of(arguments: Arguments) -> Settings:
@@ -47,3 +48,14 @@ def read_texts(arguments: Arguments) -> tuple["Corpus", tuple["Document", ...]]:
     held = corpus_from_table(table, same.present_in(table), corpus.language)
     notes = (*corpus.notes, *(f"Test file: {note}" for note in held.notes))
     return corpus.changed(notes=notes), held.documents
+
+
+def held_back_notes(names: list[str]) -> list[str]:
+    if not names:
+        return []
+    listed = ", ".join(names[:_LISTED_NAMES])
+    if len(names) > _LISTED_NAMES:
+        listed += f" and {len(names) - _LISTED_NAMES:,} more"
+    return [
+        f"Held back, since they look like people's names: {listed}. --release NAME lets one go."
+    ]

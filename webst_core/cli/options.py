@@ -92,3 +92,7 @@ Undersample = Annotated[
     Option("--undersample", help="Cut every class to the smallest one.", rich_help_panel=_METHOD),
 ]
 Seed = Annotated[int, Option(help="Fixes every random choice.", rich_help_panel=_METHOD)]
+Release = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Let queries hold this name, which is held back. Repeatable."),
+]

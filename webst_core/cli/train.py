@@ -9,6 +9,7 @@ from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
 from webst_core.cli.inputs import (
     HOW_TO_SEARCH,
+    held_back_notes,
     read_texts,
     settings_of,
     sources_of,
@@ -33,6 +34,7 @@ def train(
         Path | None, typer.Option(metavar="FILE", help="Also save the examples and taken snippets.")
     ] = None,
     source: options.Source = None,
+    release: options.Release = None,
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,
     recipe: options.Recipe = "auto",
@@ -80,7 +82,7 @@ def train(
     split = make_split(corpus, settings, test_documents, hold_out)
     try:
         with progress_bars() as emit:
-            run = run_all(split, settings, sources, emit)
+            run = run_all(split, settings, sources, emit, release or ())
     except SourceError as error:
         raise SourceError(
             f"{error} What was fetched is kept. Run the command again to resume, search local "
@@ -95,6 +97,7 @@ def train(
     outcome, verdict = run.outcome, judge_outcome(run.outcome)
     given = contributions(run.pool, run.fates["filter"])
     notes = [*corpus.notes, *settings.ignored(), *outcome.notes, *outcome.warnings]
+    notes += held_back_notes(run.held_back)
     if not source:
         notes.append(HOW_TO_SEARCH)
     if as_json:

@@ -7,10 +7,11 @@ from webst_core.corpus import draws
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import Split, make_split
 from webst_core.errors import InputError
+from webst_core.lab.code_version import code_version
 from webst_core.lab.design import Design, Trial
 from webst_core.learning.recipes import snippets_wanted
 from webst_core.pipeline import plan_queries
-from webst_core.queries.plan import ClassEdits, Plan
+from webst_core.queries.plan import Plan
 from webst_core.records import Record, fingerprint
 from webst_core.sources.registry import open_sources
 from webst_core.sources.source import Sources
@@ -26,8 +27,10 @@ class Experiment(Record):
     corpus: Corpus
     test: tuple[Document, ...] = ()
     struck: tuple[str, ...] = ()  # words that no query may hold
+    released: tuple[str, ...] = ()  # names that queries may hold
     excluded: tuple[str, ...] = ()  # snippets that no arm may take
     versions: dict[str, str] = {}  # noqa: RUF012
+    code: str = ""  # a fingerprint of the code that runs the trials
 
     def ready(self) -> "Experiment":
         """Refuse now what would fail later, and note the state that each source is in."""
@@ -40,6 +43,7 @@ class Experiment(Record):
             self._documents(trial)
         return self.changed(
             test=self.test if self.design.testing == "test_file" else (),
+            code=code_version(),
             versions={name: fingerprint(each.identity()) for name, each in self.sources().items()},
         )
 
@@ -47,6 +51,8 @@ class Experiment(Record):
         """Equal for trials that would give the same result, whichever experiment they are in."""
         design = self.design.model_dump(exclude={"base", "vary", "draws"})
         shared = fingerprint(design, self.corpus, self.test, self.struck, self.excluded)
+        if self.code:  # those of format 2 have none, and keep their keys
+            shared = fingerprint(shared, self.released, self.code)
         setups = {
             setup: (setup.model_dump(exclude_defaults=True), self.versions.get(setup.source))
             for setup in self.design.setups()
@@ -77,8 +83,8 @@ class Experiment(Record):
 
     def plan(self, trial: Trial, examples: Corpus) -> Plan:
         """Typed words and queries are not used: they may have come from a held-out example."""
-        edits = dict.fromkeys(examples.classes, ClassEdits(struck=self.struck))
-        return plan_queries(examples, trial.settings, self.source(trial), edits)
+        source = self.source(trial)
+        return plan_queries(examples, trial.settings, source, {}, self.struck, self.released)
 
     def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
         design, seed = self.design, trial.settings.seed

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
-from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassEdits, ClassPlan, Query
+from webst_core.queries.plan import MAX_QUERY_CHARACTERS, Budget, ClassPlan, Query, Wording
 from webst_core.queries.privacy import addresses_in, private_words
 from webst_core.queries.word_statistics import statistics_of
 from webst_core.text.stems import stems_of, zipf, zipfs
@@ -40,12 +40,12 @@ class AutoPlanner:
             for word, stem in zip(words, stems_of(words, self._language), strict=True)
         }
 
-    def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
+    def plan_class(self, label: str, wording: Wording) -> ClassPlan:
         statistics = self._statistics
         row = statistics.classes.index(label)
-        name = self._name_words(label, edits)
-        added = [word for word in edits.added if word not in (*edits.struck, *name)]
-        spellings = self._spellings(row, [*name, *added, *edits.struck])
+        name = self._name_words(label, wording.struck | wording.held_back)
+        added = [word for word in wording.added if word not in name]
+        spellings = self._spellings(row, [*name, *added, *wording.struck], wording.held_back)
         room = self._budget.queries - bool(name)
         extras = [[word] for word in added] if self._budget.every_word else [added] * bool(added)
         extras = [*extras, *self._telling_words(row, spellings, bool(name), room)][:room]
@@ -67,7 +67,7 @@ class AutoPlanner:
         ]
         return ClassPlan(words=tuple(words), queries=tuple(queries))
 
-    def _name_words(self, label: str, edits: ClassEdits) -> list[str]:
+    def _name_words(self, label: str, withheld: frozenset[str]) -> list[str]:
         written = self._descriptions.get(label, label)
         private = private_words([written], self._language, lambda _: 0)
         commonness = {
@@ -78,13 +78,13 @@ class AutoPlanner:
         words = [
             word
             for word, common in commonness.items()
-            if len(word) > 1 and common < _COMMONEST_IN_NAME and word not in edits.struck
+            if len(word) > 1 and common < _COMMONEST_IN_NAME and word not in withheld
         ]
         if self._budget.every_word:
             return sorted(words, key=commonness.__getitem__)[:_NAME_WORDS_WHEN_ALL_MATCH]
         return words
 
-    def _spellings(self, row: int, besides: list[str]) -> dict[int, str]:
+    def _spellings(self, row: int, besides: list[str], held_back: frozenset[str]) -> dict[int, str]:
         """Each usable stem of the class, to the word that most often stands for it there."""
         skipped = set(map(self._columns.get, stems_of(besides, self._language)))
         frequency = self._statistics.frequency[row]
@@ -92,8 +92,9 @@ class AutoPlanner:
         spellings: dict[int, str] = {}
         for at in present[np.argsort(-frequency[present], kind="stable")].tolist():
             word = self._statistics.vocabulary[at]
-            if word in self._column_of and self._column_of[word] not in skipped:
-                spellings.setdefault(self._column_of[word], word)
+            column = self._column_of.get(word)
+            if column is not None and column not in skipped and word not in held_back:
+                spellings.setdefault(column, word)
         return spellings
 
     def _telling_words(

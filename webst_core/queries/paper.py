@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from webst_core.corpus.corpus import Corpus
-from webst_core.queries.plan import Budget, ClassEdits, ClassPlan, Query, Word
+from webst_core.queries.plan import Budget, ClassPlan, Query, Word, Wording
 from webst_core.queries.word_statistics import WordStatistics, statistics_of
 
 QUERY_LENGTH = 3
@@ -17,27 +17,25 @@ class PaperPlanner:
     def __init__(self, examples: Corpus, budget: Budget, keep_stop_words: bool = False) -> None:
         self._statistics, self._budget = statistics_of(examples, keep_stop_words), budget
 
-    def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan:
-        words = _relevant_words(self._statistics, self._statistics.classes.index(label), edits)
+    def plan_class(self, label: str, wording: Wording) -> ClassPlan:
+        words = _relevant_words(self._statistics, self._statistics.classes.index(label), wording)
         queries = islice(ranked_queries(words), self._budget.queries)
         return ClassPlan(words=tuple(words), queries=tuple(queries))
 
 
-def _relevant_words(statistics: WordStatistics, row: int, edits: ClassEdits) -> list[Word]:
+def _relevant_words(statistics: WordStatistics, row: int, wording: Wording) -> list[Word]:
     frequency, gain = statistics.frequency[row], statistics.gain
     repeated = frequency[frequency > 1]
     relevant = (frequency > (repeated.mean() if repeated.size else np.inf)) & (gain > 0)
     score = frequency * gain
     present = np.flatnonzero((frequency > 0) & statistics.searchable)
     ranked = present[np.lexsort((-frequency[present], -score[present]))]
-    edited = {*edits.struck, *edits.added}
+    edited = {*wording.added, *wording.struck, *wording.held_back}
     usable = [at for at in ranked if statistics.vocabulary[at] not in edited]
 
     # An added word ranks with the best one, or it would never reach a query.
     best = score.max(initial=0.0)
-    added = [
-        statistics.describe(row, w, best, "user") for w in edits.added if w not in edits.struck
-    ]
+    added = [statistics.describe(row, word, best, "user") for word in wording.added]
     chosen = [at for at in usable if relevant[at]]
     missing = max(0, QUERY_LENGTH - len(added) - len(chosen))
     chosen += [at for at in usable if not relevant[at]][:missing]

@@ -1,6 +1,6 @@
 """A query plan, and the user's edits to it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
 
@@ -39,6 +39,7 @@ class ClassPlan(Record):
 
     words: tuple[Word, ...]
     queries: tuple[Query, ...]
+    held_back: tuple[str, ...] = ()  # names that would have been among the words
 
 
 class Plan(Record):
@@ -52,25 +53,17 @@ class Plan(Record):
     def query_count(self) -> int:
         return sum(map(len, self.queries.values()))
 
+    @property
+    def held_back(self) -> list[str]:
+        return sorted({name for plan in self.classes.values() for name in plan.held_back})
+
 
 class ClassEdits(Record):
-    struck: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
     queries: tuple[Query, ...] | None = None
 
     def with_added(self, typed: str, language: str = "") -> "ClassEdits":
-        words = _typed_words(typed, language)
-        return self.changed(
-            added=tuple(dict.fromkeys(self.added + words)),
-            struck=tuple(word for word in self.struck if word not in words),
-        )
-
-    def with_struck(self, words: Sequence[str]) -> "ClassEdits":
-        # A struck word must not leave the machine, even in a query that the user typed.
-        queries = self.queries and _distinct(
-            [q.changed(words=[w for w in q.words if w not in words]) for q in self.queries]
-        )
-        return self.changed(struck=tuple(words), queries=queries)
+        return self.changed(added=tuple(dict.fromkeys(self.added + typed_words(typed, language))))
 
     def with_queries(
         self, typed: Sequence[tuple[str, float | None]], language: str = ""
@@ -81,7 +74,7 @@ class ClassEdits(Record):
         top = max((weight for _, weight in typed if weight), default=1.0)
         queries = [
             Query.checked(
-                words=_typed_words(text, language), weight=top if weight is None else weight
+                words=typed_words(text, language), weight=top if weight is None else weight
             )
             for text, weight in typed
         ]
@@ -93,11 +86,19 @@ class Budget(NamedTuple):
     every_word: bool  # whether the source wants all of a query's words in a hit
 
 
+class Wording(NamedTuple):
+    """The words that a planner must use for a class, and those that it must not."""
+
+    added: Sequence[str] = ()
+    struck: frozenset[str] = frozenset()
+    held_back: frozenset[str] = frozenset()
+
+
 class Planner(Protocol):
-    def plan_class(self, label: str, edits: ClassEdits) -> ClassPlan: ...
+    def plan_class(self, label: str, wording: Wording) -> ClassPlan: ...
 
 
-def _typed_words(text: str, language: str) -> tuple[str, ...]:
+def typed_words(text: str, language: str) -> tuple[str, ...]:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A query can be at most {MAX_QUERY_CHARACTERS} characters long.")
     return tuple(dict.fromkeys(terms_of(text, language)))
@@ -105,6 +106,10 @@ def _typed_words(text: str, language: str) -> tuple[str, ...]:
 
 def _distinct(queries: Sequence[Query]) -> tuple[Query, ...]:
     return tuple({query.words: query for query in queries if query.words}.values())
+
+
+def without_words(queries: Sequence[Query], words: Collection[str]) -> tuple[Query, ...]:
+    return _distinct([q.changed(words=[w for w in q.words if w not in words]) for q in queries])
 
 
 def share_out(queries: Sequence[Query], snippets: int) -> tuple[Query, ...]:

@@ -11,6 +11,7 @@ from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.learning.recipes import recipe_for
 from webst_core.pipeline import plan_with
+from webst_core.queries.people import people_named
 from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
 from webst_core.settings import Settings
 from webst_core.workspace.state import Data, StoredTable
@@ -97,6 +98,14 @@ def plan(
     budget: Budget,
     snippets: int,
     edits: tuple[tuple[str, ClassEdits], ...],
+    struck: tuple[str, ...],
+    held_back: frozenset[str],
 ) -> Plan:
     classes = _unanswered_split(folder, data, settings).examples.classes
-    return plan_with(_planner(folder, data, settings, budget), classes, snippets, dict(edits))
+    planner = _planner(folder, data, settings, budget)
+    return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
+
+
+@_memoised
+def people(folder: Path, data: Data, settings: Settings) -> frozenset[str]:
+    return people_named(_unanswered_split(folder, data, settings).examples)

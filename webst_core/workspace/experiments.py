@@ -70,7 +70,8 @@ class Experiments:
             design=design,
             corpus=project.corpus(),
             test=project.test_documents(),
-            struck=sorted({word for edits in state.edits.values() for word in edits.struck}),
+            struck=sorted(state.struck),
+            released=sorted(state.released),
             excluded=state.excluded,
         ).ready()
 

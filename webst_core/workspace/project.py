@@ -1,12 +1,12 @@
 """One project: its sources and queries, and the jobs that it starts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from webst_core.errors import InputError
 from webst_core.learning.recipes import snippets_wanted
 from webst_core.pipeline import budget_for
-from webst_core.queries.plan import ClassEdits, Plan
+from webst_core.queries.plan import ClassEdits, Plan, typed_words
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import (
@@ -58,11 +58,54 @@ class Project(ProjectTexts):
     def edit(self, label: str, edits: ClassEdits) -> None:
         self.update(edits=self.state.edits | {label: edits})
 
+    def add_words(self, label: str, typed: str) -> None:
+        self._refuse_struck(typed)
+        self.edit(label, self.edits(label).with_added(typed, self.corpus().language))
+
+    def set_queries(self, label: str, typed: Sequence[tuple[str, float | None]]) -> None:
+        for text, _ in typed:
+            self._refuse_struck(text)
+        self.edit(label, self.edits(label).with_queries(typed, self.corpus().language))
+
+    def _refuse_struck(self, typed: str) -> None:
+        for word in self._words([typed]):
+            if word in self.state.struck:
+                raise InputError(f"“{word}” is struck out. Take it off that list to search for it.")
+
+    def strike(self, typed: Iterable[str]) -> None:
+        """Replace the words that no query of this project may hold."""
+        self._replace_words("struck", typed)
+
+    def release(self, typed: Iterable[str]) -> None:
+        """Replace the names that generated queries may hold."""
+        self._replace_words("released", typed)
+
+    def _replace_words(self, name: str, typed: Iterable[str]) -> None:
+        """What another editor has put on the list meanwhile stays there."""
+        seen, wanted = getattr(self.state, name), self._words(typed)
+
+        def change(stored: ProjectState) -> ProjectState:
+            kept = [word for word in getattr(stored, name) if word in wanted or word not in seen]
+            new = [word for word in wanted if word not in seen and word not in kept]
+            return stored.changed(**{name: kept + new})
+
+        self._write(change)
+
+    def _words(self, typed: Iterable[str]) -> list[str]:
+        language = self.corpus().language
+        return list(dict.fromkeys(word for text in typed for word in typed_words(text, language)))
+
     def plan(self) -> Plan:
-        settings, edits = self.state.settings, tuple(self.state.edits.items())
-        budget, snippets = budget_for(settings, self.sources()), snippets_wanted(settings)
+        state, sources = self.state, self.sources()
+        basis = (self.folder, self._data, derived.splitting(state.settings))
+        names = derived.people(*basis) if sources and sources.remote else frozenset()
         return derived.plan(
-            self.folder, self._data, derived.splitting(settings), budget, snippets, edits
+            *basis,
+            budget_for(state.settings, sources),
+            snippets_wanted(state.settings),
+            tuple(state.edits.items()),
+            state.struck,
+            names.difference(state.released),
         )
 
     def exclude(self, snippet_ids: Collection[str], excluded: bool) -> None:

@@ -1,6 +1,8 @@
 """Everything that a user has chosen in a project."""
 
-from pydantic import Field
+from typing import Any
+
+from pydantic import Field, model_validator
 
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document
@@ -37,9 +39,20 @@ class ProjectState(Record):
     added_sources: tuple[str, ...] = ()  # addresses and paths, kept even while not searched
     settings: Settings = Settings()
     edits: dict[str, ClassEdits] = {}  # noqa: RUF012
+    struck: tuple[str, ...] = ()  # words that no query may hold
+    released: tuple[str, ...] = ()  # names that generated queries may hold
     excluded: tuple[str, ...] = ()
     threshold: float = Field(0, ge=0, le=1)
     draft: Design | None = None  # of the next experiment
     names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
     deleted_runs: int = 0
     example: str | None = None  # the language of the bundled example that it began as
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_struck_words(cls, stored: Any) -> Any:
+        """Up to format 2, each class had struck words of its own."""
+        if not isinstance(stored, dict) or "struck" in stored or "edits" not in stored:
+            return stored
+        struck = [word for each in stored["edits"].values() for word in each.pop("struck", ())]
+        return stored | {"struck": list(dict.fromkeys(struck))}
