@@ -18,6 +18,7 @@ from webst_core.learning.history import Fate, History
 from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
 from webst_core.learning.model import Model
 from webst_core.learning.recipes import recipe_for, snippets_wanted
+from webst_core.learning.redaction import Redactor
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import (
     Budget,
@@ -122,6 +123,7 @@ class Bench:
         numbers = {label: number for number, label in enumerate(self.classes)}
         self.snippets = [each for each in self.pool.usable if each.web_label in numbers]
         self.truth = np.array([numbers[document.label] for document in split.test], np.intp)
+        self.redactor = Redactor(split.examples, [snippet.text for snippet in self.snippets])
         self._materials = Materials(
             examples=split.examples,
             texts=RunBatch(split.examples.texts, "examples", emit),
@@ -152,7 +154,7 @@ class Bench:
             encoder=arms.models["filter"].description.encoder,
             trust=arms.trainer.trust,
             leaks=self.split.leaks.changed(snippets=leaked),
-            warnings=tuple(arms.trainer.warnings),
+            warnings=(*arms.trainer.warnings, *self.redactor.warnings),
             notes=(*self.split.notes, *Leaks(snippets=leaked).notes()),
         )
         models = {
@@ -183,7 +185,7 @@ class _Arms:
         self._bench, self._materials = bench, bench.materials(settings)
         self.trainer = recipe_for(settings).trainer(self._materials)
         self._start = Step(0, self.trainer.fit({}), {})
-        self._start_predictions = self._start.model.scores(bench.test).argmax(axis=1)
+        self._start_tested = self._test(self._start)
         self.outcomes: dict[Arm, ArmOutcome] = {}
         self.models: dict[Arm, Model] = {}
         self.fates: dict[Arm, dict[str, Fate]] = {}
@@ -229,22 +231,26 @@ class _Arms:
         pool_of = self._bench.pool.successive(self.trainer.iterations)
         return np.array([pool_of[snippet.id] for snippet in self._bench.snippets], np.intp)
 
+    def _test(self, step: Step) -> tuple[Model, Integers]:
+        """The model as it would be saved, so that its accuracy is the one reported."""
+        model = self._bench.redactor.redact(step.model, bool(step.taken))
+        return model, model.scores(self._bench.test).argmax(axis=1)
+
     def _report(self, arm: Arm, step: Step, added: tuple[TakenSnippet, ...]) -> IterationFinished:
-        bench, predicted = self._bench, self._start_predictions
-        if step is not self._start:
-            predicted = step.model.scores(bench.test).argmax(axis=1)
+        bench = self._bench
+        model, predicted = self._start_tested if step is self._start else self._test(step)
         right = predicted == bench.truth
         accuracy = float(right.mean()) if right.size else None
         hits, sizes = np.bincount(bench.truth, right), np.bincount(bench.truth)
         recalls = {bench.classes[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes)}
         earlier = self.outcomes[arm].course if arm in self.outcomes else ()
-        self.models[arm] = step.model
+        self.models[arm] = model
         self.outcomes[arm] = ArmOutcome(
             accuracy=accuracy,
             snippets=len(step.taken),
             iterations=step.iteration,
             stop_reason="It takes no snippets.",
-            predictions=tuple(step.model.classes_[predicted]),
+            predictions=tuple(model.classes_[predicted]),
             course=() if accuracy is None else (*earlier, Stage(accuracy, recalls)),
         )
         return IterationFinished(
@@ -252,7 +258,7 @@ class _Arms:
             iteration=step.iteration,
             planned=self.trainer.iterations,
             accuracy=accuracy,
-            vocabulary=len(step.model.description.vocabulary),
+            vocabulary=len(model.description.vocabulary),
             snippets=len(step.taken),
             refused=step.refused,
             taken=added,

@@ -61,7 +61,7 @@ class Card(Record):
             "",
             "- It gives each text one of these classes, even a text that fits none.",
             "- Its accuracy holds for texts like the test documents, in this language.",
-            "- Its vocabulary lists words from the training texts, rare names included. "
+            "- Its vocabulary lists words from the training texts, and so may hold names. "
             + (held or "It holds none of those texts."),
         ]
         return "\n".join(lines) + "\n"

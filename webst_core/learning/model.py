@@ -14,7 +14,7 @@ from webst_core.learning.card import Card
 from webst_core.records import Record
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Encoder, open_encoder
-from webst_core.text.matrix import root_shares, unit_rows
+from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
 from webst_core.text.stems import real_words
 from webst_core.text.tokens import stop_words
@@ -106,16 +106,19 @@ class Model:
         return encoder
 
 
-def word_features(batch: Batch, description: Description) -> sparse.csr_array:
+def term_matrix(batch: Batch, description: Description) -> TermMatrix:
+    """Every term that such a model could know of these texts."""
     if description.features in ("weighted_stems", "stems_and_runs"):
-        runs = description.features == "stems_and_runs"
-        return batch.stems(description.language, runs).over(description.vocabulary)
+        return batch.stems(description.language, description.features == "stems_and_runs")
+    return batch.terms(description.language, description.cut)
+
+
+def word_features(batch: Batch, description: Description) -> sparse.csr_array:
+    terms = term_matrix(batch, description)
     if description.features == "root_shares":
-        return root_shares(batch.terms(description.language, description.cut)).over(
-            description.vocabulary
-        )
-    counts = batch.terms(description.language, description.cut).over(description.vocabulary)
-    return counts if description.features == "counts" else unit_rows(counts)
+        terms = root_shares(terms)
+    known = terms.over(description.vocabulary)
+    return unit_rows(known) if description.features == "unit_counts" else known
 
 
 def as_batch(texts: Iterable[str]) -> Batch:

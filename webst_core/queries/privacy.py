@@ -55,13 +55,27 @@ def private_words(
 
 
 def addresses_in(text: str) -> list[str]:
-    """Also those with their signs spelled out. Each is read outwards from its @."""
+    plain, spans = _find_addresses(text)
+    return [f"{plain[start:end].replace('@', ' at ')} dot" for start, end in spans]
+
+
+def without_addresses(text: str) -> str:
+    plain, spans = _find_addresses(text)
+    if not spans:
+        return text
+    gap_starts = [0, *(end for _, end in spans)]
+    gap_ends = [*(start for start, _ in spans), len(plain)]
+    return " ".join(plain[start:end] for start, end in zip(gap_starts, gap_ends, strict=True))
+
+
+def _find_addresses(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text with spelled-out signs put back, and each address, read outwards from its @."""
     if not any(map(text.lower().__contains__, _AT_SIGNS)):
-        return []
-    plain, found = _DOT.sub(".", _AT.sub("@", text)), []
+        return text, []
+    plain, spans = _DOT.sub(".", _AT.sub("@", text)), []
     for sign in re.finditer("@", plain):
         before = plain[max(0, sign.start() - _LONGEST_SIDE) : sign.start()]
         name, domain = _SIDE.match(before[::-1]), _SIDE.match(plain, sign.end())
         if name and domain and name[0] and domain[0]:
-            found.append(f"{name[0][::-1]} at {domain[0]} dot")
-    return found
+            spans.append((sign.start() - len(name[0]), domain.end()))
+    return plain, spans

@@ -74,6 +74,10 @@ def zipf(word: str, language: str) -> float:
     return _ZIPF_PART if not word.isascii() and UNSPACED.match(word) else 0.0
 
 
+def has_word_list(language: str) -> bool:
+    return bool(_frequencies(language))
+
+
 def real_words(words: Sequence[str], language: str, or_foreign: bool) -> list[str]:
     """Gibberish is in no list. Most other languages show in their letters or in English's list."""
     listed = zipfs(words, language) > 0

@@ -21,6 +21,7 @@ from webst_core.learning.classifying import (
 )
 from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
+from webst_core.learning.redaction import Redactor
 from webst_core.settings import Arm
 from webst_core.sources.pool import Snippet
 from webst_core.text.batch import Batch
@@ -80,9 +81,12 @@ def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
 
 
 def model_file(run: JobFolder, arm: Arm, with_examples: bool) -> bytes:
-    if not with_examples:
-        return run.model_path(arm).read_bytes()
-    return model_bytes(run.model(arm), run.request().split.examples.documents)
+    examples = run.request().split.examples
+    if with_examples:
+        return model_bytes(run.model(arm), examples.documents)
+    # A run that was stored in format 1 or 2 still has private words in its models.
+    redactor = Redactor(examples, [snippet.text for snippet in run.pool().usable])
+    return model_bytes(redactor.redact(run.model(arm), took_snippets=True))
 
 
 def enriched(run: JobFolder, arm: Arm) -> Table:
