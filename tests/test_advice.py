@@ -17,6 +17,7 @@ from tests.helpers import EXAMPLE, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
 from webst_core.corpus.corpus import Document
+from webst_core.corpus.reading import read_table
 from webst_core.corpus.table import Stream, Table
 from webst_core.learning.classifying import classify, classify_stream
 from webst_core.text.batch import Batch
@@ -201,3 +202,31 @@ def test_the_estimator_keeps_the_type_of_pandas_labels_in_a_grid_search(kind):
     search = GridSearchCV(steps, grid, cv=2, error_score="raise").fit(EXAMPLES[["text"]], labels)
     predicted = search.predict(EXAMPLES["text"][::-1]).tolist()
     assert [(type(p), p) for p in predicted] == [(type(p), p) for p in labels[::-1].tolist()]
+
+
+def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_path):
+    project = Projects().create_example("en")
+    project.start_all()
+    run = run_of(project)
+    texts = [*TEST["text"], "Whisk the eggs with sugar", None, "12"]
+    frame = pd.DataFrame({"id": range(len(texts)), "text": texts}, index=range(5, 5 + len(texts)))
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    using.start_classifying(project, run, "filter", read_table(tmp_path / "new.csv"))
+    on_the_page = using.latest_classified(settled(project), run, "filter").stream(0.9)
+    answers = [row[-2:] for row in on_the_page.rows]
+    assert 5 < [label for label, _ in answers].count("unsure") < 60
+
+    (tmp_path / "m").write_bytes(using.model_file(run, "filter", 0.9, with_examples=False))
+
+    def predicted(*options):
+        webst_json("predict", tmp_path / "m", tmp_path / "new.csv", "--out", out, *options)
+        return pd.read_csv(out)[["predicted", "confidence"]]
+
+    out, model = tmp_path / "out.csv", load_model(tmp_path / "m")
+    assert predicted().to_numpy().tolist() == answers
+    for given in (texts, frame["text"].astype("string"), frame[["text"]]):
+        assert model.classify(given).to_numpy().tolist() == answers
+    assert frame.join(model.classify(frame["text"]))["predicted"].notna().all()
+    assert predicted("--threshold", 0).equals(model.with_threshold(0).classify(texts))
+    assert "unsure" not in model.predict(TEST["text"]) and model.classify([]).shape == (0, 2)
+    assert "confidence under 90%" in webst("card", tmp_path / "m").stdout

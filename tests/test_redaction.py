@@ -84,4 +84,4 @@ def test_a_run_that_was_stored_with_private_words_is_downloaded_without(monkeypa
         old = train_arms(run.request().split, run.pool(), Settings(encoder="none"))
     run.model_path("filter").write_bytes(model_bytes(old.models["filter"]))
     assert pieces_in(run.model_path("filter").read_bytes())
-    assert pieces_in(using.model_file(run, "filter", with_examples=False)) == []
+    assert pieces_in(using.model_file(run, "filter", 0, with_examples=False)) == []

@@ -76,7 +76,7 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
         lambda: sharing.members(seen),
         lambda: cache_sizes(seen.access),
         lambda: using.explain(run.folder, "filter", "rain"),
-        lambda: using.model_file(run.folder, "filter", False),
+        lambda: using.model_file(run.folder, "filter", 0, False),
     ]
     writes = [
         *(seen.start_all, seen.start_training, seen.jobs.cancel),

@@ -66,7 +66,7 @@ def model_section() -> None:
     with st.container(horizontal=True):
         download(
             "Download model.webst",
-            partial(using.model_file, run, arm, with_examples),
+            partial(using.model_file, run, arm, project.state.threshold, with_examples),
             "model.webst",
         )
         name = "enriched-corpus.csv"
@@ -79,7 +79,8 @@ def model_section() -> None:
     st.code("webst predict model.webst texts.csv --out classified.csv", language="bash")
     card = st.expander("Model card", on_change="rerun", key="card")
     if card.open:
-        card.code(card_text(run.model(arm), with_examples), "markdown", wrap_lines=True)
+        model = run.model(arm).with_threshold(project.state.threshold)
+        card.code(card_text(model, with_examples), "markdown", wrap_lines=True)
 
 
 heading("Use", "Classify new texts here, or take the model with you.")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from webst_core.advice import review
 from webst_core.advice.coverage import Coverage, coverage_curve
 from webst_core.advice.suggestions import Suggestion, suggest
-from webst_core.learning.classifying import predictions_for
 from webst_core.pipeline import Bench, Run
 from webst_core.records import Record
 from webst_core.settings import Arm, Settings
@@ -28,7 +27,7 @@ def advise(bench: Bench, settings: Settings, run: Run, own_texts: Sequence[str])
         suspects=review.suspects(chances, bench.classes),
         confusions=review.confusions(chances, model, own),
         coverage={
-            arm: coverage_curve(predictions_for(each, bench.test), run.outcome.truth)
+            arm: coverage_curve(each.predictions(bench.test), run.outcome.truth)
             for arm, each in run.models.items()
         },
     )

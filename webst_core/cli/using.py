@@ -18,8 +18,13 @@ def predict(
     file: Annotated[Path, Argument(help="Texts: a table, or a folder or zip of files.")],
     out: Annotated[Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file to write.")],
     threshold: Annotated[
-        float, Option(min=0, max=1, help="Call less confident and off-topic texts unsure.")
-    ] = 0,
+        float | None,
+        Option(
+            min=0,
+            max=1,
+            help="Call less confident and off-topic texts unsure. The model's own by default.",
+        ),
+    ] = None,
     encoder: Annotated[
         str | None, Option(help="A folder that holds the model's encoder, if it has moved.")
     ] = None,
@@ -35,8 +40,10 @@ def predict(
     check_format(out.name)
     check_destination(out, files_read(model, file) + encoder_files(encoder))
     loaded, stream = load_model(model, encoder), stream_table(file)
+    if threshold is not None:
+        loaded = loaded.with_threshold(threshold)
     with progress_bars() as emit, replacing(out) as written:
-        classified = classify_stream(loaded, stream, text_column or (), threshold, emit)
+        classified = classify_stream(loaded, stream, text_column or (), emit)
         rows = write_table(classified, out.name, written)
     if as_json:
         print_json({"rows": rows, "out": str(out), "notes": stream.notes})
@@ -50,7 +57,9 @@ def card(model: SavedModel, as_json: options.Json = False) -> None:
 
     loaded = load_model(model)
     if as_json:
-        facts = loaded.description.model_dump(include={"classes", "language", "encoder"})
+        facts = loaded.description.model_dump(
+            include={"classes", "language", "encoder", "threshold"}
+        )
         print_json(facts | dict(loaded.card or {}))
     else:
         print_lines(*stored_card(model).splitlines())

@@ -26,13 +26,18 @@ class Card(Record):
     baseline_accuracy: float | None
     verdict: str
 
-    def markdown(self, language: str, encoder: str | None, holds_examples: bool) -> str:
+    def markdown(
+        self, language: str, encoder: str | None, threshold: float, holds_examples: bool
+    ) -> str:
         accuracy = "Unknown: there were no test documents."
         if self.accuracy is not None:
             accuracy = (
                 f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "
                 f"{self.baseline_accuracy:.1%} without snippets. {self.verdict}"
             )
+        unsure = "For a text with nothing to go on"
+        if threshold:
+            unsure += f", an off-topic one, or a confidence under {threshold:.0%}"
         facts = {
             "Made by": f"Webst {self.webst}",
             "Language": language_name(language),
@@ -42,6 +47,7 @@ class Card(Record):
             f"unlabelled texts and {self.snippets:,} snippets",
             "Source of snippets": _plain(self.source or "none"),
             "Accuracy": accuracy,
+            "Answers “unsure”": unsure,
         }
         held = "It also holds the examples, in `examples.jsonl`." * holds_examples
         lines = [
@@ -59,7 +65,7 @@ class Card(Record):
             "",
             "## Limits",
             "",
-            "- It gives each text one of these classes, even a text that fits none.",
+            "- It may give one of these classes to a text that fits none.",
             "- Its accuracy holds for texts like the test documents, in this language.",
             "- Its vocabulary lists words from the training texts, and so may hold names. "
             + (held or "It holds none of those texts."),

@@ -3,41 +3,18 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.table import Stream, Table, unique_name
 from webst_core.events import Emit, Working, ignore
+from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.learning.model import Model
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import open_encoder
 
 _CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
 _CHUNK_CHARACTERS = 5_000_000
-
-
-class Prediction(NamedTuple):
-    """A text with nothing to go on has a confidence of zero."""
-
-    label: str
-    confidence: float
-    off_topic: bool
-
-    def is_sure(self, threshold: float) -> bool:
-        if not threshold:
-            return self.confidence > 0
-        return self.confidence >= threshold and not self.off_topic
-
-
-def unsure_label(classes: Sequence[str]) -> str:
-    return "unsure (no class)" if "unsure" in map(str.casefold, classes) else "unsure"
-
-
-def predictions_for(model: Model, batch: Batch) -> list[Prediction]:
-    chances = model.probabilities(batch)
-    confidences = chances.max(axis=1).round(4) * model.has_evidence(batch)
-    labels = model.classes_[chances.argmax(axis=1)]
-    return list(map(Prediction, labels, confidences.tolist(), model.is_off_topic(batch).tolist()))
 
 
 def classify(
@@ -48,7 +25,7 @@ def classify(
     done = 0
     for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.description.encoder else _CHUNK):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
-        yield from predictions_for(model, Batch(chunk))
+        yield from model.predictions(Batch(chunk))
         done += len(chunk)
 
 
@@ -77,10 +54,9 @@ def with_predictions(
     stream: Stream, predictions: Iterable[Prediction], classes: Sequence[str], threshold: float
 ) -> Stream:
     """Every row and column, followed by the prediction and its confidence."""
-    unsure = unsure_label(classes)
-    added = [unique_name(name, stream.columns) for name in ("predicted", "confidence")]
+    added = [unique_name(name, stream.columns) for name in ANSWER_COLUMNS]
     rows: Iterator[list[Any]] = (
-        [*row, each.label if each.is_sure(threshold) else unsure, each.confidence]
+        [*row, *each.answer(classes, threshold)]
         for each, row in zip(predictions, stream.rows, strict=True)
     )
     return stream._replace(columns=stream.columns + added, rows=rows)
@@ -90,10 +66,10 @@ def classify_stream(
     model: Model,
     stream: Stream,
     text_columns: Sequence[str] = (),
-    threshold: float = 0,
     emit: Emit = ignore,
 ) -> Stream:
     """Only a few thousand rows are in memory at a time."""
+    threshold = model.description.threshold
     tables = stream.chunks(_CHUNK_WITH_ENCODER)
     first = next(tables, None)
     if first is None:

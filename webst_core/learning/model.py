@@ -1,16 +1,19 @@
 """A trained classifier: linear in a text's words and, if it has an encoder, its embedding."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 from scipy import sparse
 from scipy.special import softmax
 
+from webst_core.corpus.table import cell_text, plain_cell
 from webst_core.errors import InputError
 from webst_core.learning.card import Card
+from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.records import Record
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Encoder, open_encoder
@@ -18,6 +21,9 @@ from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
 from webst_core.text.stems import real_words
 from webst_core.text.tokens import stop_words
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Floats = NDArray[np.float64]
 Features = Literal["counts", "unit_counts", "weighted_stems", "stems_and_runs", "root_shares"]
@@ -37,6 +43,7 @@ class Description(Record):
     cut: Cut = "words"
     encoder: str | None = None
     off_topic_below: float | None = None  # for an embedding's product with `topic_direction`
+    threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +67,29 @@ class Model:
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """A row for each text and a column for each of `classes_`."""
         return self.probabilities(as_batch(texts))
+
+    def classify(self, texts: Iterable[object]) -> "pd.DataFrame":
+        """The columns that `webst predict` adds: a class or "unsure", and the confidence."""
+        import pandas as pd  # slow to import, and the command does without
+
+        cells = ("" if cell is pd.NA else cell for cell in _column(texts))
+        classes, threshold = self.description.classes, self.description.threshold
+        predictions = self.predictions(Batch(cell_text(plain_cell(cell)) for cell in cells))
+        return pd.DataFrame(
+            [prediction.answer(classes, threshold) for prediction in predictions],
+            index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,
+            columns=list(ANSWER_COLUMNS),
+        )
+
+    def with_threshold(self, threshold: float) -> "Model":
+        """A copy that calls less confident texts unsure and, above zero, off-topic ones too."""
+        return replace(self, description=self.description.changed(threshold=threshold))
+
+    def predictions(self, batch: Batch) -> list[Prediction]:
+        chances = self.probabilities(batch)
+        confidences = chances.max(axis=1).round(4) * self.has_evidence(batch)
+        labels, off_topic = self.classes_[chances.argmax(axis=1)], self.is_off_topic(batch)
+        return list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
 
     def labels(self, batch: Batch) -> NDArray[Any]:
         return np.asarray(self.classes_[self.scores(batch).argmax(axis=1)])
@@ -121,12 +151,16 @@ def word_features(batch: Batch, description: Description) -> sparse.csr_array:
     return unit_rows(known) if description.features == "unit_counts" else known
 
 
-def as_batch(texts: Iterable[str]) -> Batch:
+def _column(texts: Iterable[Any]) -> Iterable[Any]:
     if getattr(texts, "shape", ())[1:] == (1,):  # a table of one column
-        texts = np.asarray(texts)[:, 0]
+        return np.asarray(texts)[:, 0]
     if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
         raise InputError("Pass a list or a single column of texts.")
-    batch = Batch(texts)
+    return texts
+
+
+def as_batch(texts: Iterable[str]) -> Batch:
+    batch = Batch(_column(texts))
     for position, text in enumerate(batch.texts):
         if not isinstance(text, str):
             raise InputError(f"Item {position} is {text!r}, not a text.")

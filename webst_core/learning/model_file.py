@@ -18,7 +18,7 @@ from webst_core.learning.model import Description, Model
 from webst_core.text.encoders.catalogue import resolve
 from webst_core.text.language import LANGUAGES
 
-FORMAT, VERSION = "webst-model", 2
+FORMAT, VERSION = "webst-model", 3
 _ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature", "topic_direction")
 _MAX_UNPACKED_BYTES = 1024**3
 
@@ -46,9 +46,8 @@ def model_bytes(model: Model, examples: Sequence[Document] = ()) -> bytes:
 def card_text(model: Model, holds_examples: bool = False) -> str:
     if model.card is None:
         return "This model was saved without a card.\n"
-    return model.card.markdown(
-        model.description.language, model.description.encoder, holds_examples
-    )
+    facts = model.description
+    return model.card.markdown(facts.language, facts.encoder, facts.threshold, holds_examples)
 
 
 def stored_card(path: str | PathLike[str]) -> str:

@@ -14,11 +14,10 @@ from webst_core.corpus.table import Stream, Table
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.learning.classifying import (
-    Prediction,
-    predictions_for,
     text_columns_for,
     with_predictions,
 )
+from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
 from webst_core.learning.redaction import Redactor
@@ -65,7 +64,7 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
 
 def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
     model, batch = run.model(arm), Batch([text])
-    (prediction,) = predictions_for(model, batch)
+    (prediction,) = model.predictions(batch)
     if not prediction.confidence:
         return Explanation(prediction, {}, {}, [], [])
     chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
@@ -80,13 +79,13 @@ def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
         )
 
 
-def model_file(run: JobFolder, arm: Arm, with_examples: bool) -> bytes:
-    examples = run.request().split.examples
+def model_file(run: JobFolder, arm: Arm, threshold: float, with_examples: bool) -> bytes:
+    model, examples = run.model(arm).with_threshold(threshold), run.request().split.examples
     if with_examples:
-        return model_bytes(run.model(arm), examples.documents)
+        return model_bytes(model, examples.documents)
     # A run that was stored in format 1 or 2 still has private words in its models.
     redactor = Redactor(examples, [snippet.text for snippet in run.pool().usable])
-    return model_bytes(redactor.redact(run.model(arm), took_snippets=True))
+    return model_bytes(redactor.redact(model, took_snippets=True))
 
 
 def enriched(run: JobFolder, arm: Arm) -> Table:

@@ -14,7 +14,7 @@ from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.results import Results
-from webst_core.learning.classifying import Prediction
+from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
 from webst_core.learning.model import Model
 from webst_core.learning.model_file import load_model, model_bytes
