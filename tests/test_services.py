@@ -18,6 +18,7 @@ from webst_core.errors import InputError, SourceError
 from webst_core.events import ignore
 from webst_core.sources import service
 from webst_core.sources.fetching import Fetch
+from webst_core.sources.progress import outages
 from webst_core.sources.registry import open_source, open_sources
 
 KEY = "tvly-not-a-real-key-1234"
@@ -192,22 +193,47 @@ def test_a_real_kiwix_is_paged_to_its_end_and_refuses_an_unknown_book(kiwix):
 
 def test_a_fetch_waits_for_a_server_that_restarts(kiwix_book):
     port, waiting = free_port(), threading.Event()
-    source = open_source(f"kiwix:http://127.0.0.1:{port}", "en")
+    name = f"kiwix:http://127.0.0.1:{port}"
     with run_kiwix(kiwix_book, port):
-        first = source.search(("zebra",), 0, ignore)
-    events, replies = [], []
+        search(name, "ledger")
+    events, pools = [], []
 
     def count(event):
         events.append(event)
-        if len(events) == 3:  # one more try than a new source would get
+        if len(events) == 4:  # one more try than a new source would get
             waiting.set()
 
-    asker = threading.Thread(target=lambda: replies.append(source.search(("zebra",), 0, count)))
+    waited = Fetch({"wet": ask(zebra=5)}, open_sources(name, "en"), count)
+    asker = threading.Thread(target=lambda: pools.append(waited.run()))
     asker.start()
-    assert waiting.wait(60)
+    assert waiting.wait(60) and outages(events)
     with run_kiwix(kiwix_book, port):
         asker.join()
-    assert replies == [first]
+    assert len(pools[0].snippets) == 1 and not pools[0].shortfall and not outages(events)
+
+
+def test_a_dead_source_does_not_hold_up_a_healthy_one(fake_wiki, waits):
+    fake_wiki.script = [None, *[PASSING["503"]] * 1000]
+    queries, events = {"wet": ask(rain=6, flood=6), "dry": ask(smoke=6)}, []
+    sources = open_sources(f"example:en + mediawiki:{fake_wiki.url}", "en")
+    pool = Fetch(queries, sources, lambda event: events.append((event, sum(waits)))).run()
+    answered = [seconds for event, seconds in events if event.kind == "query"]
+    assert len(answered) == 3 and max(answered) < 5 and sum(waits) > 100
+    assert len(pool.snippets) == 18
+    assert (pool.shortfall.answered, pool.shortfall.short) == (1, ("wet",))
+    assert "is down (HTTP 503)" in pool.shortfall.phrase
+
+
+def test_a_command_goes_on_without_a_dead_source_and_says_so(dead_url, tmp_path):
+    sources = ("--source", "example:en", "--source", f"mediawiki:{dead_url}")
+    report = webst_json("train", EXAMPLE.examples, *sources, "--out", tmp_path / "m")
+    assert report["fetched"] and report["shortfall"]["answered"] == 0
+    assert "The fetch was partial" in report["verdict"]["explanation"]
+
+    grid = ("--recipe", "paper", "--folds", 2, "--draws", 1, "--out", tmp_path / "out", "--jobs", 1)
+    finished = webst("compare", EXAMPLE.examples, *sources[2:], *sources[:2], *grid)
+    assert finished.returncode == 1 and "cannot be reached" in finished.stderr
+    assert len(list((tmp_path / "out" / "trials").iterdir())) == 2
 
 
 def test_several_sources_share_a_run_and_are_checked(kiwix, dead_url, tmp_path):

@@ -1,7 +1,10 @@
 """Progress as data. The core emits events; a page, a progress bar or a test consumes them."""
 
+import time
 from collections.abc import Callable
 from typing import Literal
+
+from pydantic import Field
 
 from webst_core.records import Record
 from webst_core.settings import Arm
@@ -27,6 +30,15 @@ class QueryAnswered(Record):
     done: int
     total: int
     seconds_left: float
+
+
+class SourceStatus(Record):
+    """A source has failed to answer or, with no `problem`, answers again."""
+
+    kind: Literal["source"] = "source"
+    destination: str
+    problem: str = ""
+    at: float = Field(default_factory=time.time)
 
 
 class TakenSnippet(Record):
@@ -60,7 +72,7 @@ class TrialsFinished(Record):
     seconds_left: float
 
 
-Event = TrialsFinished | Working | QueryAnswered | IterationFinished
+Event = TrialsFinished | Working | QueryAnswered | SourceStatus | IterationFinished
 Emit = Callable[[Event], None]
 
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Table
 
-from webst_core.events import Emit, Event, QueryAnswered, TrialsFinished, Working
+from webst_core.events import Emit, Event, QueryAnswered, SourceStatus, TrialsFinished, Working
 
 
 def print_json(document: object) -> None:
@@ -46,6 +46,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def progress_bars() -> Iterator[Emit]:
     with Progress(console=Console(stderr=True)) as progress:
         bars: dict[str, TaskID] = {}
+        problems: dict[str, str] = {}
 
         def move(name: str, done: int, total: int) -> None:
             if name not in bars:
@@ -60,6 +61,10 @@ def progress_bars() -> Iterator[Emit]:
                 move("Fetching", event.done, event.total)
             elif isinstance(event, TrialsFinished):
                 move("Trials", event.done, event.total)
+            elif isinstance(event, SourceStatus):
+                if event.problem != problems.get(event.destination, ""):
+                    problems[event.destination] = event.problem
+                    print_progress(event.problem or f"{event.destination} answers again.")
             elif not isinstance(event, Working):
                 move("Training", event.iteration, event.planned)
             elif event.total:

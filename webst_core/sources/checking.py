@@ -6,8 +6,8 @@ from webst_core.errors import WebstError
 from webst_core.events import Emit, ignore
 from webst_core.records import Record
 from webst_core.sources.cleaning import clean_hit
+from webst_core.sources.gate import Gate, approved_by_naming, search
 from webst_core.sources.registry import open_source, source_title
-from webst_core.sources.service import forget_answers
 from webst_core.text.tokens import terms_of
 
 USUAL_QUERY = "water"
@@ -22,13 +22,18 @@ class Check(Record):
     sample: str = ""
 
 
-def check_source(name: str, language: str, query: str = USUAL_QUERY, emit: Emit = ignore) -> Check:
+def check_source(
+    name: str,
+    language: str,
+    query: str = USUAL_QUERY,
+    emit: Emit = ignore,
+    gate: Gate = approved_by_naming,
+) -> Check:
     """A name that is no source raises `InputError`. A source that fails gives a failed check."""
     source, title, started = open_source(name, language), source_title(name), time.monotonic()
     words = tuple(terms_of(query, language))[:10] or (USUAL_QUERY,)
-    forget_answers()
     try:
-        hits = source.search(words, 0, emit).hits
+        hits = search(source, words, 0, emit, gate).hits
     except WebstError as error:
         return Check(source=title, ok=False, message=str(error))
     seconds = round(time.monotonic() - started, 2)

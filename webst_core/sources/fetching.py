@@ -2,18 +2,20 @@
 
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain, zip_longest
 
-from webst_core.caching import Cache
+from webst_core.errors import SourceError
 from webst_core.events import Emit, QueryAnswered
 from webst_core.queries.plan import Query
 from webst_core.records import fingerprint
 from webst_core.sources.cleaning import clean_hit, clean_pool
+from webst_core.sources.gate import Gate, approved_by_naming
+from webst_core.sources.pages import Pages
 from webst_core.sources.pool import FOUND_TWICE, Pool, Snippet
-from webst_core.sources.source import Hit, Reply, Source, Sources, Terms
+from webst_core.sources.source import Hit, Source, Sources, Terms
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
@@ -46,13 +48,59 @@ def estimated_seconds(queries: Queries, sources: Sources) -> float:
 class Fetch:
     """Whether `run` finishes, fails or is interrupted, `pool` holds what has arrived."""
 
-    def __init__(self, queries: Queries, sources: Sources, emit: Emit) -> None:
+    def __init__(
+        self, queries: Queries, sources: Sources, emit: Emit, gate: Gate = approved_by_naming
+    ) -> None:
         self._queries, self._sources, self._emit = queries, sources, emit
-        self._found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
-        self._requests = self._cache_hits = 0
-        self._answered: set[tuple[str, ...]] = set()  # the queries that found something
+        self._pages = Pages(emit, gate)
+        self._rounds = [_Round(queries, sources, self._pages)]
 
     def run(self) -> Pool:
+        """It fails only if every source does. Otherwise the pool says what it lacks."""
+        with closing(self._pages.cache):
+            self._rounds[0].run(self._emit)
+            # Starting over gives the same snippets as a fetch that nothing disturbed.
+            while self._pages.wait_for_a_restart():
+                self._rounds.append(_Round(self._queries, self._sources, self._pages))
+                self._rounds[-1].run(self._emit)
+        if len(self._pages.failures) == len(self._sources.each):
+            raise SourceError(" ".join(self._problems))
+        return self.pool
+
+    @property
+    def _problems(self) -> list[str]:
+        return [str(failure.error) for failure in self._pages.failures.values()]
+
+    @property
+    def pool(self) -> Pool:
+        best = max(self._rounds, key=lambda each: len(each.complete))
+        classes_of = Counter(chain(*best.found.values()))
+        pool = Pool(
+            source=self._sources.destination,
+            snippets=tuple(chain(*(found.values() for found in best.found.values()))),
+            requests=self._pages.requests,
+            cache_hits=self._pages.cache_hits,
+        ).with_shortfall(self._queries, best.complete, self._problems)
+        twice = [key for key, count in classes_of.items() if count > 1]
+        return clean_pool(pool.without(twice, FOUND_TWICE), self._sources.language)
+
+
+class _Round:
+    """Every query once, as far as the sources answer."""
+
+    def __init__(self, queries: Queries, sources: Sources, pages: Pages) -> None:
+        self._queries, self._sources, self._pages = queries, sources, pages
+        self.found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
+        self._asked: set[tuple[str, tuple[str, ...]]] = set()
+        self._fruitful: set[tuple[str, ...]] = set()
+        self._unanswered: dict[tuple[str, ...], set[Source]] = defaultdict(set)
+
+    @property
+    def complete(self) -> set[tuple[str, tuple[str, ...]]]:
+        """Each class and query that no source has left unanswered."""
+        return {(label, words) for label, words in self._asked if not self._unanswered[words]}
+
+    def run(self, emit: Emit) -> None:
         # Classes take turns, so that a fetch that is cut short still covers them all.
         turns = sorted(
             (rank, label)
@@ -60,45 +108,35 @@ class Fetch:
             for rank in range(len(queries))
         )
         usual_pace = estimated_seconds(self._queries, self._sources) / max(1, len(turns))
-        with closing(Cache("replies")) as cache:
-            fillers = {label: self._fill(label, cache) for label in self._queries}
-            for done, (_, label) in enumerate(turns, start=1):
-                started, requests, cache_hits = time.monotonic(), self._requests, self._cache_hits
-                query = next(fillers[label])
-                pace = time.monotonic() - started
-                if self._requests > requests:
-                    pace = usual_pace or (pace if done > 1 else 0)
-                self._emit(
-                    QueryAnswered(
-                        label=label,
-                        words=query.words,
-                        empty=bool(query.share) and query.words not in self._answered,
-                        requests=self._requests - requests,
-                        cache_hits=self._cache_hits - cache_hits,
-                        class_snippets=len(self._found[label]),
-                        done=done,
-                        total=len(turns),
-                        seconds_left=pace * (len(turns) - done),
-                    )
+        pages, fillers = self._pages, {label: self._fill(label) for label in self._queries}
+        for done, (_, label) in enumerate(turns, start=1):
+            started, requests, cache_hits = time.monotonic(), pages.requests, pages.cache_hits
+            query = next(fillers[label])
+            self._asked.add((label, query.words))
+            fruitful, failed = query.words in self._fruitful, self._unanswered[query.words]
+            if not fruitful and len(failed) == len(self._sources.each):
+                continue
+            pace = time.monotonic() - started
+            if pages.requests > requests:
+                pace = usual_pace or (pace if done > 1 else 0)
+            emit(
+                QueryAnswered(
+                    label=label,
+                    words=query.words,
+                    empty=bool(query.share) and not (fruitful or failed),
+                    requests=pages.requests - requests,
+                    cache_hits=pages.cache_hits - cache_hits,
+                    class_snippets=len(self.found[label]),
+                    done=done,
+                    total=len(turns),
+                    seconds_left=pace * (len(turns) - done),
                 )
-        return self.pool
+            )
 
-    @property
-    def pool(self) -> Pool:
-        classes_of = Counter(chain(*self._found.values()))
-        pool = Pool(
-            source=self._sources.destination,
-            snippets=tuple(chain(*(found.values() for found in self._found.values()))),
-            requests=self._requests,
-            cache_hits=self._cache_hits,
-        )
-        twice = [key for key, count in classes_of.items() if count > 1]
-        return clean_pool(pool.without(twice, FOUND_TWICE), self._sources.language)
-
-    def _fill(self, label: str, cache: Cache) -> Iterator[Query]:
+    def _fill(self, label: str) -> Iterator[Query]:
         """Yield each query of a class once it has been answered."""
         queries = self._queries[label]
-        readers = [self._in_turn(query, cache) for query in queries]
+        readers = [self._in_turn(query) for query in queries]
         wanted = 0
         for rank, query in enumerate(queries):
             wanted += query.share  # a running total passes an unfilled share to the next query
@@ -109,7 +147,7 @@ class Fetch:
             yield query
 
     def _take(self, label: str, query: Query, hits: Iterator[Found], wanted: int) -> None:
-        found = self._found[label]
+        found = self.found[label]
         while len(found) < wanted and (answer := next(hits, None)):
             source, hit = answer[0], clean_hit(answer[1])
             key = fingerprint(text_key(hit.text))
@@ -118,31 +156,24 @@ class Fetch:
                     id=key, web_label=label, query=query.text, source=source, **hit._asdict()
                 )
 
-    def _in_turn(self, query: Query, cache: Cache) -> Iterator[Found]:
+    def _in_turn(self, query: Query) -> Iterator[Found]:
         """A hit from each source, so that they share a query evenly while they last."""
-        readers = [self._read(source, query, cache) for source in self._sources.each]
+        readers = [self._read(source, query) for source in self._sources.each]
         return filter(None, chain.from_iterable(zip_longest(*readers)))
 
-    def _read(self, source: Source, query: Query, cache: Cache) -> Iterator[Found]:
+    def _read(self, source: Source, query: Query) -> Iterator[Found]:
         terms, seen = source.terms, set[Hit]()
         pages_left = _page_allowance(query, terms, self._sources) if terms.remote else math.inf
         offset: int | None = 0
         while offset is not None and pages_left:
-            reply = self._page(source, query, offset, cache)
+            reply = self._pages.get(source, query.words, offset)
+            if reply is None:
+                self._unanswered[query.words].add(source)
+                return
             fresh = [hit for hit in reply.hits if hit not in seen]
             if not fresh:  # SearXNG marks no last page, and may repeat itself instead
                 return
             seen.update(fresh)
-            self._answered.add(query.words)
+            self._fruitful.add(query.words)
             yield from ((terms.destination, hit) for hit in fresh)
             offset, pages_left = reply.next_offset, pages_left - 1
-
-    def _page(self, source: Source, query: Query, offset: int, cache: Cache) -> Reply:
-        key = fingerprint(source.identity(), query.words, offset)
-        if stored := cache.get([key]):
-            self._cache_hits += 1
-            return Reply.model_validate_json(stored[key])
-        reply = source.search(query.words, offset, self._emit)
-        self._requests += 1
-        cache.put({key: reply.model_dump_json().encode()})
-        return reply

@@ -1,9 +1,11 @@
 """The snippets of one fetch."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
+from webst_core.queries.plan import Query
 from webst_core.records import Record
+from webst_core.wording import counted, quoted
 
 FOUND_TWICE = "Found for more than one class"
 EXCLUDED = "Excluded by you"
@@ -11,6 +13,7 @@ WRONG_LANGUAGE = "In another language"
 BOILERPLATE = "Boilerplate"
 NEAR_COPY = "Nearly copies another snippet"
 COPIES_TEST_TEXT = "Copies a test document"
+_NAMED_CLASSES = 8
 
 
 class Snippet(Record):
@@ -24,11 +27,34 @@ class Snippet(Record):
     left_out: str | None = None  # why training never sees it
 
 
+class Shortfall(Record):
+    """What a fetch that was cut short, or that lost a source, did not get."""
+
+    queries: int
+    answered: int  # by every source
+    without: tuple[str, ...]  # the classes that have no snippet for it
+    short: tuple[str, ...]  # and those that have some
+    problems: tuple[str, ...] = ()
+
+    @property
+    def phrase(self) -> str:
+        gaps = []
+        if self.without:
+            gaps.append(f"no snippets for {quoted(self.without, _NAMED_CLASSES)}")
+        if self.short:
+            gaps.append(f"only some of the snippets for {quoted(self.short, _NAMED_CLASSES)}")
+        counts = (
+            f"{self.answered:,} of {counted(self.queries, 'query', 'queries')} answered in full"
+        )
+        return " ".join([f"With {counts}, there are {', and '.join(gaps)}.", *self.problems])
+
+
 class Pool(Record):
     source: str = ""
     snippets: tuple[Snippet, ...] = ()
     requests: int = 0
     cache_hits: int = 0
+    shortfall: Shortfall | None = None
 
     @property
     def usable(self) -> list[Snippet]:
@@ -55,6 +81,27 @@ class Pool(Record):
             for keys in results.values()
             for rank, key in enumerate(keys)
         }
+
+    def with_shortfall(
+        self,
+        queries: Mapping[str, Sequence[Query]],
+        answered: Collection[tuple[str, tuple[str, ...]]],
+        problems: Sequence[str] = (),
+    ) -> "Pool":
+        """`answered` holds the class and the words of each query that was answered in full."""
+        planned = [(label, query.words) for label, ranked in queries.items() for query in ranked]
+        missed = [label for label, words in planned if (label, words) not in answered]
+        if not missed:
+            return self
+        served = {snippet.web_label for snippet in self.snippets}
+        shortfall = Shortfall(
+            queries=len(planned),
+            answered=len(planned) - len(missed),
+            without=sorted(set(missed) - served),
+            short=sorted(set(missed) & served),
+            problems=problems,
+        )
+        return self.changed(shortfall=shortfall)
 
     def without(self, ids: Collection[str], reason: str) -> "Pool":
         if not (wanted := set(ids)):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webst_core.events import Event, QueryAnswered, Working
+from webst_core.events import Event, QueryAnswered, SourceStatus, Working
 from webst_core.sources.fetching import Queries
 
 
@@ -18,26 +18,40 @@ class ClassProgress:
     empty: int
 
 
+def outages(events: Sequence[Event]) -> list[SourceStatus]:
+    """The sources that are not answering, each with the first report of it."""
+    down: dict[str, SourceStatus] = {}
+    for event in events:
+        if isinstance(event, SourceStatus) and event.problem:
+            down.setdefault(event.destination, event)
+        elif isinstance(event, SourceStatus):
+            down.pop(event.destination, None)
+    return list(down.values())
+
+
 class FetchProgress:
     def __init__(self, queries: Queries, events: Sequence[Event]) -> None:
-        self.answers = [event for event in events if isinstance(event, QueryAnswered)]
+        every = [event for event in events if isinstance(event, QueryAnswered)]
+        # After an outage, the fetch goes through the queries again.
+        self.answers = list({(answer.label, answer.words): answer for answer in every}.values())
+        self.outages = outages(events)
         self.activity = events[-1] if events and isinstance(events[-1], Working) else None
         self.total = sum(map(len, queries.values()))
-        self.requests = sum(answer.requests for answer in self.answers)
-        self.cache_hits = sum(answer.cache_hits for answer in self.answers)
+        self.requests = sum(answer.requests for answer in every)
+        self.cache_hits = sum(answer.cache_hits for answer in every)
         self.empty = [answer for answer in self.answers if answer.empty]
-        self.seconds_left = self.answers[-1].seconds_left if self.answers else None
+        self.seconds_left = every[-1].seconds_left if every else None
         self.classes = []
         for label, ranked in queries.items():
             own = [answer for answer in self.answers if answer.label == label]
             self.classes.append(
                 ClassProgress(
                     label=label,
-                    snippets=own[-1].class_snippets if own else 0,
+                    snippets=max((answer.class_snippets for answer in own), default=0),
                     wanted=sum(query.share for query in ranked),
                     answered=len(own),
                     queries=len(ranked),
-                    cache_hits=sum(answer.cache_hits for answer in own),
+                    cache_hits=sum(a.cache_hits for a in every if a.label == label),
                     empty=sum(answer.empty for answer in own),
                 )
             )

@@ -17,7 +17,7 @@ from urllib3.util import Retry
 from webst_core import __version__
 from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
-from webst_core.events import Emit, Working
+from webst_core.events import Emit, SourceStatus, Working
 from webst_core.sources.pacing import Pacer
 
 Parsed = TypeVar("Parsed")
@@ -26,7 +26,6 @@ MAX_REPLY_BYTES = 8 * 1024**2
 CONNECT_SECONDS, REPLY_SECONDS = 3, 20
 _LONGEST_WAIT_SECONDS = 65
 _ATTEMPTS = 3
-_RESTART_SECONDS = 120  # how long a service that has answered before is waited for
 
 _has_answered: set[str] = set()
 
@@ -51,9 +50,9 @@ class Response(NamedTuple):
     body: bytes
 
 
-def forget_answers() -> None:
-    """So that a service that is down is reported soon, and not waited for."""
-    _has_answered.clear()
+def may_be_restarting(destination: str, error: SourceError) -> bool:
+    """One that has never answered is more likely a wrong address, and is not waited for."""
+    return isinstance(error, _UnreachableError) and destination in _has_answered
 
 
 def web_address(url: str, example: str) -> SplitResult:
@@ -81,29 +80,22 @@ class Service:
         self, read: Callable[[Response], Parsed], emit: Emit, method: str, url: str, **options: Any
     ) -> Parsed:
         """`read` raises a `SourceError` at a refusal, and a `ValueError` at a malformed reply."""
-        started = time.time()
-
-        def gives_up(state: tenacity.RetryCallState) -> bool:
-            assert state.outcome is not None
-            if (
-                isinstance(state.outcome.exception(), _UnreachableError)
-                and self.name in _has_answered
-            ):
-                return time.time() - started > _RESTART_SECONDS
-            return state.attempt_number >= _ATTEMPTS
 
         def say(state: tenacity.RetryCallState) -> None:
             assert state.outcome is not None
-            emit(Working(message=f"{state.outcome.exception()} Trying again"))
+            emit(SourceStatus(destination=self.name, problem=str(state.outcome.exception())))
 
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(PassingError),
-            stop=gives_up,
+            stop=tenacity.stop_after_attempt(_ATTEMPTS),
             wait=tenacity.wait_exponential(0.5, max=4),
             before_sleep=say,
             reraise=True,
         )
-        return retrying(lambda: self._attempt(read, emit, method, url, options))
+        parsed = retrying(lambda: self._attempt(read, emit, method, url, options))
+        if retrying.statistics["attempt_number"] > 1:
+            emit(SourceStatus(destination=self.name))
+        return parsed
 
     def _attempt(
         self, read: Callable[[Response], Parsed], emit: Emit, method: str, url: str, options: Any

@@ -1,0 +1,47 @@
+"""The one way out. No request goes to a remote source without passing a gate here."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from webst_core.errors import WebstError
+from webst_core.events import Emit
+from webst_core.queries.plan import Plan
+from webst_core.sources.source import Reply, Source, Sources
+
+
+class Outgoing(NamedTuple):
+    """One query, on its way to one remote source."""
+
+    source: str  # its identity, which tells two services on one host apart
+    destination: str
+    query: str
+
+
+Gate = Callable[[Sequence[Outgoing]], None]  # raises unless all of them may go
+
+
+class ApprovalError(WebstError):
+    """The user has not yet agreed to some of what would be sent."""
+
+    def __init__(self, outgoing: Sequence[Outgoing], new: Sequence[Outgoing]) -> None:
+        super().__init__(f"A query for {new[0].destination} has not been approved.")
+        self.outgoing, self.new = outgoing, new
+
+
+def approved_by_naming(outgoing: Sequence[Outgoing]) -> None:
+    """The gate of the commands and of Python, where naming a source approves it."""
+
+
+def outgoing_of(plan: Plan, sources: Sources) -> list[Outgoing]:
+    texts = dict.fromkeys(query.text for ranked in plan.queries.values() for query in ranked)
+    return [each for source in sources.remote for each in _bound_for(source, texts)]
+
+
+def search(source: Source, words: tuple[str, ...], offset: int, emit: Emit, gate: Gate) -> Reply:
+    if source.terms.remote:
+        gate(_bound_for(source, [" ".join(words)]))
+    return source.search(words, offset, emit)
+
+
+def _bound_for(source: Source, queries: Iterable[str]) -> list[Outgoing]:
+    return [Outgoing(source.identity(), source.terms.destination, query) for query in queries]
