@@ -59,12 +59,10 @@ def preset_table(name: str, data: Path) -> Iterator[Row]:
         row: list[str | float] = [findings.label(setup)]
         row += [findings.mean(setup, arm) for arm in findings.arms]
         if findings.searching:
-            results = findings.results_of(setup)
-            course = tables.accuracy_by_iteration(results).query(
-                "arm == 'filter' and iteration > 0"
-            )
+            draws = findings.draws_of(setup)
+            course = tables.accuracy_by_iteration(draws).query("arm == 'filter' and iteration > 0")
             peak = course.sort_values("mean", ascending=False, kind="stable").iloc[0]
-            recalls = tables.recall_by_iteration(results).query("arm == 'filter'").groupby("label")
+            recalls = tables.recall_by_iteration(draws).query("arm == 'filter'").groupby("label")
             gained = (recalls["mean"].last() > recalls["mean"].first()).sum()
             row += [change(setup, WEB), change(setup, FILTER)]
             row += [f"{100 * peak['mean']:.1f} at {peak['iteration']}", str(gained)]

@@ -39,7 +39,9 @@ def outcome_of(truth, baseline, enriched, snippets=9):
         (outcome_of("x" * 20, "x" * 20, "xy" * 10), "hurt", "50.0 points"),
         (outcome_of("xxxx", "xxyy", "xxxx"), "unclear", "Can't tell"),
         (outcome_of("", "", ""), "unknown", "unknown"),
-        (outcome_of("xy", "xy", "xy", snippets=0), "no_snippets", "nothing"),
+        (outcome_of("xy", "xy", "xy", snippets=0).changed(source="web"), "no_snippets", "nothing"),
+        (outcome_of("xy", "xy", "xy", snippets=0), "no_snippets", "from 16% to 100%"),
+        (outcome_of(*["xy" * 50] * 3, snippets=0), "no_snippets", "between 96% and 100%"),
     ],
 )
 def test_the_verdict(outcome, kind, words):

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import f1_score
 
 from benchmarks.false_alarms import DESIGNS, simulate
 from tests.helpers import EXAMPLE, ROOT, corpus_of, pool_of, wait_until, webst, webst_json
@@ -32,6 +33,7 @@ from webst_core.lab.running import run_experiment
 from webst_core.lab.worth import worth_of_snippets
 from webst_core.pipeline import Bench, train_arms
 from webst_core.reporting.report import csv_files, report_html
+from webst_core.reporting.summary import summary
 from webst_core.settings import Settings
 from webst_core.workspace import history
 from webst_core.workspace.experiments import Experiments
@@ -347,3 +349,49 @@ def test_trials_are_run_again_once_the_code_has_changed(tmp_path):
     with (tmp_path / "webst_core" / "learning" / "auto.py").open("a") as recipe:
         recipe.write("WEB_SHARE = 0.5\n")
     assert trials_run() == 1
+
+
+def test_every_table_pools_a_draw_s_folds(tmp_path):
+    corpus = POOL.changed(documents=POOL.documents[::3])
+    findings = run(experiment_of(corpus, testing="k_fold", folds=7, draws=2), tmp_path)
+    (setup,), cells = findings.setups, pd.DataFrame(tables.cells(findings))
+    assert cells["fold"].nunique() == 7 and cells["fold_accuracy"].nunique() > 1
+    for arm, measure, mean in tables.scores(findings)[["arm", "measure", "mean"]].to_numpy():
+        assert cells[cells["arm"] == arm][measure].mean() == pytest.approx(mean)
+    pooled = [
+        f1_score(
+            [number for fold in folds for number in fold.truth],
+            [number for fold in folds for number in fold.arms["filter"].predictions],
+            average="macro",
+        )
+        for folds in findings.draws_of(setup)
+    ]
+    assert findings.mean(setup, "filter", "f1") == pytest.approx(sum(pooled) / 2)
+    for table, measure in [
+        (tables.accuracy_by_iteration, "accuracy"),
+        (tables.recall_by_iteration, "recall"),
+    ]:
+        last = table(findings.draws_of(setup)).query("arm == 'filter' and iteration == 3")
+        assert last["mean"].mean() == pytest.approx(findings.mean(setup, "filter", measure))
+
+
+def test_the_two_recipes_get_a_verdict_on_the_recipes_and_figures_of_their_own(tmp_path):
+    design = PRESETS["recipes"].on(BASE.with_values(encoder="none"))
+    experiment = Experiment(design=design.changed(testing="hold_out", draws=2), corpus=POOL)
+    findings = run(experiment.ready(), tmp_path)
+    assert re.search("“Automatic” beats? “Published method”", conclude(findings).headline)
+    rows = summary(findings)
+    assert list(rows) == ["Automatic", "Published method"]
+    own = [findings.mean(s, "filter") for s in findings.setups if s.settings.recipe == "paper"]
+    assert rows["Published method"]["filter"].accuracy == pytest.approx(sum(own) / 2)
+
+
+def test_six_examples_claim_no_accuracy(tmp_path):
+    rows = [(f"{words} {n}", words[0]) for words in ("river rain", "smoke ash") for n in range(3)]
+    rows = [(f"{text} {word}", c) for (text, c), word in zip(rows, STORY.split(), strict=False)]
+    base = Setup(settings=PAPER, source="none")
+    findings = run(experiment_of(corpus_of(rows), base, testing="k_fold", draws=1), tmp_path)
+    assert findings.mean(base.effective(), "baseline") == 1
+    assert re.fullmatch(
+        r"Too few tests to tell: .* from [1-5]\d% to 100%.", conclude(findings).headline
+    )

@@ -101,7 +101,10 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         source = open_sources(combine(map(str, names or ())), corpus.language)
         released = [self.release] if isinstance(self.release, str) else self.release
         run = run_all(make_split(corpus, settings), settings, source, released=released)
-        for warning in (*settings.ignored(), *run.outcome.warnings):
+        problems = [*settings.ignored(), *run.outcome.warnings]
+        if run.outcome.shortfall:
+            problems.append(f"The fetch was partial. {run.outcome.shortfall.phrase}")
+        for warning in problems:
             warnings.warn(warning, stacklevel=2)
         self.model_ = run.models["filter"]
         self.classes_: NDArray[Any] = classes

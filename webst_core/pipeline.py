@@ -19,6 +19,7 @@ from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
 from webst_core.learning.model import Model
 from webst_core.learning.recipes import recipe_for, snippets_wanted
 from webst_core.learning.redaction import Redactor
+from webst_core.learning.selection import DISTRUSTED, TOO_LITTLE_ARRIVED
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import (
     Budget,
@@ -151,6 +152,8 @@ class Bench:
             arms={arm: arms.outcomes[arm] for arm in names},
             fetched=len(self.pool.snippets),
             requests=self.pool.requests,
+            source=self.pool.source,
+            shortfall=self.pool.shortfall,
             encoder=arms.models["filter"].description.encoder,
             trust=arms.trainer.trust,
             leaks=self.split.leaks.changed(snippets=leaked),
@@ -220,7 +223,12 @@ class _Arms:
                 for snippet, fate in history.record(step)
             )
             yield self._report(arm, step, added)
-        self.outcomes[arm] = self.outcomes[arm].changed(stop_reason=training.stop.reason)
+        stop = (
+            TOO_LITTLE_ARRIVED
+            if training.stop == DISTRUSTED and bench.pool.shortfall
+            else training.stop
+        )
+        self.outcomes[arm] = self.outcomes[arm].changed(stop_reason=stop.reason)
         trust = self.trainer.trust
         distrusted = [c for c in bench.classes if trust and not (c in trust and trust[c].weight)]
         self.fates[arm] = history.fates(training, set(distrusted))

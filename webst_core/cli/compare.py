@@ -245,7 +245,7 @@ def _print(findings: "Findings", notes: list[str], counts: dict[str, int], as_js
         ],
     )
     effects = [
-        f"{title}: {100 * each.change:+.1f} points. {reading(each)}."
-        for title, each in findings.effects().items()
+        f"{each.title}: {100 * each.difference.change:+.1f} points. {reading(each.difference)}."
+        for each in findings.effects()
     ]
     return print_lines("", verdict.headline, verdict.explanation, *effects, *notes)

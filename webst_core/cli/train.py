@@ -110,6 +110,7 @@ def train(
                 "accuracy": outcome.arms["filter"].accuracy,
                 "fetched": outcome.fetched,
                 "requests": outcome.requests,
+                "shortfall": outcome.shortfall,
                 "sources": {name: each._asdict() for name, each in given.items()},
                 "test_documents": len(outcome.test),
                 "encoder": outcome.encoder,
@@ -125,6 +126,7 @@ def train(
         [
             (ARM_NAMES[k], "unknown" if v.accuracy is None else f"{v.accuracy:.1%}", v.snippets)
             for k, v in outcome.arms.items()
+            if k in outcome.compared_arms
         ],
     )
     if len(given) > 1:

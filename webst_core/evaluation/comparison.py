@@ -39,6 +39,17 @@ class Paired(NamedTuple):
     parts: Floats
 
 
+def accuracy_interval(accuracy: float, tested: int) -> tuple[float, float]:
+    """Clopper and Pearson's, for one classifier on one test set."""
+    right = round(accuracy * tested)
+    wrong = tested - right
+    return _least_share(right, wrong, LEVEL), 1 - _least_share(wrong, right, LEVEL)
+
+
+def _least_share(wins: int, losses: int, level: float) -> float:
+    return float(betaincinv(wins, losses + 1, level / 2)) if wins else 0.0
+
+
 def mcnemar(fixed: int, broken: int, total: int, comparisons: int = 1) -> Difference:
     """The exact test. The interval is Bonett and Price's (2012), widened to agree with it."""
     level, changed = LEVEL / comparisons, fixed + broken
@@ -47,8 +58,7 @@ def mcnemar(fixed: int, broken: int, total: int, comparisons: int = 1) -> Differ
     reach = -ndtri(level / 2) * math.sqrt((gained + lost - centre**2) / (total + 2))
 
     def exact_bound(wins: int, losses: int) -> float:
-        least_share = betaincinv(wins, losses + 1, level / 2) if wins else 0.0
-        return float(2 * least_share - 1) * changed / total
+        return (2 * _least_share(wins, losses, level) - 1) * changed / total
 
     low = max(-1, min(centre - reach, exact_bound(fixed, broken)))
     high = min(1, max(centre + reach, -exact_bound(broken, fixed)))

@@ -7,6 +7,7 @@ from webst_core.corpus.leaks import Leaks
 from webst_core.learning.loop import ClassTrust
 from webst_core.records import Record
 from webst_core.settings import Arm
+from webst_core.sources.pool import Shortfall
 
 
 class Stage(NamedTuple):
@@ -32,6 +33,8 @@ class Outcome(Record):
     arms: dict[Arm, ArmOutcome]
     fetched: int
     requests: int
+    source: str = ""
+    shortfall: Shortfall | None = None
     encoder: str | None = None
     trust: dict[str, ClassTrust] = {}  # noqa: RUF012
     leaks: Leaks = Leaks()
@@ -41,6 +44,15 @@ class Outcome(Record):
     @property
     def truth(self) -> list[str]:
         return [document.label for document in self.test]
+
+    @property
+    def searched(self) -> bool:
+        return bool(self.source or self.fetched or self.requests)
+
+    @property
+    def compared_arms(self) -> tuple[Arm, ...]:
+        """Without a search, the arms are one and the same."""
+        return tuple(self.arms) if self.searched else ("baseline",)
 
     @property
     def used_snippets(self) -> bool:

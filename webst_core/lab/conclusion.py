@@ -3,12 +3,22 @@
 from statistics import fmean
 
 from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair
-from webst_core.evaluation.comparison import Difference
-from webst_core.evaluation.verdict import Verdict, points
-from webst_core.lab.findings import Findings
+from webst_core.evaluation.comparison import Difference, accuracy_interval
+from webst_core.evaluation.verdict import (
+    NOT_SEARCHED,
+    Verdict,
+    accuracy_headline,
+    after_partial_fetch,
+    points,
+    too_few_tests,
+)
+from webst_core.lab.findings import Effect, Findings
 from webst_core.lab.worth import worth_of_snippets
+from webst_core.wording import counted
 
 _USELESS_RANGE = 0.8
+# Whoever varies one of these asks about it. Sizes, learners and m are ways to ask about the web.
+_ASKED_ABOUT = ("recipe", "kind", "source", "encoder", "names", "own_texts", "guard")
 
 
 def reading(difference: Difference) -> str:
@@ -24,22 +34,60 @@ def conclude(findings: Findings) -> Verdict:
             headline="There is nothing to go on yet.",
             explanation="No trial with documents to score has finished.",
         )
-    verdict = _about_the_web(findings) if findings.searching else _without_the_web(findings)
+    if effects := [each for each in findings.effects() if each.setting in _ASKED_ABOUT]:
+        verdict = _about_the_settings(findings, effects)
+    elif findings.searching:
+        verdict = _about_the_web(findings).adding(_too_few_tests(findings))
+    else:
+        verdict = _without_the_web(findings)
+    for result in findings.results.values():
+        if result.shortfall:
+            return after_partial_fetch(verdict, result.shortfall)
     if findings.finished == findings.planned:
         return verdict
     caution = f"Only {findings.finished:,} of {findings.planned:,} trials have finished."
     return verdict.changed(explanation=f"{caution} {verdict.explanation}")
 
 
+def _about_the_settings(findings: Findings, effects: list[Effect]) -> Verdict:
+    """The clearest and largest effect leads."""
+    ranked = sorted(effects, key=lambda e: (not e.difference.is_clear, -abs(e.difference.change)))
+    headline, *others = map(_effect_sentence, ranked)
+    over = ", averaged over the other settings" if findings.varied[1:] else ""
+    sentences = [f"It comes from {findings.design.testing_phrase()}{over}.", *others]
+    sentences.append(_about(findings, WEB, "the web") if findings.searching else NOT_SEARCHED)
+    return Verdict(kind="settings", headline=headline, explanation=" ".join(sentences))
+
+
+def _effect_sentence(effect: Effect) -> str:
+    better, worse = effect.value, effect.first
+    if effect.difference.change < 0:
+        better, worse = worse, better
+    if effect.difference.is_clear:
+        return f"“{better}” beat “{worse}”, by {points(effect.difference)}."
+    return f"Can't tell yet whether “{better}” beats “{worse}”."
+
+
+def _too_few_tests(findings: Findings) -> str:
+    best = max(findings.setups, key=lambda setup: findings.mean(setup, "baseline"))
+    interval = accuracy_interval(findings.mean(best, "baseline"), findings.tested)
+    return too_few_tests(findings.tested, *interval)
+
+
 def _without_the_web(findings: Findings) -> Verdict:
     means = {setup: findings.mean(setup, "baseline") for setup in findings.setups}
     best, how = max(means, key=means.__getitem__), findings.design.testing_phrase()
-    headline = f"Accuracy is about {means[best]:.1%}."
-    explanation = f"Nothing was searched, so this says nothing about the web. It comes from {how}."
-    if len(means) > 1:
-        headline = f"Accuracy runs from {min(means.values()):.1%} to {means[best]:.1%}."
-        explanation += f" The highest was with {findings.label(best)}, perhaps by luck."
-    return Verdict(kind="no_snippets", headline=headline, explanation=explanation)
+    verdict = Verdict(
+        kind="no_snippets",
+        headline=accuracy_headline(means[best], *findings.interval(best, "baseline")),
+        explanation=f"It comes from {how}, with {counted(findings.tested, 'document')} tested. "
+        + NOT_SEARCHED,
+    )
+    if len(means) == 1:
+        return verdict
+    headline = f"Accuracy runs from {min(means.values()):.1%} to {means[best]:.1%}."
+    highest = f"The highest was with {findings.label(best)}, perhaps by luck."
+    return verdict.changed(headline=headline).adding(highest).adding(_too_few_tests(findings))
 
 
 def _tally(findings: Findings, pair: Pair) -> tuple[int, int, Difference | None]:

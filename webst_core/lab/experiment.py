@@ -13,6 +13,7 @@ from webst_core.learning.recipes import snippets_wanted
 from webst_core.pipeline import plan_queries
 from webst_core.queries.plan import Plan
 from webst_core.records import Record, fingerprint
+from webst_core.sources.gate import Outgoing, outgoing_of
 from webst_core.sources.registry import open_sources
 from webst_core.sources.source import Sources
 
@@ -80,6 +81,14 @@ class Experiment(Record):
         """The queries of the first trial that searches."""
         trial = next(filter(self.source, self.design.trials()), None)
         return trial and self.plan(trial, self.sample(trial).split.examples)
+
+    def outgoing(self, trials: list[Trial]) -> list[Outgoing]:
+        """All that these trials would send to remote sources."""
+        found: list[Outgoing] = []
+        for trial, *_ in sharing_a_fetch(trials):
+            if (sources := self.source(trial)) and sources.remote:
+                found += outgoing_of(self.plan(trial, self.sample(trial).split.examples), sources)
+        return list(dict.fromkeys(found))
 
     def plan(self, trial: Trial, examples: Corpus) -> Plan:
         """Typed words and queries are not used: they may have come from a held-out example."""

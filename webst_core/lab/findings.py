@@ -10,7 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
-from webst_core.evaluation.comparison import Difference, Paired, mcnemar, over_draws
+from webst_core.evaluation.comparison import (
+    Difference,
+    Paired,
+    accuracy_interval,
+    mcnemar,
+    over_draws,
+)
 from webst_core.evaluation.scores import Measure, score
 from webst_core.lab.design import Design, Setup, Trial, differing
 from webst_core.lab.results import Result
@@ -25,6 +31,19 @@ class Contrast(NamedTuple):
     arm: Arm
     other: Setup
     against: Arm
+
+
+class Effect(NamedTuple):
+    """What one value of a setting does to the filter arm, beside the first value."""
+
+    setting: str
+    value: str
+    first: str
+    difference: Difference
+
+    @property
+    def title(self) -> str:
+        return f"{self.value} vs {self.first}"
 
 
 class Findings:
@@ -62,23 +81,37 @@ class Findings:
     def results_of(self, setup: Setup) -> list[Result]:
         return list(self._by_setup[setup].values())
 
+    def draws_of(self, setup: Setup) -> list[list[Result]]:
+        """Each draw's folds. They are always scored together, as one test set."""
+        draws = defaultdict(list)
+        for (draw, _), result in self._by_setup[setup].items():
+            draws[draw].append(result)
+        return list(draws.values())
+
+    @cached_property
+    def tested(self) -> int:
+        """How many different documents were scored."""
+        return len({document for result in self.results.values() for document in result.documents})
+
     def size(self, setup: Setup) -> float:
         """Examples a class."""
         means = (each.examples / len(each.classes) for each in self.results_of(setup))
         return setup.per_class or round(fmean(means), 1)
 
-    def by_draw(self, setup: Setup, arm: Arm, measure: Measure) -> list[float]:
+    def by_draw(self, setup: Setup, arm: Arm, measure: Measure) -> dict[int, float]:
         draws = defaultdict(list)
         for (draw, _), paired in self._scored(setup, arm, measure).items():
             draws[draw].append(paired.parts)
-        return [float(np.concatenate(folds).mean()) for folds in draws.values()]
+        return {draw: float(np.concatenate(folds).mean()) for draw, folds in draws.items()}
 
     def mean(self, setup: Setup, arm: Arm, measure: Measure = "accuracy") -> float:
-        return fmean(self.by_draw(setup, arm, measure))
+        return fmean(self.by_draw(setup, arm, measure).values())
 
     def interval(self, setup: Setup, arm: Arm) -> tuple[float, float]:
         """Of one arm's accuracy."""
         draws = list(self._scored(setup, arm, "accuracy").values())
+        if len(draws) == 1:
+            return accuracy_interval(self.mean(setup, arm), len(draws[0].parts))
         found = over_draws(draws, self._overlap)
         return max(0, found.low), found.high
 
@@ -100,21 +133,20 @@ class Findings:
             self._differences[measure] = {key: each for key, each in found.items() if each}
         return self._differences[measure]
 
-    def effects(self, measure: Measure = "accuracy") -> dict[str, Difference]:
-        """What each value of a setting does to the filter arm, beside the first value."""
-        contrasts: dict[str, dict[Contrast, None]] = defaultdict(dict)
+    def effects(self, measure: Measure = "accuracy") -> list[Effect]:
+        contrasts: dict[tuple[str, str, str], dict[Contrast, None]] = defaultdict(dict)
         for point in self.design.points():
             for name in self.design.vary.keys() - {"per_class"}:
                 setup = point.effective()
                 other = point.with_values(**{name: self.design.vary[name][0]}).effective()
                 if setup != other:
-                    title = f"{setup.phrase(name)} vs {other.phrase(name)}"
-                    contrasts[title][Contrast(setup, "filter", other, "filter")] = None
-        found = {
-            title: self._difference(list(group), measure, len(contrasts))
-            for title, group in sorted(contrasts.items())
-        }
-        return {title: each for title, each in found.items() if each}
+                    key = (setup.phrase(name), other.phrase(name), name)
+                    contrasts[key][Contrast(setup, "filter", other, "filter")] = None
+        return [
+            Effect(name, value, first, difference)
+            for (value, first, name), group in sorted(contrasts.items())
+            if (difference := self._difference(list(group), measure, len(contrasts)))
+        ]
 
     @cached_property
     def _overlap(self) -> float | None:

@@ -10,6 +10,7 @@ from webst_core.evaluation.outcome import Outcome, Stage
 from webst_core.lab.design import Trial
 from webst_core.records import Record, fingerprint
 from webst_core.settings import Arm
+from webst_core.sources.pool import Shortfall
 
 
 class ArmResult(Record):
@@ -31,6 +32,7 @@ class Result(Record):
     leaks: Leaks
     filtering: Filtering
     notes: tuple[str, ...]
+    shortfall: Shortfall | None = None  # only a single run can have one
 
     @classmethod
     def of(cls, outcome: Outcome, filtering: Filtering, overlap: float | None = None) -> "Result":
@@ -52,6 +54,7 @@ class Result(Record):
             fetched=outcome.fetched,
             leaks=outcome.leaks,
             filtering=filtering,
+            shortfall=outcome.shortfall,
             notes=[
                 note
                 for note in (*outcome.warnings, *outcome.notes)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import joblib
 
-from webst_core.errors import DownloadError, InputError, WebstError
+from webst_core.errors import DownloadError, InputError, SourceError, WebstError
 from webst_core.evaluation.filtering import explain_filter
-from webst_core.events import Emit, Event, TrialsFinished, Working, ignore
+from webst_core.events import Emit, Event, SourceStatus, TrialsFinished, Working, ignore
+from webst_core.lab.code_version import code_version
 from webst_core.lab.design import Trial
 from webst_core.lab.experiment import Experiment, Sample, sharing_a_fetch
 from webst_core.lab.results import Result, Results
@@ -20,6 +21,7 @@ from webst_core.learning.auto import encoder_for
 from webst_core.pipeline import Bench
 from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
+from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
@@ -46,20 +48,33 @@ def run_experiment(
     emit: Emit = ignore,
     workers: int | None = None,
     scheduler: str | None = None,
+    gate: Gate = approved_by_naming,
 ) -> int:
-    """Finish the missing trials, saving each as it ends. Returns the number of requests sent."""
+    """Finish the missing trials, saving each as it ends. Returns the number of requests sent.
+
+    If a source fails, the trials that do not need it still run before the error is raised.
+    """
+    if experiment.code != code_version():
+        raise WebstError("Webst's code has changed since it was started. Restart it, and resume.")
     missing, started = results.missing(), time.monotonic()
     groups, left, requests = sharing_a_fetch(missing), len(missing), 0
+    failures: dict[str, SourceError] = {}
 
     def only_slow_work(event: Event) -> None:
-        if isinstance(event, Working):
+        if isinstance(event, Working | SourceStatus):
             emit(event)
 
-    def prepare(group: list[Trial]) -> _Task:
+    def prepare(wave: list[list[Trial]]) -> list[_Task]:
         nonlocal requests
-        task = _prepare(experiment, group, only_slow_work)
-        requests += task.pool.requests
-        return task
+        tasks = []
+        for group in wave:
+            if (source := group[0].setup.source) not in failures:
+                try:
+                    tasks.append(_prepare(experiment, group, only_slow_work, gate))
+                except SourceError as error:
+                    failures[source] = error
+        requests += sum(task.pool.requests for task in tasks)
+        return tasks
 
     def save(batches: Iterable[Finished]) -> None:
         nonlocal left
@@ -76,32 +91,35 @@ def run_experiment(
 
     if groups and not scheduler:
         # Alone, so that the first result comes soon and the test set is encoded only once.
-        save([_work(prepare(groups.pop(0)), only_slow_work)])
-    if not groups:
-        return requests
-    sources = filter(None, (experiment.source(group[0]) for group in groups))
-    waits = any(each.terms.seconds_per_request > 1 for source in sources for each in source.each)
-    with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
-        size, running = 1 if waits else 2 * parallel.n_jobs, ()
-        for start in range(0, len(groups), size):
-            try:  # the next wave is fetched while the last one trains
-                tasks = list(map(prepare, groups[start : start + size]))
-            except WebstError:
+        save(_work(task, only_slow_work) for task in prepare([groups.pop(0)]))
+    if any(group[0].setup.source not in failures for group in groups):
+        sources = [each for opened in experiment.sources().values() for each in opened.each]
+        waits = any(each.terms.seconds_per_request > 1 for each in sources)
+        with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
+            size, running = 1 if waits else 2 * parallel.n_jobs, ()
+            for start in range(0, len(groups), size):
+                try:  # the next wave is fetched while the last one trains
+                    tasks = prepare(groups[start : start + size])
+                except WebstError:
+                    save(running)
+                    raise
                 save(running)
-                raise
+                running = parallel(map(joblib.delayed(_work), tasks))
+                if waits:
+                    save(running)
             save(running)
-            running = parallel(map(joblib.delayed(_work), tasks))
-            if waits:
-                save(running)
-        save(running)
+    if failures:
+        raise SourceError(" ".join(dict.fromkeys(map(str, failures.values()))))
     return requests
 
 
-def _prepare(experiment: Experiment, group: list[Trial], emit: Emit) -> _Task:
+def _prepare(experiment: Experiment, group: list[Trial], emit: Emit, gate: Gate) -> _Task:
     sample, source, pool = experiment.sample(group[0]), experiment.source(group[0]), Pool()
     if source is not None:
         plan = experiment.plan(group[0], sample.split.examples)
-        pool = Fetch(plan.queries, source, emit).run().without(experiment.excluded, EXCLUDED)
+        pool = Fetch(plan.queries, source, emit, gate).run().without(experiment.excluded, EXCLUDED)
+    if pool.shortfall:  # such a trial would be kept, and could not be compared with the others
+        raise SourceError(" ".join(pool.shortfall.problems))
     trials = {trial: _with_named_encoder(trial.settings, sample, emit) for trial in group}
     return _Task(sample, pool, trials, experiment.design.control)
 

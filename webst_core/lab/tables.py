@@ -1,5 +1,6 @@
 """An experiment's findings as tables, for pages, reports and files. Scores are fractions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, pstdev
 
@@ -7,7 +8,6 @@ import pandas as pd
 
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.comparison import Difference
-from webst_core.evaluation.outcome import Stage
 from webst_core.evaluation.scores import MEASURES, Measure, score
 from webst_core.lab.conclusion import reading
 from webst_core.lab.design import TITLES, Setup
@@ -16,9 +16,11 @@ from webst_core.lab.results import Result
 from webst_core.settings import ARM_NAMES
 from webst_core.sources.registry import source_title
 
+Draws = Sequence[Sequence[Result]]  # each with its folds
+
 
 def cells(findings: Findings) -> list[dict[str, object]]:
-    """A row for each arm of each trial."""
+    """A row for each arm of each trial. The folds of a draw share its scores."""
     rows = []
     for trial, result in findings.results.items():
         setup, unused = trial.setup, trial.setup.settings.unused()
@@ -32,9 +34,10 @@ def cells(findings: Findings) -> list[dict[str, object]]:
             "fold": trial.fold,
         }
         for arm, each in result.arms.items():
-            scores = {
-                str(m): score(result.truth, each.predictions, m).mean().item() for m in MEASURES
-            }
+            scores = {str(m): findings.by_draw(setup, arm, m)[trial.draw] for m in MEASURES}
+            scores["fold_accuracy"] = (
+                score(result.truth, each.predictions, "accuracy").mean().item()
+            )
             counts = {"snippets": each.snippets, "test_documents": len(result.truth)}
             leaks = {f"leaked_{name}": count for name, count in result.leaks}
             rows.append({**values, "arm": arm, **scores, **counts, **leaks})
@@ -50,7 +53,7 @@ def scores(findings: Findings, measures: Sequence[Measure] = tuple(MEASURES)) ->
             "per_class": findings.size(setup),
             "arm": arm,
             "measure": measure,
-            "mean": fmean(values := findings.by_draw(setup, arm, measure)),
+            "mean": fmean(values := findings.by_draw(setup, arm, measure).values()),
             "spread": pstdev(values) * (len(values) / max(1, len(values) - 1)) ** 0.5,
             "draws": len(values),
         }
@@ -80,37 +83,40 @@ def differences(findings: Findings, measure: Measure) -> pd.DataFrame:
 
 def effects(findings: Findings, measure: Measure) -> pd.DataFrame:
     return pd.DataFrame(
-        {"comparison": title, "measure": measure, **_described(difference)}
-        for title, difference in findings.effects(measure).items()
+        {"comparison": effect.title, "measure": measure, **_described(effect.difference)}
+        for effect in findings.effects(measure)
     )
 
 
-def _stages(results: Sequence[Result]) -> list[tuple[str, int, Stage]]:
-    """An arm that stopped early stays as it was."""
-    last = max(1, *(len(arm.course) - 1 for result in results for arm in result.arms.values()))
-    return [
-        (name, iteration, arm.course[min(iteration, len(arm.course) - 1)])
-        for result in results
-        for name, arm in result.arms.items()
-        if arm.course
-        for iteration in range(last + 1)
-    ]
+def _recall_counts(draws: Draws) -> pd.DataFrame:
+    """Each class's test documents in each fold, and how many of them an arm had found by then."""
+    courses = [arm.course for folds in draws for result in folds for arm in result.arms.values()]
+    iterations, rows = range(max(2, *map(len, courses))), []
+    for draw, folds in enumerate(draws):
+        for result in folds:
+            sizes = Counter(result.classes[number] for number in result.truth)
+            for name, arm in result.arms.items():
+                for iteration in iterations if arm.course else ():
+                    stage = arm.course[min(iteration, len(arm.course) - 1)]  # it may have stopped
+                    for label, recall in stage.recalls.items():
+                        found = round(recall * sizes[label])
+                        rows.append((label, name, iteration, draw, found, sizes[label]))
+    return pd.DataFrame(rows, columns=["label", "arm", "iteration", "draw", "found", "tested"])
 
 
-def accuracy_by_iteration(results: Sequence[Result]) -> pd.DataFrame:
-    rows = [(arm, iteration, stage.accuracy) for arm, iteration, stage in _stages(results)]
-    frame = pd.DataFrame(rows, columns=["arm", "iteration", "mean"])
-    return frame.groupby(["arm", "iteration"], as_index=False).mean()
+def _share_found(draws: Draws, by: list[str]) -> pd.DataFrame:
+    """Pooled over a draw's folds, then averaged over the draws."""
+    totals = _recall_counts(draws).groupby([*by, "draw"])[["found", "tested"]].sum()
+    shares = totals["found"] / totals["tested"]
+    return shares.groupby(by).mean().rename("mean").reset_index()
 
 
-def recall_by_iteration(results: Sequence[Result]) -> pd.DataFrame:
-    rows = [
-        (label, arm, iteration, recall)
-        for arm, iteration, stage in _stages(results)
-        for label, recall in stage.recalls.items()
-    ]
-    frame = pd.DataFrame(rows, columns=["label", "arm", "iteration", "mean"])
-    return frame.groupby(["label", "arm", "iteration"], as_index=False).mean()
+def accuracy_by_iteration(draws: Draws) -> pd.DataFrame:
+    return _share_found(draws, ["arm", "iteration"])
+
+
+def recall_by_iteration(draws: Draws) -> pd.DataFrame:
+    return _share_found(draws, ["label", "arm", "iteration"])
 
 
 def m_by_sigma(findings: Findings, like: Setup) -> pd.DataFrame:
@@ -119,7 +125,7 @@ def m_by_sigma(findings: Findings, like: Setup) -> pd.DataFrame:
     cells: dict[tuple[str, int], float] = {}
     for setup in findings.searching:
         if setup.label(others) == like.label(others):
-            course = accuracy_by_iteration(findings.results_of(setup)).query("arm == 'filter'")
+            course = accuracy_by_iteration(findings.draws_of(setup)).query("arm == 'filter'")
             for iteration, mean in enumerate(course["mean"]):
                 cells.setdefault((setup.shown("per_iteration"), iteration), mean)
     return pd.DataFrame([(*key, mean) for key, mean in cells.items()], columns=["m", "σ", "mean"])

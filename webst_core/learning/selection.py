@@ -18,6 +18,7 @@ SETTLED_SHARE = 0.02  # of the pool, changing from one iteration to the next
 
 SETTLED = Stop("The choice of snippets had settled.")
 DISTRUSTED = Stop("The snippets looked off-topic or misleading, so none was used.")
+TOO_LITTLE_ARRIVED = Stop("The fetch was partial, and what had arrived was too little to trust.")
 
 
 def judge_by_probability(model: Model, snippets: Batch) -> Judgement:

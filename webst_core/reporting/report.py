@@ -1,7 +1,6 @@
 """One HTML file that needs no network and runs no script, and the tables as CSV."""
 
 from datetime import date
-from statistics import fmean
 from typing import Any
 
 import jinja2
@@ -17,17 +16,13 @@ from webst_core.lab.findings import Findings
 from webst_core.learning.recipes import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.sections import close_up, overview
-from webst_core.settings import ARM_NAMES, Arm
+from webst_core.reporting.summary import MOST_ROWS_OF_CARDS, summary
+from webst_core.settings import ARM_NAMES
 from webst_core.sources.registry import EXAMPLE_PREFIX
 
 _WIDTHS = {1: 860, 2: 460, 4: 220}
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # one width, so no label is cut off
 _ROWS = 400  # of one table
-
-
-def mean_accuracies(findings: Findings) -> dict[Arm, float]:
-    setups = findings.searching or findings.setups
-    return {arm: fmean(findings.mean(s, arm) for s in setups) for arm in findings.arms if setups}
 
 
 def settings_of(findings: Findings) -> dict[str, str]:
@@ -77,8 +72,8 @@ def report_html(findings: Findings, title: str, focus: Setup | None = None) -> b
         verdict=conclude(findings),
         findings=findings,
         classes=results[0].classes if results else (),
-        tested=len({document for result in results for document in result.documents}),
-        accuracies=mean_accuracies(findings),
+        summary=summary(findings),
+        most_cards=MOST_ROWS_OF_CARDS,
         overview=list(overview(findings)),
         focus=findings.label(focus) if findings.setups[1:] else "",
         close_up=list(close_up(findings, focus)) if focus else [],

@@ -142,7 +142,7 @@ def overview(findings: Findings, measure: Measure = "accuracy") -> Iterator[Sect
 def close_up(findings: Findings, setup: Setup) -> Iterator[Section]:
     """About one setup that searches."""
     results = findings.results_of(setup)
-    stages = tables.accuracy_by_iteration(results)
+    stages = tables.accuracy_by_iteration(findings.draws_of(setup))
     if any(arm.snippets for result in results for arm in result.arms.values()):
         span = (stages["mean"].min(), stages["mean"].max())
         heat = charts.heat_map(tables.m_by_sigma(findings, setup))
@@ -155,13 +155,13 @@ def close_up(findings: Findings, setup: Setup) -> Iterator[Section]:
             2,
             True,
         )
-        yield recall_section(results)
+        yield recall_section(findings.draws_of(setup))
     if any(result.filtering.queries for result in results):
         yield filter_section(results)
 
 
-def recall_section(results: Sequence[Result]) -> Section:
-    frame = tables.recall_by_iteration(results)
+def recall_section(draws: tables.Draws) -> Section:
+    frame = tables.recall_by_iteration(draws)
     moved = frame.groupby("label")["mean"].agg(lambda means: means.max() - means.min())
     charted = frame[frame["label"].isin(moved.nlargest(_CHARTED_CLASSES).index)]
     span = (charted["mean"].min(), charted["mean"].max())
@@ -208,7 +208,7 @@ def run_filter_section(findings: Findings) -> Section:
 
 
 def run_recall_section(findings: Findings) -> Section:
-    return recall_section(list(findings.results.values()))
+    return recall_section(findings.draws_of(findings.setups[0]))
 
 
 def macro_section(findings: Findings) -> Section:
