@@ -8,6 +8,7 @@ from pathlib import Path
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.example import Example
 from webst_core.learning.model_file import model_bytes
+from webst_core.sources.gate import ApprovalError
 from webst_core.sources.pool import Pool, Snippet
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -56,3 +57,17 @@ def settled(project):
 def learned(model):
     """Its bytes without the card, which also tells of the arm and the test set."""
     return model_bytes(replace(model, card=None))
+
+
+def approving(project, start):
+    """Start some work as a user does who agrees to all that it would send."""
+    try:
+        start()
+    except ApprovalError as needed:
+        project.approvals.grant(needed.outgoing)
+        start()
+
+
+def run_all_steps(project):
+    approving(project, project.start_all)
+    return project

@@ -13,7 +13,7 @@ from benchmarks import kills, load
 from benchmarks.servers import free_port, serving
 from benchmarks.visitor import Visitor
 from pages.navigation import PAGES
-from tests.helpers import settled, wait_until, webst
+from tests.helpers import run_all_steps, settled, wait_until, webst
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team import sharing
 from webst_core.workspace.team.access import SYSTEM, User
@@ -70,7 +70,7 @@ def test_links_polling_and_downloads_give_nothing_away(team_server, fake_wiki):
         assert [status(download, each) for each in (theirs, owners, requests)] == [200, 404, 303]
 
         project.update(source="wikipedia")
-        project.start_all()
+        run_all_steps(project)
         other.open("snippets", project.id)
         fragments = sorted(other.polling)
         sharing.unshare(project, OTHER)

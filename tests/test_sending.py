@@ -1,13 +1,21 @@
 """Nothing leaves this machine without the user's say."""
 
+import io
+from functools import partial
+from urllib.parse import urlsplit
+
 import pandas as pd
 import pytest
 
-from tests.helpers import EXAMPLE, corpus_of, webst, webst_json
+from tests.helpers import EXAMPLE, approving, corpus_of, settled, wait_until, webst, webst_json
 from webst_core import InputError, WebSelfTrainingClassifier
 from webst_core.pipeline import plan_queries
+from webst_core.queries.plan import ClassEdits
 from webst_core.settings import Settings
+from webst_core.sources.gate import ApprovalError
 from webst_core.sources.registry import open_sources
+from webst_core.workspace.archive import export_project, import_project
+from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects
 
 EXAMPLES = pd.read_csv(EXAMPLE.examples)
@@ -111,3 +119,89 @@ def test_a_struck_word_is_struck_in_the_whole_project():
         project.set_queries("a", [("Acme refund", None)])
     with pytest.raises(InputError, match="struck out"):
         project.add_words("a", "acme")
+
+
+@pytest.fixture
+def project(wikipedia):
+    project = Projects().create_example("en")
+    project.update(source="wikipedia")
+    project.update_settings(encoder="none", queries_per_class=2)
+    yield project
+    project.jobs.cancel()
+
+
+def question(start):
+    with pytest.raises(ApprovalError) as raised:
+        start()
+    return raised.value
+
+
+def test_no_kind_of_work_starts_before_its_queries_are_approved(project, wikipedia):
+    experiments = Experiments(project)
+    starts = [project.start_fetch, project.start_all, project.retrain]
+    designs = [experiments.draft(), experiments.cross_validation()]
+    for start in [*starts, *(partial(experiments.start, design) for design in designs)]:
+        assert {each.destination for each in question(start).new} == {
+            urlsplit(wikipedia.url).netloc
+        }
+    assert project.jobs.all() == [] and wikipedia.queries == []
+
+
+@pytest.mark.parametrize("work", ["run", "experiment"])
+def test_exactly_what_was_shown_is_sent_and_is_not_asked_about_again(project, wikipedia, work):
+    design = Experiments(project).draft().changed(vary={"per_class": (1,)}, draws=2)
+    start = project.start_all if work == "run" else partial(Experiments(project).start, design)
+    shown = question(start).outgoing
+    project.approvals.grant(shown)
+    for _ in range(2):
+        start()
+        assert settled(project).jobs.all()[0].status == "done"
+    assert sorted(wikipedia.queries) == sorted(each.query for each in shown)
+
+
+def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, wikipedia):
+    project.approvals.grant(question(project.start_fetch).outgoing)
+    export_project(project, file := io.BytesIO())
+    assert len(question(import_project(Projects(), file, "a.zip").start_fetch).new) == 8
+    project.add_words("flood", "levee")
+    assert [each.query for each in question(project.start_fetch).new] == ["flood levee"]
+    project.edit("flood", ClassEdits())
+    project.update(source=f"wikipedia + searxng:{wikipedia.base}")
+    new = question(project.start_fetch).new
+    assert len(new) == 8 and all(each.source.startswith("searxng") for each in new)
+
+
+def test_a_worker_asks_the_gate_itself(project, wikipedia):
+    experiments = Experiments(project)
+    project.jobs.start_experiment(experiments.build(experiments.draft()))
+    assert "not been approved" in settled(project).jobs.all()[0].error
+    assert wikipedia.queries == []
+
+
+def test_a_word_struck_during_a_fetch_is_not_sent(project, wikipedia):
+    wikipedia.stall_at = 1
+    approving(project, project.start_fetch)
+    wait_until(lambda: wikipedia.queries)
+    project.strike(["wildfire"])
+    wikipedia.released.set()
+    assert "struck out" in settled(project).jobs.all()[0].error
+    assert "wildfire" not in sent_words(wikipedia)
+    assert "struck out" in project.check_source("wikipedia", "Wildfire").message
+    assert "wildfire" not in sent_words(wikipedia)
+
+
+def test_a_resumed_experiment_sends_no_word_that_was_struck_since(project, wikipedia):
+    experiments = Experiments(project)
+    design = experiments.draft().changed(vary={"per_class": (1,)}, draws=2)
+    wikipedia.stall_at = 1
+    approving(project, partial(experiments.start, design))
+    wait_until(lambda: wikipedia.queries)
+    project.jobs.cancel()
+    wikipedia.released.set()
+    project.strike(["wildfire"])
+    project.update(source="example:en")
+    resume = partial(experiments.resume, experiments.all()[0])
+    project.approvals.grant(question(resume).outgoing)
+    resume()
+    assert settled(project).jobs.all()[0].status == "done"
+    assert len(wikipedia.queries) > 8 and "wildfire" not in sent_words(wikipedia)

@@ -93,3 +93,11 @@ def test_words_struck_in_one_class_become_the_project_s(project, home):
         database.execute("UPDATE projects SET state = ?", [json.dumps(state)])
     (opened,) = Projects().all()
     assert (opened.state.struck, opened.edits("flood").added) == (("river",), ("levee",))
+
+
+def test_format_2_runs_stay_up_to_date_and_their_labels_follow_their_rows(home, encoders):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "format-2.zip", home)
+    (project,) = Projects(SYSTEM).all()
+    assert project.is_current(project.run())
+    project.choose_texts("examples", ["text"])
+    assert len(project.split().examples.answered) == 1

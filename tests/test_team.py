@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.helpers import EXAMPLE, settled, wait_until, webst, webst_json
+from tests.helpers import EXAMPLE, approving, run_all_steps, settled, wait_until, webst, webst_json
 from webst_core.caching import project_cache
 from webst_core.corpus.reading import parse_table, read_table
 from webst_core.errors import AccessError, ConflictError, InputError, StorageError
@@ -51,7 +51,7 @@ def example(address=OWNER, source="example:en"):
 
 
 def trained(project):
-    project.start_all()
+    run_all_steps(project)
     assert settled(project).run(), project.jobs.all()
     return project
 
@@ -129,7 +129,7 @@ def test_two_editors_merge_what_differs_and_are_told_of_what_clashes():
     for clash in (
         lambda: stale.update_settings(seed=2),
         lambda: stale.edit("flood", stale.edits("flood").with_added("dam")),
-        lambda: stale.remove_examples({0}),
+        lambda: stale.remove_examples(stale.state.data.examples.id, {0}),
     ):
         with pytest.raises(ConflictError):
             clash()
@@ -152,11 +152,11 @@ def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
     ):
         project.update(source=source)
         with pytest.raises(InputError, match="operator"):
-            project.start_all()
+            run_all_steps(project)
     project.update(source="none")
     for encoder in (str(tmp_path), "someone/model"):
         project.update_settings(encoder=encoder)
-        project.start_all()
+        run_all_steps(project)
         assert "operator" in settled(project).training().error
     assert fake_wiki.queries == []
 
@@ -181,7 +181,7 @@ def test_users_take_turns_in_the_queue(fake_wiki, monkeypatch):
     fake_wiki.stall_at = 1
     eager, patient = [example(OWNER, "wiki") for _ in range(3)], example(EDITOR, "wiki")
     for project in (*eager, patient):
-        project.start_fetch()
+        approving(project, project.start_fetch)
     places = [p.jobs.place_in_queue(p.jobs.active()) for p in (*eager, patient)]
     assert places == [None, 2, 3, 1] and step_states(patient)["snippets"] == "queued"
     operations = Operations(User(OPERATOR))
@@ -197,7 +197,7 @@ def test_cancelling_a_job_spares_the_one_that_its_worker_launched(fake_wiki, mon
     fake_wiki.stall_at = 1
     first, killed, waiting = (example(source="wiki") for _ in range(3))
     for project in (first, killed, waiting):
-        project.start_fetch()
+        approving(project, project.start_fetch)
     launcher = first.jobs.active().process()
     killed.jobs.active().process().kill()
     wait_until(lambda: queue.active_jobs(first.access.root)[0].process() in launcher.children())
@@ -212,7 +212,7 @@ def test_cancelling_a_job_spares_the_one_that_its_worker_launched(fake_wiki, mon
 def test_a_job_past_a_limit_is_ended(fake_wiki, monkeypatch, variable, value, said):
     monkeypatch.setenv(f"WEBST_JOB_{variable}", value)
     fake_wiki.stall_at = 1
-    (project := example(source="wiki")).start_all()
+    project = run_all_steps(example(source="wiki"))
     assert said in settled(project).fetch().error
     wait_until(lambda: project.fetch().process() is None)
 
@@ -229,7 +229,7 @@ def test_when_nothing_can_be_written_no_job_stays_running_and_nothing_is_lost(fa
     project = trained(example())
     project.update(source="wiki")
     fake_wiki.stall_at = 1
-    project.start_all()
+    run_all_steps(project)
     worker = project.jobs.active().process()
     wait_until(lambda: fake_wiki.queries)
     worker.rlimit(resource.RLIMIT_FSIZE, (0, 0))  # as a full disk would, for this process alone
@@ -240,7 +240,7 @@ def test_when_nothing_can_be_written_no_job_stays_running_and_nothing_is_lost(fa
 
 def test_a_departed_member_is_out_at_once_and_their_projects_are_handed_over(fake_wiki):
     fake_wiki.stall_at = 1
-    (project := example(source="wiki")).start_all()
+    project = run_all_steps(example(source="wiki"))
     operations = Operations(User(OPERATOR))
     operations.set_removed(OWNER, True)
     with pytest.raises(AccessError):
@@ -273,7 +273,7 @@ def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
     foreign = f"../../{project.id}/tables/{table}"
     for change, said in [
         ({model: b"cut"}, "damaged"),
-        ({"project.json": manifest.replace(b'"version":2', b'"version":99')}, "newer"),
+        ({"project.json": manifest.replace(b'"version":3', b'"version":99')}, "newer"),
         ({"project.json": manifest.replace(table.encode(), foreign.encode())}, "damaged"),
         ({"project.json": manifest.replace(b'"done"', b'"queued"')}, "damaged"),
     ]:
@@ -292,7 +292,7 @@ def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake
     sharing.share(deleted, VIEWER, "viewer")
     outcome = deleted.jobs.folder(deleted.run()).outcome()
     fake_wiki.stall_at = 1
-    working.start_all()
+    run_all_steps(working)
     assert webst_json("backup", tmp_path / "all.zip")["projects"] == 3
     assert (tmp_path / "all.zip").stat().st_mode & 0o077 == 0
     projects_of(OWNER).delete(deleted)

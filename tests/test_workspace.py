@@ -3,14 +3,21 @@ from contextlib import suppress
 
 import pytest
 
-from tests.helpers import wait_until
-from webst_core.errors import AccessError, InputError
+from tests.helpers import EXAMPLE, run_all_steps, wait_until
+from webst_core.corpus.reading import read_table
+from webst_core.corpus.table import Table
+from webst_core.errors import AccessError, ConflictError, InputError
+from webst_core.evaluation.verdict import judge_outcome
+from webst_core.lab.conclusion import conclude
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import train_arms
+from webst_core.reporting.report import report_html
 from webst_core.sources.pool import EXCLUDED
+from webst_core.workspace import history
 from webst_core.workspace.jobs.queue import KILLED
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.steps import step_states
+from webst_core.workspace.team.storage import clear_cache
 
 
 @pytest.fixture
@@ -29,13 +36,13 @@ def settle(project):
 def stall(project, wiki):
     project.update(source=f"mediawiki:{wiki.url}")
     wiki.stall_at = 3
-    project.start_all()
+    run_all_steps(project)
     wait_until(lambda: len(wiki.queries) == 3)
     return project.jobs.active()
 
 
 def test_a_run_replays_from_its_folder_without_the_cache(project, home):
-    project.start_all()
+    run_all_steps(project)
     assert set(settle(project).values()) == {"done"}
     shutil.rmtree(home / "cache")
     reopened = Projects().get(project.id)
@@ -49,7 +56,7 @@ def test_a_change_outdates_later_steps_and_keeps_their_results(project):
     def outdated():
         return [step for step, state in step_states(project).items() if state == "out of date"]
 
-    project.start_all()
+    run_all_steps(project)
     settle(project)
     run = project.run()
     project.update_settings(iterations=1)
@@ -64,7 +71,7 @@ def test_a_change_outdates_later_steps_and_keeps_their_results(project):
 
 
 def test_excluded_snippets_are_never_taken(project):
-    project.start_all()
+    run_all_steps(project)
     settle(project)
     fates = project.jobs.folder(project.run()).fates("filter")
     taken = {key for key, fate in fates.items() if fate.iteration}
@@ -81,7 +88,7 @@ def test_a_killed_job_shows_as_failed_and_a_retry_resumes(project, fake_wiki):
     stall(project, fake_wiki).process().kill()
     assert settle(project)["snippets"] == "failed" and project.fetch().error == KILLED
     fake_wiki.released.set()
-    project.start_all()
+    run_all_steps(project)
     assert settle(project)["compare"] == "done"
     assert len(fake_wiki.queries) == project.plan().query_count + 1
 
@@ -89,7 +96,7 @@ def test_a_killed_job_shows_as_failed_and_a_retry_resumes(project, fake_wiki):
 def test_cancelling_ends_the_worker_and_keeps_what_arrived(project, fake_wiki):
     job = stall(project, fake_wiki)
     with pytest.raises(InputError, match="already at work"):
-        project.start_all()
+        project.start_baseline()
     project.jobs.cancel()
     wait_until(lambda: job.process() is None)
     assert [each.status for each in project.jobs.all()] == ["cancelled"]
@@ -98,17 +105,17 @@ def test_cancelling_ends_the_worker_and_keeps_what_arrived(project, fake_wiki):
 
 def test_an_unreachable_source_leaves_the_baseline(project):
     project.update(source="wikipedia")
-    project.start_all()
+    run_all_steps(project)
     assert settle(project)["snippets"] == "failed"
     assert "cannot be reached" in project.fetch().error and project.needs_fetch()
     project.update(source="none")
-    project.start_all()
+    run_all_steps(project)
     assert settle(project)["use"] == "done"
 
 
 def test_typed_examples_join_an_uploaded_table(project):
     project.add_typed("drought", "No rain for months\n\nThe wells ran dry")
-    project.remove_examples({0})
+    project.remove_examples(project.state.data.examples.id, {0})
     assert project.corpus().class_sizes["drought"] == 2 and len(project.corpus().documents) == 13
 
 
@@ -125,3 +132,141 @@ def test_two_tabs_keep_each_other_s_changes(project):
     other.add_typed("frost", "Ice covered the orchard")
     assert {"drought", "frost"} < set(other.corpus().classes)
     assert (other.state.settings.seed, other.state.settings.iterations) == (3, 2)
+
+
+def test_a_cancelled_repeat_leaves_the_steps_done(project, fake_wiki):
+    project.update(source=f"mediawiki:{fake_wiki.url}")
+    project.update_settings(queries_per_class=1)
+    run_all_steps(project)
+    done, fetch, run = settle(project), project.fetch(), project.run()
+    project.start_training()
+    project.jobs.cancel()
+    clear_cache(project.access, "replies")
+    fake_wiki.stall_at = len(fake_wiki.queries) + 2
+    project.start_all()
+    wait_until(lambda: len(fake_wiki.queries) == fake_wiki.stall_at)
+    project.jobs.cancel()
+    assert project.setback("fetch").partial and project.setback("train").status == "cancelled"
+    assert step_states(project) == done and (project.fetch(), project.training()) == (fetch, run)
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "failed"])
+def test_a_partial_fetch_is_called_partial_everywhere(project, fake_wiki, ending):
+    fake_wiki.script = [None, None, (403, {}, "")]
+    stall(project, fake_wiki)
+    if ending == "cancelled":
+        project.jobs.cancel()
+    fake_wiki.released.set()
+    assert settle(project)["snippets"] == "partial" and project.fetch().status == ending
+    project.start_training()
+    assert settle(project)["train"] == "done"
+    (run,) = history.past_runs(project)
+    outcome = run.folder.outcome()
+    for verdict in (judge_outcome(outcome), conclude(run.findings())):
+        said = f"{verdict.headline} {verdict.explanation} {outcome.arms['filter'].stop_reason}"
+        assert verdict.headline.startswith("The fetch was partial")
+        assert f"2 of {project.plan().query_count} queries" in said
+        assert "no snippets for “hurricane” and “wildfire”" in said
+        assert "off-topic" not in said and "added nothing" not in said
+    assert b"The fetch was partial" in report_html(run.findings(), "")
+
+
+def test_a_changed_collection_outdates_its_snippets(project, tmp_path):
+    collection = tmp_path / "web.jsonl"
+    collection.write_bytes(EXAMPLE.collection.read_bytes())
+    project.update(source=str(collection))
+    run_all_steps(project)
+    assert set(settle(project).values()) == {"done"}
+    with collection.open("a") as file:
+        file.write('{"title": "New", "text": "A flood of a new river"}\n')
+    states = step_states(reopened := Projects().get(project.id))
+    assert {states[step] for step in ("snippets", "train", "compare", "use")} == {"out of date"}
+    assert set(settle(run_all_steps(reopened)).values()) == {"done"}
+
+
+def test_the_baseline_alone_keeps_the_source_for_a_retry(project, fake_wiki):
+    project.update(source=(source := f"mediawiki:{fake_wiki.url}"))
+    project.update_settings(queries_per_class=1)
+    fake_wiki.script = [None, (403, {}, "")]
+    settle(run_all_steps(project))
+    project.start_baseline()
+    assert [settle(project)[step] for step in ("snippets", "compare")] == ["partial", "done"]
+    verdict = judge_outcome(project.jobs.folder(project.run()).outcome())
+    assert verdict.headline.startswith("Accuracy is about")
+    assert "Nothing was searched" in verdict.explanation and project.state.source == source
+    project.start_fetch()
+    assert [settle(project)[step] for step in ("snippets", "compare")] == ["done", "out of date"]
+
+
+def test_starting_cancelling_and_removing_twice_is_as_once(project, fake_wiki):
+    for _ in range(3):
+        project.start_baseline()
+        project.start_baseline()
+        settle(project)
+    newest, middle, _ = history.past_runs(project)
+    examples, test = project.state.data.examples.id, project.state.data.test.id
+    for _ in range(2):
+        history.delete_run(project, middle)
+        project.remove_examples(examples, {0})
+        project.remove_table("test", test)
+    assert len(project.corpus().documents) == 11
+    project.set_table("test", read_table(EXAMPLE.examples))
+    with pytest.raises(ConflictError):
+        project.remove_table("test", test)
+    project.start_baseline()
+    settle(project)
+    assert [run.name for run in history.past_runs(project)] == ["Run 4", "Run 3", "Run 1"]
+
+    job = stall(project, fake_wiki)
+    project.start_all()
+    project.jobs.cancel(newest.job)
+    assert project.jobs.active() == job
+    for _ in range(2):
+        Projects().delete(project)
+
+
+def test_labels_stay_with_their_rows_when_the_columns_change():
+    rows = [["Hi", "The river rose", "flood"], ["Hi", "Smoke rose", "fire"]]
+    rows += [["Wet", "Rain fell", ""], ["Hot", "Ash fell", ""], ["Hot", "Mud slid", ""]]
+    table = Table(name="mail", columns=["subject", "text", "label"], rows=rows)
+    project = Projects().create_from(table)
+    given = {"Rain fell": "flood", "Ash fell": "fire", "Mud slid": "flood"}
+    project.answer(given.items())
+    project.choose_texts("examples", ["subject", "text"])
+    assert dict(project.split().examples.documents)["Hot\nAsh fell"] == "fire"
+    project.choose_texts("examples", ["subject"])
+    assert project.answers()["Wet"] == "flood" and not project.idle_answers()
+    project.choose_texts("examples", ["text"])
+    project.choose_label("examples", "subject")
+    assert project.idle_answers() == 3
+    project.choose_label("examples", "label")
+    project.add_typed("fire", "Flames")
+    assert project.answers() == given
+
+
+def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(project):
+    def train():
+        project.retrain()
+        settle(project)
+        return history.past_runs(project)
+
+    own = Table(name="own", columns=["text"], rows=[["The levee broke"], ["Ash fell"]])
+    project.set_table("unlabelled", own)
+    project.update(source="none")
+    project.update_settings(recipe="paper")
+    train()
+    project.update_settings(recipe="auto")
+    project.answer([("The levee broke", "flood")])
+    runs = train()
+    assert history.without_answers(runs[0], runs) is None
+    project.update_data(answers=())
+    labelled, plain = runs[0], (runs := train())[0]
+    assert history.without_answers(labelled, runs) == plain
+
+
+def test_retraining_after_a_relabel_fetches_for_the_changed_queries(project):
+    settle(run_all_steps(project))
+    project.relabel(project.corpus().by_class()["flood"][0].text, "hurricane")
+    assert project.needs_fetch()
+    project.retrain()
+    assert set(settle(project).values()) == {"done"} and len(project.jobs.runs()) == 2

@@ -57,6 +57,15 @@ _MIGRATIONS = (
     DROP TABLE old_jobs;
     CREATE UNIQUE INDEX one_active_job ON jobs (project) WHERE status IN ('queued', 'running')
     """,
+    """
+    CREATE TABLE approvals (
+        project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+        source TEXT NOT NULL,
+        query TEXT NOT NULL,
+        PRIMARY KEY (project, source, query)
+    );
+    ALTER TABLE jobs ADD COLUMN collections TEXT NOT NULL DEFAULT ''
+    """,
 )
 VERSION = len(_MIGRATIONS)
 _RESERVE_BYTES = 2 * 1024**2

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from webst_core.corpus.columns import texts_of
-from webst_core.corpus.corpus import Corpus, Document, corpus_from_table
+from webst_core.corpus.corpus import Corpus, Document, corpus_from_table, tidy_text
 from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.corpus.table import Table
@@ -13,6 +13,7 @@ from webst_core.learning.recipes import recipe_for
 from webst_core.pipeline import plan_with
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
+from webst_core.records import fingerprint
 from webst_core.settings import Settings
 from webst_core.workspace.state import Data, StoredTable
 
@@ -67,11 +68,34 @@ def _unanswered_split(folder: Path, data: Data, settings: Settings) -> Split:
 
 
 @_memoised
-def split(folder: Path, data: Data, settings: Settings) -> Split:
+def row_texts(folder: Path, data: Data) -> dict[str, str]:
+    """Each row of the examples and own texts, by its fingerprint, to what it reads now."""
+    texts = {}
+    for stored in filter(None, (data.examples, data.unlabelled)):
+        rows = table(folder, stored.id)
+        for row, text in zip(rows.rows, rows.texts(stored.columns.texts), strict=True):
+            texts[fingerprint(row)] = tidy_text(text)
+    return texts
+
+
+@_memoised
+def answers(folder: Path, data: Data) -> tuple[Document, ...]:
+    """Those whose rows are own texts, as the rows read under today's columns."""
+    if not data.answers:
+        return ()
     plain = data.changed(answers=())
-    own = set(corpus(folder, plain).unlabelled)
-    answers = [answer for answer in data.answers if answer.text in own]
-    return with_answers(_unanswered_split(folder, plain, settings), answers)
+    texts, own = row_texts(folder, plain), set(corpus(folder, plain).unlabelled)
+    labels: dict[str, str] = {}
+    for answer in data.answers:
+        if (text := texts.get(answer.row, answer.text)) in own:
+            labels[text] = answer.label or labels.get(text, "")
+    return tuple(map(Document._make, labels.items()))
+
+
+@_memoised
+def split(folder: Path, data: Data, settings: Settings) -> Split:
+    unanswered = _unanswered_split(folder, data.changed(answers=()), settings)
+    return with_answers(unanswered, answers(folder, data))
 
 
 @_memoised

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from webst_core.lab.design import Design, Setup
+from webst_core.lab.design import Design, Setup, Trial
 from webst_core.lab.estimate import Estimate, estimate
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.findings import Findings
@@ -75,17 +75,28 @@ class Experiments:
             excluded=state.excluded,
         ).ready()
 
-    def estimate(self, design: Design) -> Estimate:
-        """For the trials that no earlier experiment has finished."""
-        experiment = self.build(design)
-        results = Results(self._project.folder / "trials", experiment.trial_keys())
-        return estimate(experiment, results.missing())
+    def continued(self, started: Started) -> Experiment:
+        """With today's struck words, code and collections. If any differs, it starts over."""
+        state = self._project.state
+        words = {"struck": sorted(state.struck), "released": sorted(state.released)}
+        return started.folder.experiment().changed(**words).ready()
+
+    def estimate(self, experiment: Experiment) -> Estimate:
+        return estimate(experiment, self._missing(experiment))
+
+    def _missing(self, experiment: Experiment) -> list[Trial]:
+        """The trials that no earlier experiment has finished."""
+        return Results(self._project.folder / "trials", experiment.trial_keys()).missing()
 
     def start(self, design: Design) -> None:
-        self._project.jobs.start_experiment(self.build(design))
+        self._start(self.build(design))
 
     def resume(self, started: Started) -> None:
-        self._project.jobs.start_experiment(started.folder.experiment())
+        self._start(self.continued(started))
+
+    def _start(self, experiment: Experiment) -> None:
+        self._project.approvals.require(experiment.outgoing(self._missing(experiment)))
+        self._project.jobs.start_experiment(experiment)
 
     def all(self) -> list[Started]:
         """The most recently started first."""

@@ -12,6 +12,7 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
 from webst_core.settings import ARM_NAMES
 from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs.folder import JobFolder
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
@@ -64,14 +65,37 @@ def run_again(project: Project, run: PastRun) -> None:
     request = run.folder.request()
     if run.folder.outcome().encoder is None:  # also if that was for want of a download
         request = request.changed(settings=request.settings.changed(encoder=NO_ENCODER))
-    project.jobs.start_training(request.changed(repeats=run.job.id), run.folder.pool())
+    request = request.changed(repeats=run.job.id)
+    project.jobs.start_training(request, run.folder.pool(), run.job.collections)
 
 
 def delete_run(project: Project, run: PastRun) -> None:
-    """The others keep their numbers."""
-    names = {each.job.id: each.name for each in past_runs(project)}
-    project.update(names=project.state.names | names, deleted_runs=project.state.deleted_runs + 1)
-    project.jobs.delete(run.job)
+    """The others keep their numbers. Deleting it again does nothing."""
+    with transaction(project.access.root):
+        project.refresh()
+        names = {each.job.id: each.name for each in past_runs(project)}
+        if names.pop(run.job.id, None) is None:
+            return
+        state = project.state
+        project.update(names=state.names | names, deleted_runs=state.deleted_runs + 1)
+        project.jobs.delete(run.job)
+
+
+def without_answers(run: PastRun, runs: Sequence[PastRun]) -> PastRun | None:
+    """A run that differs from this one only in lacking the labels given to own texts."""
+
+    def all_but_answers(each: PastRun) -> object:
+        split = each.folder.request().split
+        examples, answered = split.examples, set(split.examples.answered)
+        return (
+            (_setup(each.folder), each.job.pool, each.folder.request().excluded, split.test),
+            [document for document in examples.documents if document.text not in answered],
+            (examples.descriptions, examples.language, {*examples.unlabelled, *answered}),
+        )
+
+    wanted = all_but_answers(run)
+    plain = (each for each in runs if not each.folder.request().split.examples.answered)
+    return next((each for each in plain if all_but_answers(each) == wanted), None)
 
 
 def repeated_exactly(run: PastRun, runs: Sequence[PastRun]) -> tuple[PastRun, bool] | None:

@@ -1,191 +1,187 @@
-"""One project: its sources and queries, and the jobs that it starts."""
+"""One project: the jobs that it starts, and which of their results are still up to date."""
 
-from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from webst_core.errors import InputError
-from webst_core.learning.recipes import snippets_wanted
-from webst_core.pipeline import budget_for
-from webst_core.queries.plan import ClassEdits, Plan, typed_words
+from webst_core.events import QueryAnswered
 from webst_core.records import fingerprint
+from webst_core.sources.gate import outgoing_of
 from webst_core.sources.pool import Pool
-from webst_core.sources.registry import (
-    EXAMPLE_PREFIX,
-    NO_SOURCE,
-    combine,
-    offered,
-    open_source,
-    open_sources,
-    parts_of,
-)
-from webst_core.sources.source import Sources
+from webst_core.sources.registry import EXAMPLE_PREFIX, NO_SOURCE, open_source, parts_of
 from webst_core.workspace import derived
 from webst_core.workspace.jobs.folder import Request
-from webst_core.workspace.jobs.job import Job
+from webst_core.workspace.jobs.job import Job, Kind
+from webst_core.workspace.jobs.jobs import pool_key
+from webst_core.workspace.searching import ProjectQueries
 from webst_core.workspace.state import ProjectState
-from webst_core.workspace.texts import ProjectTexts
+
+_NO_SNIPPETS = pool_key(Pool())
 
 
-class Project(ProjectTexts):
-    _inputs: tuple[ProjectState, str, str] | None = None
+class _Inputs(NamedTuple):
+    """Fingerprints of what a job would be given."""
+
+    fetch: str
+    run: str
+    collections: str
+
+
+class Project(ProjectQueries):
+    _kept_inputs: tuple[ProjectState, _Inputs] | None = None
 
     def rename(self, key: str, name: str) -> None:
         """Name a run or an experiment."""
         self.update(names=self.state.names | {key: " ".join(name.split())})
 
-    # Queries
-
-    def known_sources(self) -> list[str]:
-        state = self.state
-        example = [EXAMPLE_PREFIX + state.example] if state.example else []
-        names = [*example, *offered(), *state.added_sources, *parts_of(state.source)]
-        return list(dict.fromkeys(filter(None, names)))
-
-    def add_source(self, name: str, alone: bool) -> None:
-        open_source(name, self.corpus().language)  # so that nothing unusable is stored
-        state = self.state
-        self.update(
-            source=name if alone else combine([state.source, name]),
-            added_sources=list(dict.fromkeys([*state.added_sources, name])),
-        )
-
-    def sources(self) -> Sources | None:
-        return open_sources(self.state.source, self.corpus().language)
-
-    def edits(self, label: str) -> ClassEdits:
-        return self.state.edits.get(label, ClassEdits())
-
-    def edit(self, label: str, edits: ClassEdits) -> None:
-        self.update(edits=self.state.edits | {label: edits})
-
-    def add_words(self, label: str, typed: str) -> None:
-        self._refuse_struck(typed)
-        self.edit(label, self.edits(label).with_added(typed, self.corpus().language))
-
-    def set_queries(self, label: str, typed: Sequence[tuple[str, float | None]]) -> None:
-        for text, _ in typed:
-            self._refuse_struck(text)
-        self.edit(label, self.edits(label).with_queries(typed, self.corpus().language))
-
-    def _refuse_struck(self, typed: str) -> None:
-        for word in self._words([typed]):
-            if word in self.state.struck:
-                raise InputError(f"“{word}” is struck out. Take it off that list to search for it.")
-
-    def strike(self, typed: Iterable[str]) -> None:
-        """Replace the words that no query of this project may hold."""
-        self._replace_words("struck", typed)
-
-    def release(self, typed: Iterable[str]) -> None:
-        """Replace the names that generated queries may hold."""
-        self._replace_words("released", typed)
-
-    def _replace_words(self, name: str, typed: Iterable[str]) -> None:
-        """What another editor has put on the list meanwhile stays there."""
-        seen, wanted = getattr(self.state, name), self._words(typed)
-
-        def change(stored: ProjectState) -> ProjectState:
-            kept = [word for word in getattr(stored, name) if word in wanted or word not in seen]
-            new = [word for word in wanted if word not in seen and word not in kept]
-            return stored.changed(**{name: kept + new})
-
-        self._write(change)
-
-    def _words(self, typed: Iterable[str]) -> list[str]:
-        language = self.corpus().language
-        return list(dict.fromkeys(word for text in typed for word in typed_words(text, language)))
-
-    def plan(self) -> Plan:
-        state, sources = self.state, self.sources()
-        basis = (self.folder, self._data, derived.splitting(state.settings))
-        names = derived.people(*basis) if sources and sources.remote else frozenset()
-        return derived.plan(
-            *basis,
-            budget_for(state.settings, sources),
-            snippets_wanted(state.settings),
-            tuple(state.edits.items()),
-            state.struck,
-            names.difference(state.released),
-        )
-
-    def exclude(self, snippet_ids: Collection[str], excluded: bool) -> None:
-        combine = set.union if excluded else set.difference
-        self._write(lambda s: s.changed(excluded=sorted(combine(set(s.excluded), snippet_ids))))
-
-    # Jobs
+    # Starting
 
     def start_fetch(self, then_train: bool = False) -> None:
-        self.jobs.start_fetch(self._request(), self._fingerprints()[0], then_train)
+        """Raises `ApprovalError` until the user has agreed to all that it would send."""
+        request, inputs, sources = self._request(), self._inputs(), self.sources()
+        if sources is None:
+            raise InputError("Choose a source to search first.")
+        self.approvals.require(outgoing_of(request.plan, sources))
+        self.jobs.start_fetch(request, inputs.fetch, inputs.collections, then_train)
 
     def start_training(self) -> None:
-        if self.needs_fetch():
+        fetch = self._usable_fetch()
+        if fetch:
+            self.jobs.start_training(self._request(), self._pool(fetch), fetch.collections)
+        elif self.state.source == NO_SOURCE:
+            self.start_baseline()
+        else:
             raise InputError("Fetch snippets for the current queries first.")
-        fetch = self._current_fetch()
-        self.jobs.start_training(
-            self._request(), self.jobs.folder(fetch).pool() if fetch else Pool()
-        )
+
+    def start_baseline(self) -> None:
+        """Train without snippets, this once. The project keeps its source."""
+        self.jobs.start_training(self._request().changed(source=NO_SOURCE), Pool())
 
     def start_all(self) -> None:
+        active = self.jobs.active()
+        if active and active.kind == "train" and self.is_current(active):
+            return  # a second click
         if self.state.source == NO_SOURCE:
-            self.start_training()
+            self.start_baseline()
         else:
             self.start_fetch(then_train=True)
 
+    def retrain(self) -> None:
+        """As the last run was made, with a new fetch only if the queries have changed."""
+        run = self.run()
+        if run and self._is_baseline_by_choice(run):
+            self.start_baseline()
+        elif self.needs_fetch():
+            self.start_fetch(then_train=True)
+        else:
+            self.start_training()
+
+    # Where things stand
+
     def fetch(self) -> Job | None:
-        return self._best([job for job in self.jobs.all() if job.kind == "fetch"])
+        """The one under way, or else the one whose snippets would train, or else the last."""
+        fetches = self._jobs("fetch")
+        if fetches and fetches[0].active:
+            return fetches[0]
+        return self._usable_fetch() or self._best(fetches)
 
     def training(self) -> Job | None:
-        return self._best([job for job in self.jobs.all() if job.kind == "train"])
+        """The one under way, or else a run that is up to date, or else the last that says more."""
+        jobs, run = self._jobs("train"), self.run()
+        if jobs and jobs[0].active:
+            return jobs[0]
+        if run and self.is_current(run):
+            return run
+        return self._best([job for job in jobs if job.status != "cancelled"])
 
     def run(self) -> Job | None:
         return self._best(self.jobs.runs())
 
-    def _best(self, jobs: list[Job]) -> Job | None:
-        """The newest job that is active or up to date, or else the newest."""
-        fitting = (job for job in jobs if job.active or self.is_current(job))
-        return next(fitting, jobs[0] if jobs else None)
+    def setback(self, kind: Kind) -> Job | None:
+        """The last job of this kind, if it failed or was cancelled."""
+        jobs = self._jobs(kind)
+        return jobs[0] if jobs and jobs[0].status in ("failed", "cancelled") else None
 
     def needs_fetch(self) -> bool:
-        return self.state.source != NO_SOURCE and self._current_fetch() is None
+        return self.state.source != NO_SOURCE and self._usable_fetch() is None
 
     def is_current(self, job: Job) -> bool:
         """Whether the job would be given the same inputs if it started now."""
-        with suppress(InputError):
-            fetch_inputs, run_inputs = self._fingerprints()
-            if job.kind == "fetch" or job.inputs != run_inputs:
-                return job.inputs == fetch_inputs
-            fetch = self._current_fetch()
-            return fetch is None or fetch.pool == job.pool
+        with suppress(InputError, OSError):
+            inputs = self._inputs()
+            same_files = job.collections in ("", inputs.collections)
+            if job.kind == "fetch":
+                return job.inputs == inputs.fetch and same_files
+            if job.inputs != inputs.run:
+                return False
+            fetch = self._usable_fetch()
+            if fetch is None:
+                return same_files
+            return fetch.pool == job.pool or self._is_baseline_by_choice(job)
         return False
 
-    def _current_fetch(self) -> Job | None:
-        fetches = (job for job in self.jobs.all() if job.kind == "fetch" and job.pool)
-        return next((job for job in fetches if self.is_current(job)), None)
+    def _jobs(self, kind: Kind) -> list[Job]:
+        return [job for job in self.jobs.all() if job.kind == kind]
 
-    def _fingerprints(self) -> tuple[str, str]:
-        """Of a fetch's inputs, and of a run's."""
+    def _best(self, jobs: list[Job]) -> Job | None:
+        """The newest job that is up to date, or else the newest."""
+        return next(filter(self.is_current, jobs), jobs[0] if jobs else None)
+
+    def _usable_fetch(self) -> Job | None:
+        """A whole fetch comes before a later one that was cut short."""
+        fetches = [job for job in self._jobs("fetch") if job.pool and self.is_current(job)]
+        return min(fetches, key=lambda job: job.partial, default=None)
+
+    def _is_baseline_by_choice(self, run: Job) -> bool:
+        """Whether it passed over the source, and no snippets have arrived since."""
+        if run.pool != _NO_SNIPPETS or self.jobs.folder(run).request().source != NO_SOURCE:
+            return False
+        fetch = self._usable_fetch()
+        return fetch is None or fetch.started < run.started
+
+    def _pool(self, fetch: Job) -> Pool:
+        folder = self.jobs.folder(fetch)
+        if not fetch.partial or folder.pool().shortfall:
+            return folder.pool()
+        # Up to format 2, only the events told that a fetch was partial.
+        answered = {(e.label, e.words) for e in folder.events() if isinstance(e, QueryAnswered)}
+        return folder.pool().with_shortfall(folder.request().plan.queries, answered)
+
+    def _inputs(self) -> _Inputs:
         state = self.state
-        if self._inputs is None or self._inputs[0] is not state:
+        if self._kept_inputs is None or self._kept_inputs[0] is not state:
             queries = {
                 label: [(query.words, query.share) for query in ranked]
                 for label, ranked in self.plan().queries.items()
             }
             fetch = fingerprint(queries, state.source, self.corpus().language)
             # Without defaults, so that a setting added by a later version outdates no stored run.
-            choices = [r.model_dump(exclude_defaults=True) for r in (state.data, state.settings)]
-            self._inputs = state, fetch, fingerprint(choices, state.excluded, fetch)
-        return self._inputs[1:]
+            data, settings = (
+                r.model_dump(exclude_defaults=True) for r in (state.data, state.settings)
+            )
+            if state.data.answers:
+                data["answers"] = [(each.text, each.label) for each in state.data.answers]
+            run = fingerprint([data, settings], state.excluded, fetch)
+            self._kept_inputs = state, _Inputs(fetch, run, self._collections())
+        return self._kept_inputs[1]
+
+    def _collections(self) -> str:
+        """The bundled one is left out, since it lies elsewhere in each installation."""
+        names = [n for n in parts_of(self.state.source) if not n.startswith(EXAMPLE_PREFIX)]
+        sources = [open_source(name, self.corpus().language) for name in names]
+        local = [source.identity() for source in sources if not source.terms.remote]
+        return fingerprint(local) if local else ""
 
     def _request(self) -> Request:
         state = self.state
         own = derived.askable(self.folder, self._data, derived.splitting(state.settings))
-        answered = dict(state.data.answers)
+        answered = self.answers()
         return Request(
             split=self.split(),
             settings=state.settings,
             source=state.source,
             plan=self.plan(),
             excluded=state.excluded,
-            run_inputs=self._fingerprints()[1],
+            run_inputs=self._inputs().run,
             askable=[text for text in own if text not in answered],
         )

@@ -93,9 +93,11 @@ class Projects:
                 raise
 
     def delete(self, project: Project) -> None:
-        """With its files and its cache."""
-        access = Access(self.root, project.id, self.user)
-        access.require("owner")
+        """With its files and its cache. Deleting it again does nothing."""
+        query = "SELECT 1 FROM projects WHERE id = ?"
+        if not connect(self.root).execute(query, (project.id,)).fetchone():
+            return
+        Access(self.root, project.id, self.user).require("owner")
         with suppress(AccessError):
             project.jobs.cancel()
         (self.root / "reserve").unlink(missing_ok=True)  # a full disk must not prevent this

@@ -1,16 +1,17 @@
 """Everything that a user has chosen in a project."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field, model_validator
 
 from webst_core.corpus.columns import Columns
-from webst_core.corpus.corpus import Document
 from webst_core.lab.design import Design
 from webst_core.queries.plan import ClassEdits
 from webst_core.records import Id, Record
 from webst_core.settings import Settings
 from webst_core.sources.registry import WIKIPEDIA
+from webst_core.workspace.database import connect
+from webst_core.workspace.team.access import Access
 
 
 class StoredTable(Record):
@@ -18,12 +19,20 @@ class StoredTable(Record):
     columns: Columns = Columns()
 
 
+class Answer(NamedTuple):
+    """A label given to an own text. An empty one is a pass."""
+
+    text: str  # as it read then, which still finds it in a table that was uploaded anew
+    label: str
+    row: str = ""  # a fingerprint of all the row's cells; format 2 has none
+
+
 class Data(Record):
     examples: StoredTable | None = None
     test: StoredTable | None = None
     unlabelled: StoredTable | None = None
     descriptions: tuple[tuple[str, str], ...] = ()
-    answers: tuple[Document, ...] = ()  # labels given to own texts; an empty one is a pass
+    answers: tuple[Answer, ...] = ()
     hold_out: bool = True  # applies without a test table
     language: str | None = None
 
@@ -56,3 +65,10 @@ class ProjectState(Record):
             return stored
         struck = [word for each in stored["edits"].values() for word in each.pop("struck", ())]
         return stored | {"struck": list(dict.fromkeys(struck))}
+
+
+def stored_state(access: Access) -> ProjectState:
+    access.require()
+    query = "SELECT state FROM projects WHERE id = ?"
+    (stored,) = connect(access.root).execute(query, (access.project,)).fetchone()
+    return ProjectState.model_validate_json(stored)

@@ -7,16 +7,22 @@ from webst_core.sources.registry import NO_SOURCE
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 
-StepState = Literal["to do", "queued", "running", "done", "failed", "out of date", "skipped"]
+StepState = Literal[
+    "to do", "queued", "running", "done", "partial", "failed", "out of date", "skipped"
+]
 
 
 def step_states(project: Project) -> dict[str, StepState]:
     def of(job: Job | None) -> StepState:
-        if job is None or job.status == "cancelled":
+        if job is None:
             return "to do"
-        if job.active or project.is_current(job):
-            return job.status
-        return "out of date"
+        if job.active:
+            return "queued" if job.status == "queued" else "running"
+        if not project.is_current(job):
+            return "out of date" if job.pool else "to do"
+        if job.kind == "fetch" and job.partial:
+            return "partial"
+        return "to do" if job.status == "cancelled" else job.status
 
     fetch, run = project.fetch(), project.run()
     searches = project.state.source != NO_SOURCE

@@ -11,11 +11,12 @@ from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.records import fingerprint, write_atomically
 from webst_core.workspace import derived
-from webst_core.workspace.database import connect, transaction
+from webst_core.workspace.approvals import Approvals
+from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs.folder import Classification
 from webst_core.workspace.jobs.jobs import Jobs
 from webst_core.workspace.merging import merge
-from webst_core.workspace.state import ProjectState
+from webst_core.workspace.state import ProjectState, stored_state
 from webst_core.workspace.team.access import Access
 from webst_core.workspace.team.storage import require_room
 
@@ -28,7 +29,7 @@ class StoredProject:
         self.owner: str = row["owner"]
         self.updated: float = row["updated"]
         self._state = ProjectState.model_validate_json(row["state"])
-        self.jobs = Jobs(access)
+        self.jobs, self.approvals = Jobs(access), Approvals(access)
 
     @property
     def state(self) -> ProjectState:
@@ -41,14 +42,8 @@ class StoredProject:
         """For drawing a page. Each change checks again."""
         return self.access.allows("editor")
 
-    def _stored(self) -> ProjectState:
-        self.access.require()
-        query = "SELECT state FROM projects WHERE id = ?"
-        (stored,) = connect(self.access.root).execute(query, (self.id,)).fetchone()
-        return ProjectState.model_validate_json(stored)
-
     def refresh(self) -> None:
-        self._state = self._stored()
+        self._state = stored_state(self.access)
 
     def update(self, **changes: Any) -> None:
         """Others' changes are kept. If one is to the same thing, this raises `ConflictError`."""
@@ -63,7 +58,7 @@ class StoredProject:
     def _write(self, change: Callable[[ProjectState], ProjectState]) -> None:
         with transaction(self.access.root) as database:
             self.access.require("editor")
-            state = change(self._stored())
+            state = change(stored_state(self.access))
             database.execute(
                 "UPDATE projects SET state = ?, updated = ? WHERE id = ?",
                 (state.model_dump_json(), time.time(), self.id),
@@ -85,7 +80,7 @@ class StoredProject:
         return table_id
 
     def drop_unused_tables(self) -> None:
-        used = self._stored().data.table_ids
+        used = stored_state(self.access).data.table_ids
         classified = (job for job in self.jobs.all() if job.kind == "classify")
         used |= {self.jobs.folder(job).load(Classification).table for job in classified}
         for file in (self.folder / "tables").glob("*.json"):

@@ -9,9 +9,10 @@ from webst_core.corpus.labels import label_key, tidy_label
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
-from webst_core.errors import InputError
+from webst_core.errors import ConflictError, InputError
+from webst_core.records import fingerprint
 from webst_core.workspace import derived
-from webst_core.workspace.state import Data, StoredTable
+from webst_core.workspace.state import Answer, Data, StoredTable
 from webst_core.workspace.stored import StoredProject
 
 Role = Literal["examples", "test", "unlabelled"]
@@ -66,7 +67,8 @@ class ProjectTexts(StoredProject):
     def _choose(self, role: Role, columns: Columns) -> None:
         if columns.label in columns.texts:
             raise InputError("The text and the label must come from different columns.")
-        self.update_data(**{role: getattr(self.state.data, role).changed(columns=columns)})
+        stored = getattr(self.state.data, role).changed(columns=columns)
+        self.update_data(**{role: stored}, answers=self._with_rows(self.state.data.answers))
 
     def add_typed(self, label: str, lines: str) -> None:
         texts = [line.strip() for line in lines.splitlines() if line.strip()]
@@ -92,13 +94,26 @@ class ProjectTexts(StoredProject):
         joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
         self.set_table("examples", joined.stream().collect(), ours)
 
-    def remove_examples(self, positions: Collection[int]) -> None:
-        table = self.table("examples")
-        assert table is not None
-        if rows := [row for at, row in enumerate(table.rows) if at not in positions]:
-            self.set_table("examples", table.changed(rows=rows), self.columns("examples"))
-        else:
-            self.update_data(examples=None)
+    def remove_examples(self, table_id: str, positions: Collection[int]) -> None:
+        """By their places in that table, so that doing it again removes no other rows."""
+        table, stored = self.stored_table(table_id), self.state.data.examples
+        rows = [row for at, row in enumerate(table.rows) if at not in positions]
+        if not rows:
+            self.remove_table("examples", table_id)
+        elif stored and stored.id == table_id:
+            self.set_table("examples", table.changed(rows=rows), stored.columns)
+        elif not stored or stored.id != fingerprint(table.changed(rows=rows)):
+            raise ConflictError(
+                "The examples have changed since you ticked those. Tick them again."
+            )
+
+    def remove_table(self, role: Role, table_id: str) -> None:
+        """Only if it is still that table."""
+        self.refresh()
+        stored: StoredTable | None = getattr(self.state.data, role)
+        if stored and stored.id != table_id:
+            raise ConflictError("That table has changed since you looked, so it was not removed.")
+        self.update_data(**{role: None}, **{"language": None} if role == "examples" else {})
 
     def answer(self, answers: Iterable[Document]) -> None:
         """Label own texts. An empty label means "do not ask again"."""
@@ -107,12 +122,38 @@ class ProjectTexts(StoredProject):
             text: spelling.setdefault(label_key(label), tidy_label(label))
             for text, label in answers
         }
-        self.update_data(answers=list((dict(self.state.data.answers) | given).items()))
+        texts, earlier = derived.row_texts(self.folder, self._data), self.answers()
+        updated = [
+            each._replace(label=given.get(texts.get(each.row, each.text), each.label))
+            for each in self.state.data.answers
+        ]
+        new = [Answer(text, label) for text, label in given.items() if text not in earlier]
+        self.update_data(answers=self._with_rows([*updated, *new]))
+
+    def answers(self) -> dict[str, str]:
+        """Each own text that has been labelled, or passed over."""
+        self.access.require()
+        return dict(derived.answers(self.folder, self.state.data))
+
+    def idle_answers(self) -> int:
+        """Labels that are kept, but whose rows are not among today's own texts."""
+        stored = self.state.data.answers
+        texts, used = derived.row_texts(self.folder, self._data) if stored else {}, self.answers()
+        return sum(texts.get(each.row, each.text) not in used for each in stored if each.label)
+
+    def _with_rows(self, answers: Sequence[Answer]) -> list[Answer]:
+        """A label belongs to the first row that holds its text."""
+        texts = derived.row_texts(self.folder, self._data) if answers else {}
+        first_row = {text: row for row, text in reversed(texts.items())}
+        return [
+            each if each.row in texts else each._replace(row=first_row.get(each.text, each.row))
+            for each in answers
+        ]
 
     def relabel(self, text: str, label: str) -> None:
         """Correct an example, or an earlier answer."""
         table, columns = self.table("examples"), self.columns("examples")
-        if text in dict(self.state.data.answers):
+        if text in self.answers():
             return self.answer([Document(text, label)])
         assert table is not None and columns.label is not None
         at, texts = table.columns.index(columns.label), table.texts(columns.texts)

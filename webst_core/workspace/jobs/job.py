@@ -22,7 +22,8 @@ class Job(Record):
     then_train: bool = False
     inputs: str  # a fingerprint, which tells whether the project has changed since
     pool: str | None = None  # a fingerprint of its snippets, once they are stored
-    error: str | None = None
+    collections: str = ""  # a fingerprint of the local files that those came from
+    error: str | None = None  # a fetch that is done has one if it went on without a source
     user: str = ""
     pid: int = 0
     pid_started: float = 0
@@ -33,6 +34,16 @@ class Job(Record):
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def partial(self) -> bool:
+        """Whether a fetch has ended with only some of its snippets."""
+        return bool(self.pool) and not self.active and (self.status != "done" or bool(self.error))
+
+    def continues(self, other: "Job") -> bool:
+        """Whether it is that job, or the training that followed it in the same process."""
+        same_process = (self.pid, self.pid_started) == (other.pid, other.pid_started)
+        return self.id == other.id or (bool(self.pid) and same_process)
 
     def process(self) -> psutil.Process | None:
         """The worker, if it lives. Its start time tells it from a later owner of the pid."""

@@ -58,12 +58,15 @@ class Jobs:
         line = [(each.project, each.id) for each in queue.waiting_line(self._root)]
         return line.index((job.project, job.id)) + 1 if (job.project, job.id) in line else None
 
-    def start_fetch(self, request: Request, inputs: str, then_train: bool) -> None:
-        job = self._new("fetch", inputs).changed(then_train=then_train)
+    def start_fetch(
+        self, request: Request, inputs: str, collections: str, then_train: bool
+    ) -> None:
+        job = self._new("fetch", inputs).changed(collections=collections, then_train=then_train)
         self._submit(job, lambda folder: folder.save(request))
 
-    def start_training(self, request: Request, pool: Pool) -> None:
-        job = self._new("train", request.run_inputs).changed(pool=pool_key(pool))
+    def start_training(self, request: Request, pool: Pool, collections: str = "") -> None:
+        job = self._new("train", request.run_inputs)
+        job = job.changed(pool=pool_key(pool), collections=collections)
         self._submit(job, lambda folder: folder.save(request, pool))
 
     def start_experiment(self, experiment: Experiment) -> None:
@@ -74,7 +77,7 @@ class Jobs:
         job = self._new("classify", fingerprint(classification))
         self._submit(job, lambda folder: folder.save(classification))
 
-    def follow_with_training(self, fetch: Job) -> Job | None:
+    def follow_with_training(self, fetch: Job, problem: str | None) -> Job | None:
         """In the same process, and in one transaction, so that no page sees a gap between them."""
         request, pool = self.folder(fetch).request(), self.folder(fetch).pool()
         job = fetch.changed(
@@ -87,7 +90,7 @@ class Jobs:
         )
         self.folder(job).save(request, pool)
         with transaction(self._root) as database:
-            if not fetch.end(database, "done"):
+            if not fetch.end(database, "done", problem):
                 return None
             job.insert(database)
         return job
@@ -97,11 +100,15 @@ class Jobs:
         with transaction(self._root) as database:
             job.update(database, pool=pool_key(pool))
 
-    def cancel(self) -> None:
+    def cancel(self, job: Job | None = None) -> None:
+        """That job and the training that follows it, or else whichever is active."""
         self._access.require("editor")
         for _ in range(2):  # a fetch may hand over to its training meanwhile
-            if job := self.active():
-                queue.stop(self._root, job, "cancelled")
+            jobs = self._select()
+            named = next((each for each in jobs if job and each.id == job.id), None)
+            for each in jobs:
+                if each.active and (job is None or (named and each.continues(named))):
+                    queue.stop(self._root, each, "cancelled")
         queue.tend(self._root)
 
     def delete(self, job: Job) -> None:
@@ -127,7 +134,9 @@ class Jobs:
 
     def _submit(self, job: Job, save_inputs: Callable[[JobFolder], None]) -> None:
         require_room(self._access)
-        if self.active():
+        if active := self.active():
+            if _is_same_work(active, job):  # a second click
+                return
             raise InputError(_BUSY)
         try:
             save_inputs(self.folder(job))
@@ -140,6 +149,11 @@ class Jobs:
                 raise InputError(_BUSY) from error
             raise
         queue.tend(self._root)
+
+
+def _is_same_work(first: Job, second: Job) -> bool:
+    fields = {"kind", "inputs", "then_train"}
+    return first.model_dump(include=fields) == second.model_dump(include=fields)
 
 
 def pool_key(pool: Pool) -> str:

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from webst_core.advice.advice import advise
@@ -19,10 +20,11 @@ from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
 from webst_core.sources.registry import open_sources
 from webst_core.workspace import derived
+from webst_core.workspace.approvals import Approvals
 from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs import queue
 from webst_core.workspace.jobs.folder import Classification, JobFolder, Predictions
-from webst_core.workspace.jobs.job import Job
+from webst_core.workspace.jobs.job import Job, Kind
 from webst_core.workspace.jobs.jobs import Jobs
 from webst_core.workspace.team.access import SYSTEM, Access
 
@@ -33,8 +35,8 @@ def work(root: Path, jobs: Jobs, job: Job) -> None:
     training = None
     try:
         with minding_the_disk():
-            _WORK[job.kind](jobs, job)
-            training = jobs.follow_with_training(job) if job.then_train else None
+            problem = _WORK[job.kind](jobs, job)
+            training = jobs.follow_with_training(job, problem) if job.then_train else None
     except WebstError as error:
         queue.end(root, job, "failed", str(error))
     except Exception as error:
@@ -43,23 +45,25 @@ def work(root: Path, jobs: Jobs, job: Job) -> None:
         queue.end(root, job, "failed", problem)
         traceback.print_exc()
     else:
-        queue.end(root, job, "done")
+        queue.end(root, job, "done", problem)
     if training:
         work(root, jobs, training)
 
 
-def _fetch(jobs: Jobs, job: Job) -> None:
+def _fetch(jobs: Jobs, job: Job) -> str | None:
+    """Returns what went wrong, if it went on without one of its sources."""
     folder = jobs.folder(job)
     request = folder.request()
     sources = open_sources(request.source, request.split.examples.language)
     assert sources is not None
-    fetch = Fetch(request.plan.queries, sources, folder.add_event)
+    fetch = Fetch(request.plan.queries, sources, folder.add_event, Approvals(folder.access).require)
     try:
-        jobs.store_pool(job, fetch.run())
+        jobs.store_pool(job, pool := fetch.run())
     except BaseException:
         if (arrived := fetch.pool).snippets:
             jobs.store_pool(job, arrived)
         raise
+    return " ".join(pool.shortfall.problems) if pool.shortfall else None
 
 
 def _train(jobs: Jobs, job: Job) -> None:
@@ -76,7 +80,13 @@ def _experiment(jobs: Jobs, job: Job) -> None:
     from webst_core.lab.running import run_experiment
 
     folder, scheduler = jobs.folder(job), environment().dask_scheduler
-    run_experiment(folder.experiment(), folder.results(), folder.add_event, scheduler=scheduler)
+    run_experiment(
+        folder.experiment(),
+        folder.results(),
+        folder.add_event,
+        scheduler=scheduler,
+        gate=Approvals(folder.access).require,
+    )
 
 
 def _classify(jobs: Jobs, job: Job) -> None:
@@ -88,7 +98,12 @@ def _classify(jobs: Jobs, job: Job) -> None:
     folder.save(Predictions(classes=model.description.classes, rows=rows))
 
 
-_WORK = {"fetch": _fetch, "train": _train, "experiment": _experiment, "classify": _classify}
+_WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
+    "fetch": _fetch,
+    "train": _train,
+    "experiment": _experiment,
+    "classify": _classify,
+}
 
 
 def _keep_tending(root: Path) -> None:

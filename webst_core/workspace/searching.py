@@ -1,0 +1,106 @@
+"""A project's sources, and the queries that it would send to them."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from webst_core.errors import InputError
+from webst_core.learning.recipes import snippets_wanted
+from webst_core.pipeline import budget_for
+from webst_core.queries.plan import ClassEdits, Plan, typed_words
+from webst_core.sources.checking import Check, check_source
+from webst_core.sources.registry import (
+    EXAMPLE_PREFIX,
+    combine,
+    offered,
+    open_source,
+    open_sources,
+    parts_of,
+)
+from webst_core.sources.source import Sources
+from webst_core.workspace import derived
+from webst_core.workspace.state import ProjectState
+from webst_core.workspace.texts import ProjectTexts
+
+
+class ProjectQueries(ProjectTexts):
+    def known_sources(self) -> list[str]:
+        state = self.state
+        example = [EXAMPLE_PREFIX + state.example] if state.example else []
+        names = [*example, *offered(), *state.added_sources, *parts_of(state.source)]
+        return list(dict.fromkeys(filter(None, names)))
+
+    def add_source(self, name: str, alone: bool) -> None:
+        open_source(name, self.corpus().language)  # so that nothing unusable is stored
+        state = self.state
+        self.update(
+            source=name if alone else combine([state.source, name]),
+            added_sources=list(dict.fromkeys([*state.added_sources, name])),
+        )
+
+    def sources(self) -> Sources | None:
+        return open_sources(self.state.source, self.corpus().language)
+
+    def check_source(self, name: str, typed: str) -> Check:
+        """Whoever types a word and presses the button beside it has approved that one search."""
+        self.access.require("editor")
+        language, gate = self.corpus().language, self.approvals.refuse_struck
+        return check_source(name, language, typed, gate=gate)
+
+    def edits(self, label: str) -> ClassEdits:
+        return self.state.edits.get(label, ClassEdits())
+
+    def edit(self, label: str, edits: ClassEdits) -> None:
+        self.update(edits=self.state.edits | {label: edits})
+
+    def add_words(self, label: str, typed: str) -> None:
+        self._refuse_struck(typed)
+        self.edit(label, self.edits(label).with_added(typed, self.corpus().language))
+
+    def set_queries(self, label: str, typed: Sequence[tuple[str, float | None]]) -> None:
+        for text, _ in typed:
+            self._refuse_struck(text)
+        self.edit(label, self.edits(label).with_queries(typed, self.corpus().language))
+
+    def _refuse_struck(self, typed: str) -> None:
+        for word in self._words([typed]):
+            if word in self.state.struck:
+                raise InputError(f"“{word}” is struck out. Take it off that list to search for it.")
+
+    def strike(self, typed: Iterable[str]) -> None:
+        """Replace the words that no query of this project may hold."""
+        self._replace_words("struck", typed)
+
+    def release(self, typed: Iterable[str]) -> None:
+        """Replace the names that generated queries may hold."""
+        self._replace_words("released", typed)
+
+    def _replace_words(self, name: str, typed: Iterable[str]) -> None:
+        """What another editor has put on the list meanwhile stays there."""
+        seen, wanted = getattr(self.state, name), self._words(typed)
+
+        def change(stored: ProjectState) -> ProjectState:
+            kept = [word for word in getattr(stored, name) if word in wanted or word not in seen]
+            new = [word for word in wanted if word not in seen and word not in kept]
+            return stored.changed(**{name: kept + new})
+
+        self._write(change)
+
+    def _words(self, typed: Iterable[str]) -> list[str]:
+        language = self.corpus().language
+        return list(dict.fromkeys(word for text in typed for word in typed_words(text, language)))
+
+    def plan(self) -> Plan:
+        state, sources = self.state, self.sources()
+        basis = (self.folder, self._data, derived.splitting(state.settings))
+        names = derived.people(*basis) if sources and sources.remote else frozenset()
+        return derived.plan(
+            *basis,
+            budget_for(state.settings, sources),
+            snippets_wanted(state.settings),
+            tuple(state.edits.items()),
+            state.struck,
+            names.difference(state.released),
+        )
+
+    def exclude(self, snippet_ids: Collection[str], excluded: bool) -> None:
+        combine = set.union if excluded else set.difference
+        self._write(lambda s: s.changed(excluded=sorted(combine(set(s.excluded), snippet_ids))))
