@@ -5,18 +5,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from pages import jobs
-from pages.example_input import FORMATS, PREVIEW_ROWS, preview_frame, table_of
+from pages import inputs, jobs
+from pages.buttons import button
+from pages.example_input import PREVIEW_ROWS, preview_frame, upload
 from pages.explanation import show_explanation
-from pages.widgets import (
-    change_button,
-    consumed,
-    download,
-    notice,
-    show_problem,
-    small_print,
-    stored,
-)
+from pages.widgets import download, notice, small_print
 from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.writing import serialise_table
 from webst_core.settings import Arm
@@ -33,7 +26,7 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
     classified = latest_classified(project, run, arm)
     if classified and classified.job.active:
         jobs.show_activity(project, classified.job)
-        jobs.cancel_button(project)
+        jobs.cancel_button(project, classified.job)
         return
     roles: tuple[Role, ...] = ("examples", "unlabelled")
     for role in roles:
@@ -45,21 +38,14 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
         ):
             with st.container(horizontal=True, vertical_alignment="center"):
                 work = partial(start, table, project.columns(role).texts)
-                busy = not jobs.can_start(project)
-                change_button(
-                    "Classify this table", work, busy, type="primary", key=f"classify-{role}"
-                )
+                key, busy = f"classify-{role}", jobs.why_busy(project)
+                button("Classify this table", work, key, busy, type="primary")
                 small_print([f"{table.name}, with {len(table.rows):,} rows."])
     if classified and classified.job.error:
         notice("bad", "Classifying failed.", classified.job.error)
     if classified and classified.job.status == "done":
         _results(project, run, arm, classified)
-    st.file_uploader(
-        "Any table, or a text file with one text on each line",
-        help=FORMATS,
-        **consumed("classified-file", lambda file: start(table_of(file))),
-    )
-    show_problem("classified-file")
+    upload("Any table, or a text file with one text on each line", "classified-file", start)
 
 
 def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified) -> None:
@@ -81,12 +67,7 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
             name = f"{PurePath(unpacked_name(table.name)).stem}-classified.{ending}"
             download(f"Download as {title}", partial(file, name), name, primary=ending == "xlsx")
         again = partial(start_classifying, project, run, arm, table)
-        st.multiselect(
-            "Text columns",
-            table.columns,
-            select_all=False,
-            **stored("classified-text", list(texts), again),
-        )
+        inputs.multiselect("Text columns", table.columns, "classified-text", texts, again)
     picked = st.dataframe(
         preview_frame(shown),
         hide_index=True,

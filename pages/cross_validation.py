@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from pages import jobs
+from pages.buttons import button
 from pages.findings import show_accuracies, show_progress, show_verdict
-from pages.jobs import can_start
-from pages.widgets import action, download, notice, small_print
+from pages.widgets import download, notice, small_print
 from webst_core.errors import InputError
 from webst_core.lab.conclusion import conclude
 from webst_core.reporting.report import limits_of, report_html
@@ -25,7 +25,7 @@ def cross_validation_section(project: Project) -> None:
         return
     if started and started.job.active:
         jobs.live(project, started.job, partial(show_progress, started))
-        jobs.cancel_button(project)
+        jobs.cancel_button(project, started.job)
     elif started and started.job.status == "done":
         findings = started.findings()
         show_verdict(conclude(findings))
@@ -37,11 +37,7 @@ def cross_validation_section(project: Project) -> None:
         if started and started.job.error:
             notice("bad", started.job.error)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Estimate accuracy",
-                type="primary",
-                disabled=not can_start(project),
-                on_click=action(partial(experiments.start, design)),
-            )
+            start = partial(experiments.start, design)
+            button("Estimate accuracy", start, blocked=jobs.why_busy(project), type="primary")
             turns = f"Trains {design.folds} times, each time testing on examples that it left out."
-            small_print([f"{turns} {experiments.estimate(design).phrase}"])
+            small_print([f"{turns} {experiments.estimate(experiments.build(design)).phrase}"])

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import consumed, show_problem, stored
+from pages import inputs
 from webst_core.lab.design import MAX_DRAWS, MAX_FOLDS, TITLES, Design, Value
 from webst_core.lab.presets import PRESETS
 from webst_core.settings import FEATURE_NAMES, LEARNER_NAMES, RECIPE_NAMES
@@ -30,37 +30,32 @@ _LABELS = {"per_iteration": "Snippets at a time (m)", "iterations": "Iterations 
 _TESTING = {"test_file": "Test file", "hold_out": "Repeated hold-out", "k_fold": "k-fold"}
 
 
-def _key(name: str) -> str:
-    """New widgets after each preset, or one that had not caught up would write its value back."""
-    return f"design-{name}-{st.session_state['uses-preset']}"
-
-
 def design_form(project: Project) -> Design:
     experiments = Experiments(project)
     design = experiments.draft()
 
-    def option(name: str) -> dict[str, Any]:
-        return stored(
-            _key(name),
-            getattr(design, name),
-            lambda value: project.update(draft=design.changed(**{name: value})),
-        )
+    def option(name: str) -> tuple[str, Any, inputs.Save]:
+        def save(value: object) -> None:
+            project.update(draft=experiments.draft().changed(**{name: value}))
+
+        return f"design-{name}", getattr(design, name), save
 
     def axes(*names: str) -> None:
         with st.container(horizontal=True):
             for name in names:
                 _axis(project, design, name)
 
-    st.selectbox(
+    inputs.hand_over(
+        st.selectbox,
         "Start from a ready design",
-        list(PRESETS),
+        "preset",
+        lambda name: project.update(draft=experiments.preset(name)),
+        width=460,
+        options=list(PRESETS),
         index=None,
         format_func=lambda name: PRESETS[name].title,
         placeholder="Common questions, and the papers' experiments",
-        width=460,
-        **consumed("preset", lambda name: project.update(draft=experiments.preset(name))),
     )
-    show_problem("preset")
     recipes = design.vary.get("recipe", [design.base.settings.recipe])
     axes("recipe", "per_class", "source")
     axes(*["learner"] * ("paper" in recipes), "per_iteration", "iterations")
@@ -72,20 +67,14 @@ def design_form(project: Project) -> Design:
         if "paper" in recipes:
             axes("features", "information_gain", "fresh_pools")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control(
-            "Test on",
-            list(_TESTING),
-            required=True,
-            format_func=_TESTING.__getitem__,
-            help="Without a test file, examples are held out in turn. Those shape no query.",
-            **option("testing"),
-        )
+        hint = "Without a test file, examples are held out in turn. Those shape no query."
+        inputs.segments("Test on", _TESTING, *option("testing"), help=hint)
         if design.testing == "k_fold":
-            st.number_input("Folds", 2, MAX_FOLDS, width=130, **option("folds"))
+            inputs.number("Folds", (2, MAX_FOLDS), *option("folds"), width=130)
         hint = "How many times to repeat, each time with other examples."
-        st.number_input("Draws", 1, MAX_DRAWS, help=hint, width=130, **option("draws"))
+        inputs.number("Draws", (1, MAX_DRAWS), *option("draws"), help=hint, width=130)
         hint = "A fourth arm, which takes every snippet as the class it was searched for."
-        st.toggle("Control arm", help=hint, **option("control"))
+        inputs.toggle("Control arm", *option("control"), help=hint)
     return design
 
 
@@ -110,13 +99,15 @@ def _axis(project: Project, design: Design, name: str) -> None:
 
     def save(picked: list[str]) -> None:
         checked = (plain.with_values(**{name: values.get(each, each)}) for each in picked)
-        vary = design.vary | {name: tuple(setup.value(name) for setup in checked)}
-        project.update(draft=design.changed(vary=vary))
+        draft = Experiments(project).draft()
+        vary = draft.vary | {name: tuple(setup.value(name) for setup in checked)}
+        project.update(draft=draft.changed(vary=vary))
 
-    st.multiselect(
+    inputs.multiselect(
         _LABELS.get(name, TITLES[name]),
-        list(values),
-        select_all=False,
+        values,
+        f"design-{name}",
+        dict.fromkeys(map(shown, chosen)),
+        save,
         accept_new_options=name in _TYPABLE,
-        **stored(_key(name), list(dict.fromkeys(map(shown, chosen))), save),
     )

@@ -7,16 +7,24 @@ import streamlit as st
 
 from pages import charts
 from pages.arms import arm_card, arm_legend
-from pages.widgets import Tone, download, notice, section, small_print, text_table
+from pages.widgets import Tone, download, html, notice, section, small_print, text_table
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
 from webst_core.lab.findings import Findings
-from webst_core.reporting.report import csv_of, mean_accuracies
+from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
+from webst_core.reporting.summary import MOST_ROWS_OF_CARDS, summary
+from webst_core.settings import ARM_NAMES, ARMS
+from webst_core.sources.progress import outages
 from webst_core.workspace.experiments import Started
 
 Sections = Callable[..., Section | Iterable[Section]]
-_TONES: dict[str, Tone] = {"helped": "good", "hurt": "bad", "unknown": "warning"}
+_TONES: dict[str, Tone] = {
+    "helped": "good",
+    "hurt": "bad",
+    "unknown": "warning",
+    "partial": "warning",
+}
 
 
 def show_verdict(verdict: Verdict) -> None:
@@ -24,17 +32,23 @@ def show_verdict(verdict: Verdict) -> None:
 
 
 def show_accuracies(findings: Findings) -> None:
-    accuracies = mean_accuracies(findings)
-    for column, (arm, accuracy) in zip(
-        st.columns(max(3, len(accuracies))), accuracies.items(), strict=False
-    ):
-        detail = f"mean accuracy of {len(findings.searching or findings.setups)} setups"
-        if len(findings.setups) == 1:
-            detail = "accuracy, probably {:.0%} to {:.0%}".format(
-                *findings.interval(findings.setups[0], arm)
-            )
-        with column:
-            arm_card(arm, f"{accuracy:.1%}", detail)
+    rows = summary(findings)
+    if len(rows) > MOST_ROWS_OF_CARDS:
+        cells = [
+            [title, *(f"{row[arm].accuracy:.1%}" if arm in row else "–" for arm in findings.arms)]
+            for title, row in rows.items()
+        ]
+        text_table(["Accuracy", *(ARM_NAMES[arm] for arm in findings.arms)], cells)
+        if "per_class" in findings.varied:
+            small_print(["Each is the mean over the numbers of examples tried."])
+        return
+    for title, row in rows.items():
+        if title:
+            html("<b>{}</b>", title)
+        columns = st.columns(max(len(ARMS), len(findings.arms)))
+        for column, (arm, figure) in zip(columns, row.items(), strict=False):
+            with column:
+                arm_card(arm, f"{figure.accuracy:.1%}", figure.detail)
 
 
 @lru_cache(maxsize=200)
@@ -76,4 +90,6 @@ def show_progress(started: Started) -> None:
     # The first trial bears the cost of starting up, so its pace says little.
     left = f"About {duration(paces[-1])} left." if paces[3:] else ""
     doing = f"{events[-1].message}…" if events and events[-1].kind == "working" else ""
+    for outage in outages(events):
+        notice("warning", outage.problem, "If you cancel, the finished trials are kept.")
     small_print([f"{done:,} of {len(results):,} trials. {left} {doing}"])

@@ -1,15 +1,21 @@
 """What surrounds every page: the header, the step indicator and the run-everything button."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from pages import jobs
-from pages.navigation import SERVER, STEPS, TOOLS, Step, link
-from pages.session import current_user, open_project
+from pages.actions import action, begin_page, show_other_refusals
+from pages.approval import ask_if_needed
+from pages.buttons import READ_ONLY
+from pages.inputs import forget_inputs
+from pages.navigation import SERVER, STEPS, TOOLS, EndOfPage, Step, keep_heading, link
+from pages.session import current_user, enter, open_project
 from pages.source import describe_sending
-from pages.widgets import html, show_problem, showing_problems
+from pages.widgets import html, showing_problems
 from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.workspace.project import Project
@@ -21,6 +27,7 @@ _ICONS = {
     "queued": "hourglass_top",
     "running": "pending",
     "failed": "error",
+    "partial": "incomplete_circle",
     "out of date": "history",
     "skipped": "do_not_disturb_on",
 }
@@ -40,14 +47,23 @@ def show(page: StreamlitPage, step: Step) -> None:
         user = current_user()
         require_welcome(environment().data_folder(), user)
         project = open_project()
+        arrived = enter(step.name)
+        begin_page(arrived)
+        if arrived:
+            forget_inputs()
+        keep_heading(step)
         _header(user, project, step)
         _step_indicator(project, step)
-        show_problem("page")
+        refusals = st.container(key="refusals")
         with st.container(key="watcher"):
             if project:
                 jobs.keep_up(project, step)
-        with st.container(key=f"page-{step.name}"):
+        with st.container(key=f"page-{step.name}"), suppress(EndOfPage), showing_problems():
             page.run()
+        with refusals:
+            show_other_refusals()
+        if project:
+            ask_if_needed(project)
 
 
 def _header(user: User, project: Project | None, current: Step) -> None:
@@ -78,17 +94,31 @@ def _step_indicator(project: Project | None, current: Step) -> None:
                 label = step.title if state in ("done", "to do") else f"{step.title} · {state}"
                 link(step, project, label, _ICONS.get(state, f"counter_{number}"))
         st.space("stretch")
+        _run_all_button(project)
+
+
+def _run_all_button(project: Project) -> None:
+    """During a run it leads to that run, and so does the second half of a double click."""
+    label, work, disabled = "Run all steps", partial(jobs.run_all, project), True
+    active = project.jobs.active()
+    if not project.editable:
+        note = READ_ONLY
+    elif active and active.kind in ("fetch", "train"):
+        label, work, disabled = "Show progress", partial(jobs.watch, project, active), False
+        note = "A run is under way. It goes on if you leave."
+    elif active:
+        note = str(jobs.why_busy(project))
+    else:
         try:
-            sending = describe_sending(project) if project.editable else None
-        except InputError:
-            sending = None
-        ready = sending is not None and jobs.can_start(project)
-        run = st.button(
-            "Run all steps", type="primary", icon=":material/play_arrow:", disabled=not ready
-        )
-        note = sending or (
-            "" if project.editable else "You can view this project, but not change it."
-        )
-        html('<div class="sending">{}</div>', note)
-    if run:
-        jobs.run_all(project)
+            note, disabled = f"Run all steps {describe_sending(project)}", False
+        except InputError as error:
+            note = f"Nothing can run yet. {error}"
+    st.button(
+        label,
+        key="run-all",
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=disabled,
+        on_click=action(work, "run-all"),
+    )
+    html('<div class="sending">{}</div>', note)

@@ -1,20 +1,28 @@
 """Starting jobs from a page, and keeping the page in step with them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NoReturn
 
 import streamlit as st
 
-from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state, go_to
+from pages.buttons import button
+from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state, go_to, head_for
 from pages.session import fragment
-from pages.widgets import change_button, notice, show_working
+from pages.widgets import notice, show_working
+from webst_core.events import SourceStatus
+from webst_core.sources.progress import outages
 from webst_core.sources.registry import NO_SOURCE
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
 from webst_core.workspace.steps import corpus_problem
 
 _POLL_SECONDS = 0.8
+_DOING = {
+    "fetch": "the fetch",
+    "train": "training",
+    "experiment": "the experiment",
+    "classify": "classifying",
+}
 _SHOWN_ON = {"fetch": SNIPPETS, "train": TRAIN}
 
 
@@ -23,15 +31,28 @@ def require_corpus(project: Project) -> None:
         empty_state("The examples are not ready.", problem, CORPUS, project)
 
 
-def can_start(project: Project) -> bool:
-    return project.editable and project.jobs.active() is None
+def why_busy(project: Project) -> str | None:
+    job = project.jobs.active()
+    return f"Wait for {_DOING[job.kind]} to end, or cancel it." if job else None
 
 
-def run_all(project: Project) -> NoReturn:
+def run_all(project: Project) -> None:
     project.start_all()
-    first = TRAIN if project.state.source == NO_SOURCE else SNIPPETS
-    st.session_state["following"] = (project.id, first)
-    go_to(first, project)
+    _follow_from(TRAIN if project.state.source == NO_SOURCE else SNIPPETS, project)
+
+
+def watch(project: Project, job: Job) -> None:
+    _follow_from(_SHOWN_ON[job.kind], project)
+
+
+def train_now(project: Project, start: Callable[[], None]) -> None:
+    start()
+    _follow_from(TRAIN, project)
+
+
+def _follow_from(step: Step, project: Project) -> None:
+    st.session_state["following"] = (project.id, step)
+    head_for(step, project)
 
 
 def keep_up(project: Project, step: Step) -> None:
@@ -53,12 +74,19 @@ def keep_up(project: Project, step: Step) -> None:
     else:
         st.session_state.pop("following", None)
     if running and _SHOWN_ON.get(running.kind) != step:
-        fragment(project, partial(_watch, project, running), _POLL_SECONDS)
+        fragment(
+            project, partial(_watch, project, running, outages_of(project, running)), _POLL_SECONDS
+        )
 
 
-def _watch(project: Project, job: Job) -> None:
+def outages_of(project: Project, job: Job) -> list[SourceStatus]:
+    searching = job.active and job.kind in ("fetch", "experiment")
+    return outages(project.jobs.folder(job).events()) if searching else []
+
+
+def _watch(project: Project, job: Job, down: list[SourceStatus]) -> None:
     now = project.jobs.active()
-    if now is None or (now.id, now.status) != (job.id, job.status):
+    if now is None or (now.id, now.status, outages_of(project, now)) != (job.id, job.status, down):
         st.rerun()
     if place := now.status == "queued" and project.jobs.place_in_queue(now):
         notice(
@@ -72,7 +100,9 @@ def live(project: Project, job: Job, draw: Callable[[], None]) -> None:
     fragment(project, draw, _POLL_SECONDS if job.active else None)
 
 
-def follow(project: Project, job: Job, draw: Callable[[], None]) -> None:
+def follow(
+    project: Project, job: Job, draw: Callable[[], None], down: Sequence[SourceStatus] = ()
+) -> None:
     """`live` for a job's own page, which also watches for its end.
 
     That page turns by itself. A second poll, arriving in mid-turn, would leave the next one blank.
@@ -81,7 +111,7 @@ def follow(project: Project, job: Job, draw: Callable[[], None]) -> None:
     def watch_and_draw() -> None:
         with st.container():
             if job.active:
-                _watch(project, job)
+                _watch(project, job, list(down))
         draw()
 
     live(project, job, watch_and_draw)
@@ -95,8 +125,9 @@ def show_activity(project: Project, job: Job) -> None:
     live(project, job, draw)
 
 
-def cancel_button(project: Project) -> None:
-    change_button("Cancel", project.jobs.cancel, icon=":material/stop_circle:")
+def cancel_button(project: Project, job: Job) -> None:
+    cancel = partial(project.jobs.cancel, job)
+    button(f"Cancel {_DOING[job.kind]}", cancel, f"cancel-{job.id}", icon=":material/stop_circle:")
 
 
 def warn_if_outdated(project: Project, job: Job, advice: str) -> None:

@@ -39,6 +39,10 @@ SERVER = Step("server", "Server")
 PAGES = (*STEPS, *TOOLS, SERVER)
 
 
+class EndOfPage(Exception):  # noqa: N818
+    """In place of `st.stop`, after which the frame could draw nothing more."""
+
+
 def require_project() -> Project:
     project = current_project()
     if project is None and st.query_params.get("project"):
@@ -50,6 +54,19 @@ def require_project() -> Project:
 
 def go_to(step: Step, project: Project) -> NoReturn:
     st.switch_page(step.script, query_params={"project": project.id})
+
+
+def head_for(step: Step, project: Project) -> None:
+    """`go_to`, for a callback."""
+    st.session_state["heading-for"] = (step, project)
+
+
+def keep_heading(current: Step) -> None:
+    """The mark goes only on arrival, because a click or a poll meanwhile can undo a page turn."""
+    step, project = st.session_state.get("heading-for", (current, None))
+    if step != current:
+        go_to(step, project)
+    st.session_state.pop("heading-for", None)
 
 
 def link(step: Step, project: Project | None, label: str, icon: str) -> None:
@@ -65,4 +82,4 @@ def next_step(step: Step, project: Project) -> None:
 def empty_state(title: str, advice: str, step: Step, project: Project | None) -> NoReturn:
     notice("info", title, advice)
     link(step, project, f"Go to {step.title}", "arrow_forward")
-    st.stop()
+    raise EndOfPage

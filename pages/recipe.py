@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import stored
+from pages import inputs
 from webst_core.environment import environment
 from webst_core.learning.recipes import recipe_for
 from webst_core.settings import (
@@ -32,21 +32,20 @@ _SWITCHES = {
 }
 
 
-def setting(project: Project, name: str, default: object = None) -> dict[str, Any]:
+def setting(project: Project, name: str, default: object = None) -> tuple[str, Any, inputs.Save]:
+    """What an input needs: its name, the value, and how to save one."""
     value = getattr(project.state.settings, name)
     shown = default if value is None else value
-    return stored(name, shown, lambda new: project.update_settings(**{name: new}))
+    return name, shown, lambda new: project.update_settings(**{name: new})
 
 
 def choose_recipe(project: Project) -> None:
-    st.segmented_control(
+    inputs.segments(
         "Recipe",
-        list(RECIPE_NAMES),
-        required=True,
-        format_func=RECIPE_NAMES.__getitem__,
+        RECIPE_NAMES,
+        *setting(project, "recipe"),
         help="Automatic adds class names, a sentence encoder and a guard against bad snippets, and "
         "is far more accurate. The published method is the one from 2008, exactly.",
-        **setting(project, "recipe"),
     )
 
 
@@ -57,59 +56,57 @@ def training_settings(project: Project) -> None:
     folded = st.expander("Learner, iterations and other settings", icon=":material/tune:")
     with folded, st.container(horizontal=True):
         if is_paper:
-            st.selectbox(
+            inputs.select(
                 "Learner",
-                list(LEARNER_NAMES),
-                format_func=LEARNER_NAMES.__getitem__,
+                LEARNER_NAMES,
+                *setting(project, "learner", "nb"),
+                LEARNER_NAMES.__getitem__,
                 help="The kind of classifier.",
-                **setting(project, "learner", "nb"),
             )
-            st.selectbox(
+            inputs.select(
                 "Features",
-                list(FEATURE_NAMES),
-                format_func=FEATURE_NAMES.__getitem__,
+                FEATURE_NAMES,
+                *setting(project, "features", settings.effective().features),
+                FEATURE_NAMES.__getitem__,
                 help="What is counted in a text. An n-gram is a run of n words or characters.",
-                **setting(project, "features", settings.effective().features),
             )
         elif settings.kind == "topic":
-            st.selectbox(
+            inputs.select(
                 "Sentence encoder",
-                list(_ENCODERS | environment().encoders | {settings.encoder: ""}),
-                format_func=lambda name: _ENCODERS.get(name, name),
+                _ENCODERS | environment().encoders | {settings.encoder: ""},
+                *setting(project, "encoder"),
+                lambda name: _ENCODERS.get(name, name),
                 accept_new_options=not environment().shared,
                 help="A small network that turns a text into its meaning. It runs on this machine."
                 + " To use your own, type the path of its folder." * (not environment().shared),
-                **setting(project, "encoder"),
             )
         smallest = min(project.split().examples.class_sizes.values())
-        st.number_input(
+        inputs.optional_number(
             "Snippets at a time (m)",
-            1,
             MAX_SNIPPETS_PER_CLASS,
+            *setting(project, "per_iteration"),
             placeholder=f"{smallest}, as in the smallest class" if is_paper else "All that qualify",
             help="How many more snippets each class may take in each iteration.",
-            **setting(project, "per_iteration"),
         )
-        st.number_input(
+        inputs.optional_number(
             "Iterations (σ)",
-            1,
             MAX_ITERATIONS,
+            *setting(project, "iterations"),
             placeholder=f"Up to {recipe_for(settings).iterations}",
             help="How many times to classify the snippets, take the best, and learn again.",
-            **setting(project, "iterations"),
         )
     with folded, st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(
-            "Seed", 0, MAX_SEED, help="Fixes every random choice.", **setting(project, "seed")
+        inputs.number(
+            "Seed", (0, MAX_SEED), *setting(project, "seed"), help="Fixes every random choice."
         )
-        st.toggle(
+        inputs.toggle(
             "Cut every class to the size of the smallest",
+            *setting(project, "undersample"),
             help="Under-sampling: it stops large classes from crowding out small ones.",
-            **setting(project, "undersample"),
         )
         for name, label in _SWITCHES.items():
             if name not in settings.unused():
-                st.toggle(label, **setting(project, name))
+                inputs.toggle(label, *setting(project, name))
 
 
 def describe_download(project: Project) -> str:
@@ -120,4 +117,4 @@ def describe_download(project: Project) -> str:
     if name is None or catalogue.folder_of(name).is_dir():
         return ""
     size = f" ({catalogue.MEGABYTES[name]} MB)" if name in catalogue.MEGABYTES else ""
-    return f"Downloads an encoder once{size}."
+    return f"It downloads an encoder once{size}."

@@ -1,12 +1,14 @@
 """Picking the finished run that a page shows."""
 
 from datetime import datetime
+from typing import Any
 
 import streamlit as st
 
+from pages import inputs
 from pages.jobs import warn_if_outdated
 from pages.navigation import TRAIN, empty_state
-from pages.widgets import stored
+from pages.widgets import notice
 from webst_core.workspace.history import PastRun, past_runs
 from webst_core.workspace.project import Project
 
@@ -21,21 +23,41 @@ def run_title(run: PastRun) -> str:
     return f"{run.name}, {datetime.fromtimestamp(run.job.started):%d %b %H:%M:%S}"
 
 
-def choose_run(project: Project) -> PastRun:
+def show_run(run_id: str) -> None:
     """The choice is kept in the address, so that a link opens the same run."""
-    runs, best = {run.job.id: run for run in require_runs(project)}, project.run()
-    assert best is not None
-    chosen = st.query_params["run"] if st.query_params.get("run") in runs else best.id
-    if st.query_params.get("run") != chosen:
-        st.query_params["run"] = chosen
+    if st.query_params.get("run") != run_id:
+        st.query_params["run"] = run_id
+
+
+def select_run(runs: dict[str, PastRun], chosen: str | None, **looks: Any) -> None:
+    inputs.select(
+        "Run",
+        runs,
+        "run",
+        chosen,
+        show_run,
+        lambda key: run_title(runs[key]),
+        viewing=True,
+        **looks,
+    )
+
+
+def choose_run(project: Project) -> PastRun:
+    """Whoever is looking at the latest run moves on with it. An earlier one stays chosen."""
+    runs, latest = {run.job.id: run for run in require_runs(project)}, project.run()
+    assert latest is not None
+    chosen = st.query_params.get("run", "")
+    if chosen not in runs or (chosen == st.session_state.get("latest-run") != latest.id):
+        chosen = latest.id
+    st.session_state["latest-run"] = latest.id
+    show_run(chosen)
     with st.container():
         if len(runs) > 1:
-            st.selectbox(
-                "Run",
-                list(runs),
-                format_func=lambda key: run_title(runs[key]),
-                width=380,
-                **stored("run", chosen, lambda key: st.query_params.update(run=key), viewing=True),
-            )
-    warn_if_outdated(project, runs[chosen].job, "Run all steps to bring these results up to date.")
+            select_run(runs, chosen, width=380)
+        if chosen != latest.id and project.is_current(latest):
+            up_to_date = f"{runs[latest.id].name} is the latest that is up to date."
+            notice("info", f"This is {runs[chosen].name}.", up_to_date)
+        else:
+            advice = "Run all steps to bring these results up to date."
+            warn_if_outdated(project, runs[chosen].job, advice)
     return runs[chosen]

@@ -51,3 +51,12 @@ def fragment(project: Project, draw: Callable[[], None], every: float | None = N
             st.rerun()
 
     st.fragment(checked, run_every=every)()
+
+
+def enter(page: str) -> bool:
+    """Note where this tab is. Returns whether it has only now arrived."""
+    project = current_project()
+    here = (page, project and project.id)
+    arrived = st.session_state.get("here") != here
+    st.session_state["here"] = here
+    return bool(arrived)

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from pages import inputs
 from pages.recipe import describe_download
-from pages.session import read_only
-from pages.widgets import action, show_problem, stored
 from webst_core.environment import environment
 from webst_core.events import duration
 from webst_core.sources.fetching import estimated_seconds
 from webst_core.sources.registry import combine, parts_of, path_source, source_title
+from webst_core.wording import counted
 from webst_core.workspace.project import Project
 
 _KINDS = {
@@ -22,18 +22,20 @@ _KINDS = {
 
 
 def describe_sending(project: Project) -> str:
+    """It follows the name of a button."""
     return f"{describe_search(project)} {describe_download(project)}".strip()
 
 
 def describe_search(project: Project) -> str:
     plan, sources = project.plan(), project.sources()
     if sources is None:
-        return "No search: trains on your examples alone."
+        return "trains on your examples alone, with no search."
     if not sources.remote:
-        return f"Searches {sources.destination}. No text leaves this machine."
+        return f"searches {sources.destination}, on this machine."
     hosts = " and ".join(source.terms.destination for source in sources.remote)
     seconds = duration(estimated_seconds(plan.queries, sources))
-    return f"Sends {plan.query_count} queries to {hosts}, in about {seconds}."
+    queries = counted(plan.query_count, "query", "queries")
+    return f"sends {queries} to {hosts}, in about {seconds}. It asks before any new one goes."
 
 
 def source_names(project: Project) -> dict[str, str]:
@@ -48,14 +50,15 @@ def source_names(project: Project) -> dict[str, str]:
 def choose_sources(project: Project) -> None:
     titles = source_names(project)
     chosen = [name for name in parts_of(project.state.source) if name in titles]
-    st.multiselect(
+    inputs.multiselect(
         "Where to search",
-        list(titles),
-        format_func=titles.__getitem__,
-        select_all=False,
+        titles,
+        "sources",
+        chosen,
+        lambda names: project.update(source=combine(names)),
+        titles.__getitem__,
         placeholder="Nowhere: train on the examples alone",
         help="Every query goes to each source that you choose.",
-        **stored("sources", chosen, lambda names: project.update(source=combine(names))),
     )
 
 
@@ -63,25 +66,27 @@ def add_source(project: Project) -> None:
     if environment().shared:
         st.caption("This server's operator decides which sources there are.")
         return
+    form = inputs.Form("add-source")
 
     def add(alone: bool) -> None:
-        kind, typed = st.session_state["source-kind"], st.session_state["source-address"]
+        kind, typed = form["kind"], form["address"]
         project.add_source(kind + typed.strip() if kind else path_source(typed), alone)
-        st.session_state["source-address"] = ""
 
-    with st.form("add-source", border=False):
+    with form.drawn():
         with st.container(horizontal=True):
             st.selectbox(
-                "Kind", list(_KINDS), format_func=_KINDS.__getitem__, key="source-kind", width=220
+                "Kind",
+                list(_KINDS),
+                format_func=_KINDS.__getitem__,
+                key=form.key("kind"),
+                width=220,
             )
             st.text_input(
                 "Path or address",
-                key="source-address",
+                key=form.key("address"),
                 help="A file or folder of texts; a wiki's `api.php`; a Kiwix server or one of its "
                 "books; or a SearXNG instance.",
             )
         with st.container(horizontal=True):
-            for label, alone in {"Search only this": True, "Search this as well": False}.items():
-                adding = action(partial(add, alone), "add-source")
-                st.form_submit_button(label, on_click=adding, disabled=read_only())
-    show_problem("add-source")
+            form.submit("Search only this", partial(add, True))
+            form.submit("Search this as well", partial(add, False))

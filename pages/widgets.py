@@ -7,20 +7,17 @@ therefore goes only through this module, data frames and select boxes.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from typing import Any, Literal, cast
+from typing import Literal
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.session import current_project, read_only, tab_id
+from pages.session import current_project, tab_id
 from webst_core.errors import WebstError
 from webst_core.events import Event, Working
 from webst_core.hosting.downloads import offer
-from webst_core.records import fingerprint
 
 Tone = Literal["info", "good", "warning", "bad"]
-Row = dict[str, Any]
 _LISTED_ROWS, _LISTED_CHARACTERS = 200, 450
 
 
@@ -43,7 +40,7 @@ def small_print(lines: Iterable[str]) -> None:
 def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """A scrolling table whose rows grow with their text, as a data frame's cannot."""
     shown = rows[:_LISTED_ROWS]
-    cells = [[_shortened(str(cell)) for cell in row] for row in shown]
+    cells = [[shortened(str(cell)) for cell in row] for row in shown]
     longest = max(range(len(header)), key=lambda at: sum(len(row[at]) for row in cells))
     row = "".join(f'<td class="{"long" * (at == longest)}">{{}}</td>' for at in range(len(header)))
     html(
@@ -56,8 +53,8 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
 
 
-def _shortened(text: str) -> str:
-    return text[:_LISTED_CHARACTERS] + "…" * (len(text) > _LISTED_CHARACTERS)
+def shortened(text: str, most: int = _LISTED_CHARACTERS) -> str:
+    return f"{text[:most]}…" if len(text) > most else text
 
 
 def bar_list(title: str, bars: Sequence[tuple[str, float, str]]) -> None:
@@ -84,76 +81,6 @@ def showing_problems() -> Iterator[None]:
         yield
     except WebstError as error:
         notice("bad", str(error))
-
-
-def action(work: Callable[[], object], place: str = "page") -> Callable[[], None]:
-    """A widget callback whose error waits for `show_problem(place)`."""
-
-    def callback() -> None:
-        try:
-            work()
-        except WebstError as error:
-            st.session_state[f"problem-{place}"] = str(error)
-
-    return callback
-
-
-def show_problem(place: str) -> None:
-    with st.container():  # always there, so that what follows keeps its place
-        if message := st.session_state.pop(f"problem-{place}", None):
-            notice("bad", message)
-
-
-def stored(
-    key: str, value: object, save: Callable[[Any], object], viewing: bool = False
-) -> dict[str, Any]:
-    """Arguments for a widget that shows a stored value and saves each change at once.
-
-    With `viewing`, it chooses only what is shown, so a viewer may use it.
-    """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {
-        "key": key,
-        "on_change": action(lambda: save(st.session_state[key])),
-        "disabled": read_only() and not viewing,
-    }
-
-
-def consumed(name: str, use: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that hands over its value and empties. Show problems at `name`."""
-    key = f"{name}-{st.session_state.setdefault(f'uses-{name}', 0)}"
-
-    def hand_over() -> None:
-        st.session_state[f"uses-{name}"] += 1
-        if st.session_state[key]:
-            use(st.session_state[key])
-
-    return {"key": key, "on_change": action(hand_over, name), "disabled": read_only()}
-
-
-def editing(name: str, frame: pd.DataFrame, save: Callable[[list[Row]], object]) -> dict[str, Any]:
-    """Arguments for a data editor that saves each change to `frame`, as the user saw it."""
-    seen = cast(list[Row], frame.to_dict("records"))
-    key = f"{name}-{fingerprint(seen)}"
-
-    def apply() -> None:
-        changes = st.session_state[key]
-        rows = [
-            row | changes["edited_rows"].get(at, {})
-            for at, row in enumerate(seen)
-            if at not in changes["deleted_rows"]
-        ]
-        save(rows + changes["added_rows"])
-
-    return {"data": frame, "key": key, "on_change": action(apply), "hide_index": True}
-
-
-def change_button(
-    label: str, work: Callable[[], object], disabled: bool = False, **looks: Any
-) -> None:
-    """A button that changes the project."""
-    st.button(label, on_click=action(work), disabled=disabled or read_only(), **looks)
 
 
 def show_working(place: DeltaGenerator, event: Event | None) -> None:

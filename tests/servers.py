@@ -85,7 +85,8 @@ class FakeWiki(ThreadingHTTPServer):
     """Answers as MediaWiki, SearXNG, Tavily or Kiwix is documented to, by how it is asked.
 
     It first plays `script`: for each request a (status, headers, body), a function that is given
-    the handler, or None. From request number `stall_at` on, it waits for `released`.
+    the handler, or None. From request number `stall_at` on, it waits for `released`. While
+    `down`, it answers every request with 503.
     """
 
     def __init__(self):
@@ -94,6 +95,7 @@ class FakeWiki(ThreadingHTTPServer):
         self.url = f"{self.base}/api.php"
         self.script, self.queries, self.requests, self.headers, self.times = [], [], [], [], []
         self.stall_at, self.released = None, threading.Event()
+        self.down = False
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, request, address):
@@ -121,6 +123,8 @@ class _Handler(BaseHTTPRequestHandler):
         fake.headers.append(self.headers)
         if fake.stall_at and len(fake.queries) >= fake.stall_at:
             fake.released.wait()
+        if fake.down:
+            return self.reply(503, {}, "")
         reply = (fake.script and fake.script.pop(0)) or (200, {}, self._results(asked, query))
         if callable(reply):
             return reply(self)

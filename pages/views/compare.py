@@ -21,6 +21,7 @@ from webst_core.evaluation.verdict import judge_outcome
 from webst_core.reporting import sections
 from webst_core.reporting.report import report_html
 from webst_core.settings import ARM_NAMES, ARMS, RECIPE_NAMES
+from webst_core.wording import counted
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
 SIDE_BY_SIDE_CLASSES, UNSCROLLED_CLASSES = 6, 14
@@ -39,15 +40,16 @@ def classes_section(outcome: Outcome) -> None:
         help="Recall: the share of a class's documents that were found. Precision: the share of "
         "its predictions that were right. F1 balances the two.",
     )
-    figures = class_figures(outcome)
-    arm_legend()
+    arms, figures = outcome.compared_arms, class_figures(outcome)
+    figures = figures[figures["arm"].isin(arms)]
+    arm_legend(arms)
     frame = st.container(height=560 if len(outcome.classes) > UNSCROLLED_CLASSES else "content")
     chart, table = frame.columns(2, gap="large")
     with chart:
         charts.draw_class_dots(figures, measure)
-    wide = figures.pivot(index=["label", "documents"], columns="arm", values=measure)[list(ARMS)]
+    wide = figures.pivot(index=["label", "documents"], columns="arm", values=measure)[list(arms)]
     percent = {
-        str(arm): st.column_config.NumberColumn(ARM_NAMES[arm], format="%.1f%%") for arm in ARMS
+        str(arm): st.column_config.NumberColumn(ARM_NAMES[arm], format="%.1f%%") for arm in arms
     }
     table.dataframe(
         (100 * wide).reset_index(),
@@ -65,11 +67,13 @@ def classes_section(outcome: Outcome) -> None:
 def confusion_section(outcome: Outcome) -> None:
     section("What gets confused with what", "Right answers lie on the diagonal.")
     places: Sequence[DeltaGenerator]
-    if len(outcome.classes) <= SIDE_BY_SIDE_CLASSES:
+    if not outcome.searched:
+        places = [st.container()]
+    elif len(outcome.classes) <= SIDE_BY_SIDE_CLASSES:
         places = st.columns(len(ARMS))
     else:
         places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES["filter"])
-    for place, arm in zip(places, ARMS, strict=True):
+    for place, arm in zip(places, outcome.compared_arms, strict=True):
         with place:
             charts.draw_confusion(confusion(outcome, arm), arm)
 
@@ -98,16 +102,17 @@ def macro_section(outcome: Outcome) -> None:
     show_sections(sections.macro_section, findings)
 
 
-heading("Compare", "The same test documents, classified with and without the web.")
+heading("Compare", "How well the classifier does on the test documents, and what any search added.")
 run = choose_run(project)
 result, findings = run.folder.outcome(), run.findings()
 show_verdict(judge_outcome(result))
 for warning in result.warnings:
     notice("warning", warning)
-for column, (name, scored) in zip(st.columns(len(ARMS)), result.arms.items(), strict=True):
+for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
+    scored = result.arms[name]
     with column:
         figure = "Unknown" if scored.accuracy is None else f"{scored.accuracy:.1%}"
-        arm_card(name, figure, f"accuracy, with {scored.snippets:,} snippets")
+        arm_card(name, figure, f"accuracy, with {counted(scored.snippets, 'snippet')}")
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
 made = (
     f"Recipe: {RECIPE_NAMES[run.folder.request().settings.recipe]}. "
@@ -125,13 +130,12 @@ if result.test:
         link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
     if result.used_snippets:
         show_sections(sections.differences_section, findings, "accuracy")
-    views = st.tabs(
-        ["Each class", "Confusion", "Changed documents", "The filter", "Macro scores"],
-        on_change="rerun",
-        key="view",
-    )
-    shows = (classes_section, confusion_section, documents_section, refusals_section, macro_section)
-    for tab, show in zip(views, shows, strict=True):
+    views = {"Each class": classes_section, "Confusion": confusion_section}
+    if result.searched:
+        views |= {"Changed documents": documents_section, "The filter": refusals_section}
+    views["Macro scores"] = macro_section
+    tabs = st.tabs(list(views), on_change="rerun", key="view")
+    for tab, show in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
                 show(result)

@@ -5,6 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from pages import inputs, jobs
+from pages.buttons import button
 from pages.example_input import (
     PREVIEW_ROWS,
     add_examples,
@@ -12,26 +14,18 @@ from pages.example_input import (
     choose_columns,
     describe_classes,
     preview_frame,
-    table_of,
+    table_removal,
+    upload,
 )
-from pages.navigation import EXPERIMENTS, QUERIES, go_to, next_step, require_project
+from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
 from pages.recipe import setting
-from pages.widgets import (
-    change_button,
-    consumed,
-    heading,
-    notice,
-    section,
-    show_problem,
-    showing_problems,
-    small_print,
-    stored,
-)
+from pages.widgets import heading, notice, section, showing_problems, small_print
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.text.language import LANGUAGES, language_name
+from webst_core.wording import counted
 from webst_core.workspace.experiments import Experiments
 
 KINDS = {"topic": "Their topic", "authorship": "Their author"}
@@ -43,17 +37,17 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
     section("Examples")
     with st.container(horizontal=True):
         choose_columns(project, "examples", table)
-        st.selectbox(
+        inputs.select(
             "Language",
             sorted(LANGUAGES, key=language_name),
-            format_func=language_name,
+            "language",
+            corpus.language if corpus else None,
+            lambda code: project.update_data(language=code),
+            language_name,
             help="Detected from the texts. It picks the Wikipedia, and the common words to ignore.",
-            **stored(
-                "language",
-                corpus and corpus.language,
-                lambda code: project.update_data(language=code),
-            ),
         )
+    stored = project.state.data.examples
+    assert stored is not None
     columns = project.columns("examples")
     first = [str(columns.label), *columns.texts]
     selected = st.dataframe(
@@ -68,35 +62,40 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
             },
         },
         on_select="rerun",
-        key=f"preview-{project.state.data.examples}",
+        key=f"preview-{stored.id}",
     )["selection"]["rows"]
     with st.container(horizontal=True, vertical_alignment="center"):
         cut = [f"Showing the first {PREVIEW_ROWS:,} rows."] if table.rows[PREVIEW_ROWS:] else []
         small_print(
-            [" ".join([f"{len(table.rows):,} rows.", *cut]), *(corpus.notes if corpus else [])]
+            [
+                " ".join([f"{len(table.rows):,} rows.", *cut, "Tick any to remove them."]),
+                *(corpus.notes if corpus else []),
+            ]
         )
-        remove = partial(project.remove_examples, set(selected))
-        change_button("Remove ticked rows", remove, disabled=not selected)
-        with st.popover("Remove all"):
-            clear = partial(project.update_data, examples=None, language=None)
-            change_button("Remove every example", clear)
+        remove = partial(project.remove_examples, stored.id, set(selected))
+        if selected:
+            label = f"Remove {counted(len(selected), 'ticked row')}"
+            button(label, remove, f"remove-rows-{stored.id}")
+        table_removal(project, "examples", "Remove all")
+
+
+def compare_features() -> None:
+    experiments = Experiments(project)
+    experiments.start(experiments.preset("features"))
+    head_for(EXPERIMENTS, project)
 
 
 def classes_section() -> None:
     section("Classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control(
+        inputs.segments(
             "What sets the classes apart",
-            list(KINDS),
-            required=True,
-            format_func=KINDS.__getitem__,
+            KINDS,
+            *setting(project, "kind"),
             help="For authorship, Webst attends to habits of writing, such as small words.",
-            **setting(project, "kind"),
         )
-        if project.state.settings.kind == "authorship" and st.button("Compare sets of features"):
-            experiments = Experiments(project)
-            experiments.start(experiments.preset("features"))
-            go_to(EXPERIMENTS, project)
+        if project.state.settings.kind == "authorship":
+            button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
     statistics = {label: dict(figures) for label, figures in project.statistics().items()}
     frame = pd.DataFrame.from_dict(statistics, orient="index").rename_axis("class").reset_index()
     frame = frame.round(1).rename(
@@ -133,20 +132,17 @@ def test_section(corpus: Corpus) -> None:
     if test := project.table("test"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choose_columns(project, "test", test)
-            change_button("Remove test file", lambda: project.update_data(test=None))
+            table_removal(project, "test", "Remove test file")
         small_print([f"{test.name}: {len(test.rows):,} rows.", *test.notes])
         return
-    st.file_uploader(
-        "A test file, labelled like the examples",
-        **consumed("test-file", lambda file: project.set_table("test", table_of(file))),
-    )
-    show_problem("test-file")
+    label = "A test file, labelled like the examples"
+    upload(label, "test-file", partial(project.set_table, "test"))
     if can_hold_out(corpus):
-        st.toggle(
+        inputs.toggle(
             f"Hold out {HOLD_OUT_SHARE:.0%} of the examples as the test set",
-            **stored(
-                "hold-out", project.state.data.hold_out, lambda on: project.update_data(hold_out=on)
-            ),
+            "hold-out",
+            project.state.data.hold_out,
+            lambda on: project.update_data(hold_out=on),
         )
 
 
@@ -166,6 +162,13 @@ def summary() -> None:
             "Webst will still train. Add a test file to measure it.",
         )
     small_print(split.notes)
+    if idle := project.idle_answers():
+        small_print(
+            [
+                f"Kept, but not in use: {counted(idle, 'label')} from Improve, on rows that are "
+                f"no own texts now."
+            ]
+        )
     next_step(QUERIES, project)
 
 

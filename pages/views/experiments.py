@@ -1,26 +1,24 @@
 """The arms, repeated over many draws and settings."""
 
+from datetime import datetime
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from pages import jobs
+from pages import inputs, jobs
+from pages.buttons import button
 from pages.design import design_form
 from pages.findings import show_accuracies, show_progress, show_sections, show_verdict
-from pages.jobs import can_start
 from pages.navigation import require_project
 from pages.session import fragment
 from pages.widgets import (
-    action,
-    change_button,
     download,
     heading,
     notice,
     section,
     showing_problems,
     small_print,
-    stored,
     text_table,
 )
 from webst_core.evaluation.scores import MEASURES
@@ -44,10 +42,9 @@ def start(design: Design) -> None:
 
 
 def start_section(design: Design) -> None:
-    cost = experiments.estimate(design)
+    cost = experiments.estimate(experiments.build(design))
     with st.container(horizontal=True, vertical_alignment="center"):
-        busy = not can_start(project)
-        st.button("Start", type="primary", disabled=busy, on_click=action(partial(start, design)))
+        button("Start", partial(start, design), blocked=jobs.why_busy(project), type="primary")
         queries = st.popover("See the queries", on_change="rerun", key="see-queries")
         if queries.open:
             with queries:
@@ -56,6 +53,15 @@ def start_section(design: Design) -> None:
                 ranked = plan.queries if plan else {}
                 text_table(["Class", "Query"], [(c, q.text) for c in ranked for q in ranked[c]])
         small_print([f"{len(design.setups())} setup(s). {cost.phrase}"])
+
+
+def resume(started: Started) -> None:
+    experiments.resume(started)
+    st.query_params.pop("experiment", None)
+
+
+def title_of(started: Started) -> str:
+    return f"{started.name}, {datetime.fromtimestamp(started.job.started):%d %b %H:%M:%S}"
 
 
 def choose_experiment(started: list[Started]) -> Started:
@@ -67,20 +73,18 @@ def choose_experiment(started: list[Started]) -> Started:
     )
     with st.container(horizontal=True):
         if started[1:]:
-            st.selectbox(
+            inputs.select(
                 "Experiment",
-                list(known),
-                format_func=lambda each: known[each].name,
+                known,
+                "experiment",
+                key,
+                lambda new: st.query_params.update(experiment=new),
+                lambda each: title_of(known[each]),
+                viewing=True,
                 width=380,
-                **stored(
-                    "experiment",
-                    key,
-                    lambda new: st.query_params.update(experiment=new),
-                    viewing=True,
-                ),
             )
-        rename = stored(f"name-{key}", known[key].name, partial(project.rename, key))
-        st.text_input("Name", max_chars=80, width=380, **rename)
+        rename = partial(project.rename, key)
+        inputs.text("Name", f"name-{key}", known[key].name, rename, max_chars=80, width=380)
     return known[key]
 
 
@@ -96,7 +100,17 @@ def unfinished_section(started: Started) -> None:
         notice("bad", "The experiment failed.", f"{started.job.error} Finished trials are kept.")
     else:
         notice("info", "The experiment was cancelled.", "Finished trials are kept.")
-    change_button("Resume", partial(experiments.resume, started), type="primary")
+    continued, label = experiments.continued(started), "Resume"
+    said = experiments.estimate(continued).phrase
+    if continued != started.folder.experiment():
+        label = "Start it over"
+        said = (
+            f"The struck or released words, a collection or Webst itself has changed since. {said}"
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        key, busy = f"resume-{started.job.id}", jobs.why_busy(project)
+        button(label, partial(resume, started), key, busy, type="primary")
+        small_print([said])
 
 
 def results_section(started: Started) -> None:
@@ -145,10 +159,10 @@ if designer.open:
 if past:
     shown = choose_experiment(past)
     if shown.job.active:
-        jobs.cancel_button(project)
+        jobs.cancel_button(project, shown.job)
         fragment(project, partial(live_section, shown), POLL_SECONDS)
     else:
-        with st.container():
+        with st.container(), showing_problems():
             if shown.folder.results().missing():
                 unfinished_section(shown)
         results_section(shown)

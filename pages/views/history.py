@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from pages.jobs import can_start
+from pages import inputs, jobs
+from pages.buttons import button, removal
 from pages.navigation import require_project
-from pages.runs import require_runs, run_title
-from pages.widgets import action, change_button, heading, html, notice, section, small_print, stored
+from pages.runs import require_runs, run_title, select_run, show_run
+from pages.widgets import heading, html, notice, section, small_print
 from webst_core.evaluation.comparison import Difference
 from webst_core.lab.conclusion import reading
 from webst_core.workspace import history
@@ -40,13 +41,17 @@ def comparison_table(runs: list[PastRun], lines: list[Line]) -> None:
 def side_by_side_section(runs: list[PastRun]) -> None:
     section("Side by side")
     known = {run.job.id: run for run in runs}
-    picked = st.multiselect(
+    remembered = f"compared-{project.id}"
+    picked = [key for key in st.session_state.get(remembered, list(known)[1::-1]) if key in known]
+    inputs.multiselect(
         "Runs to compare",
-        list(known),
-        list(known)[:2][::-1],
-        format_func=lambda key: run_title(known[key]),
+        known,
+        "compared",
+        picked,
+        partial(st.session_state.__setitem__, remembered),
+        lambda key: run_title(known[key]),
+        viewing=True,
         max_selections=history.MAX_SIDE_BY_SIDE,
-        select_all=False,
     )
     if chosen := [known[key] for key in picked]:
         tests = ["–", *map(described, history.against_first(chosen))]
@@ -59,24 +64,36 @@ def side_by_side_section(runs: list[PastRun]) -> None:
 def one_run_section(runs: list[PastRun]) -> None:
     section("Name a run, or run it again")
     known = {run.job.id: run for run in runs}
+    show_run(st.query_params.get("run", runs[0].job.id))
+    run, busy = known.get(st.query_params["run"]), jobs.why_busy(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = known[st.selectbox("Run", list(known), format_func=lambda key: run_title(known[key]))]
-        rename = partial(project.rename, run.job.id)
-        st.text_input("Name", max_chars=80, **stored(f"name-{run.job.id}", run.name, rename))
-        st.button(
-            "Run again",
-            help="From the examples and snippets stored with it. Nothing is searched.",
-            disabled=not can_start(project),
-            on_click=action(partial(history.run_again, project, run)),
-        )
-        with st.popover("Delete", disabled=not can_start(project)):
-            change_button("Delete this run for good", partial(history.delete_run, project, run))
-    if project.jobs.active():
-        notice("info", "Working…")
-    elif repeat := history.repeated_exactly(run, runs):
-        original, same = repeat
-        result = "the same result" if same else "another result"
-        notice("good" if same else "warning", f"This repeats {original.name}, with {result}.")
+        select_run(known, run.job.id if run else None, placeholder="Choose a run")
+        if run:
+            key, again = run.job.id, partial(history.run_again, project, run)
+            inputs.text("Name", f"name-{key}", run.name, partial(project.rename, key), max_chars=80)
+            hint = "From the examples and snippets stored with it. Nothing is searched."
+            button("Run again", again, f"again-{key}", busy, help=hint)
+            question = f"Delete {run_title(run)}, with its models and snippets, for good?"
+            if not busy:
+                removal(
+                    "Delete", question, partial(history.delete_run, project, run), f"delete-{key}"
+                )
+    with st.container():
+        if run is None:
+            notice("info", "That run has been deleted.", "Choose another.")
+        elif not busy:
+            repeats_section(run, runs)
+
+
+def repeats_section(run: PastRun, runs: list[PastRun]) -> None:
+    for each in runs:
+        repeat = history.repeated_exactly(each, runs)
+        if repeat and run in (each, repeat[0]):
+            original, same = repeat
+            result = "the same result" if same else "another result"
+            said = f"{each.name} repeats {original.name}, with {result}."
+            notice("good" if same else "warning", said)
+            return
 
 
 heading("History", "Every finished run keeps its examples, settings, snippets and models.")

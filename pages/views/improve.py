@@ -5,23 +5,16 @@ from functools import partial
 import streamlit as st
 
 from pages import jobs
-from pages.navigation import CORPUS, link, require_project
+from pages.actions import attempt, show_refusal
+from pages.buttons import READ_ONLY, button
+from pages.navigation import CORPUS, SNIPPETS, EndOfPage, link, require_project
 from pages.runs import require_runs
-from pages.widgets import (
-    action,
-    change_button,
-    heading,
-    html,
-    notice,
-    section,
-    small_print,
-    text_table,
-)
+from pages.widgets import heading, html, notice, section, shortened, small_print, text_table
 from webst_core.advice.advice import Advice
-from webst_core.advice.suggestions import Suggestion
 from webst_core.corpus.corpus import Document
 from webst_core.records import fingerprint
-from webst_core.workspace.history import PastRun
+from webst_core.wording import counted
+from webst_core.workspace.history import PastRun, without_answers
 
 SHOWN_CHARACTERS = 700
 
@@ -29,45 +22,54 @@ project = require_project()
 
 
 def passage(text: str, note: str) -> None:
-    shown = text[:SHOWN_CHARACTERS] + "…" * (len(text) > SHOWN_CHARACTERS)
+    shown = shortened(text, SHOWN_CHARACTERS)
     html('<p class="passage" dir="auto">{}</p><p class="small-print">{}</p>', shown, note)
 
 
-def retrain() -> None:
-    if not project.needs_fetch():  # queries go out only when the user starts a fetch
-        project.start_training()
-
-
 def save(keys: dict[str, str]) -> None:
-    project.answer(Document(text, st.session_state[key] or "") for text, key in keys.items())
-    retrain()
+    answers = [Document(text, st.session_state[key] or "") for text, key in keys.items()]
+    if attempt(partial(project.answer, answers), "answers"):
+        attempt(project.retrain, "answers")
+
+
+def retrain_button(key: str) -> None:
+    button("Retrain", project.retrain, key, jobs.why_busy(project), type="primary")
 
 
 def progress_note(run: PastRun, runs: list[PastRun]) -> None:
     outcome, examples = run.folder.outcome(), run.folder.request().split.examples
     if not examples.answered:
         return
-    plain = (each.folder for each in runs if not each.folder.request().split.examples.answered)
-    before = next((f.outcome() for f in plain if f.outcome().test == outcome.test), None)
     detail = "Without test documents, nobody can say how much they helped."
     if outcome.test:
-        was = f", from {before.arms['filter'].accuracy:.1%} without them" if before else ""
-        detail = f"Accuracy is {outcome.arms['filter'].accuracy:.1%}{was}."
+        accuracy, tested = outcome.arms["filter"].accuracy, len(outcome.test)
+        detail = f"It gets {accuracy:.1%} of {counted(tested, 'test document')} right."
+        if plain := without_answers(run, runs):
+            before = plain.folder.outcome().arms["filter"].accuracy
+            detail += f" Without them, and with all else the same, it got {before:.1%}."
     notice(
         "info", f"The classifier has learned from {len(examples.answered)} of your labels.", detail
     )
 
 
-def labelling_section(suggestions: list[Suggestion], classes: list[str]) -> None:
+def labelling_section(advice: Advice, classes: list[str]) -> None:
+    answered = project.answers()
+    suggestions = [each for each in advice.suggestions if each.text not in answered]
     section(
         "Worth labelling", "Doubtful texts that each stand for many others. They shape no query."
     )
+    if advice.suggestions and not suggestions:
+        notice(
+            "good", "Your labels are saved.", "Retrain to learn from them, and get the next texts."
+        )
+        return
     if not suggestions:
         notice("info", "There are no texts to label.", "Add unlabelled texts, then train again.")
         link(CORPUS, project, "Go to Corpus", "arrow_forward")
         return
     st.caption("Each has Webst's guess filled in. Correct it, or clear it to pass over the text.")
     keys = {each.text: f"answer-{fingerprint(each.text)}" for each in suggestions}
+    blocked = jobs.why_busy(project) if project.editable else READ_ONLY
     with st.form("answers", enter_to_submit=False):
         for number, each in enumerate(suggestions, start=1):
             text, choice = st.columns([3, 1], vertical_alignment="center")
@@ -86,26 +88,33 @@ def labelling_section(suggestions: list[Suggestion], classes: list[str]) -> None
         st.form_submit_button(
             "Save and retrain",
             type="primary",
-            on_click=action(partial(save, keys)),
-            disabled=not jobs.can_start(project),
+            on_click=partial(save, keys),
+            disabled=bool(blocked),
+            help=blocked,
         )
+        small_print([blocked] if blocked else [])
+    show_refusal("answers")
 
 
 def suspects_section(advice: Advice, examples: set[Document]) -> None:
     section(
         "Examples to check", "A model trained without them disagrees. It may be the one at fault."
     )
-    suspects = [each for each in advice.suspects if each[:2] in examples]
-    if not suspects:
+    if not advice.suspects:
         small_print(["No example looks mislabelled."])
-    for each in suspects:
+    # A corrected one keeps its place, so that a double click does not correct the next.
+    for each in advice.suspects:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            passage(
-                each.text,
-                f"Labelled {each.label}, but it reads like {each.likelier}.",
-            )
-            relabel = partial(project.relabel, each.text, each.likelier)
-            change_button("Relabel", relabel, key=f"relabel-{fingerprint(each)}")
+            if Document(each.text, each.label) in examples:
+                passage(each.text, f"Labelled {each.label}, but it reads like {each.likelier}.")
+                relabel = partial(project.relabel, each.text, each.likelier)
+                button("Relabel", relabel, f"relabel-{fingerprint(each)}")
+            elif Document(each.text, each.likelier) in examples:
+                passage(each.text, f"✓ Relabelled from {each.label} to {each.likelier}.")
+            else:
+                passage(each.text, f"No longer an example of {each.label}.")
+    if any(Document(each.text, each.label) not in examples for each in advice.suspects):
+        retrain_button("retrain-corrected")
 
 
 def confusions_section(advice: Advice) -> None:
@@ -124,16 +133,26 @@ heading("Improve", "A few well-chosen labels teach more than the same number pic
 finished, best = require_runs(project), project.run()
 latest = next(each for each in finished if each.job == best)
 jobs.require_corpus(project)
-if (working := project.jobs.active()) and working.kind == "train":
-    notice("info", "Retraining.", "The next texts appear when it is done.")
+if (working := project.jobs.active()) and (working.kind == "train" or working.then_train):
+    doing = "Retraining." if working.kind == "train" else "Fetching for the changed queries."
+    notice("info", doing, "Your labels are saved. The next texts appear when training is done.")
     jobs.show_activity(project, working)
-    st.stop()
-if (training := project.training()) and training.error:
-    notice("bad", "Training failed.", f"{training.error} Your labels are kept.")
-jobs.warn_if_outdated(project, latest.job, "Run all steps to bring this advice up to date.")
-progress_note(latest, finished)
+    if down := jobs.outages_of(project, working):
+        notice("warning", down[0].problem)
+        link(SNIPPETS, project, "See the ways on, under Snippets", "arrow_forward")
+    jobs.cancel_button(project, working)
+    raise EndOfPage
+with st.container():
+    if not project.is_current(latest.job):
+        last = project.jobs.all()[0]
+        if last.status == "failed" and last.kind in ("fetch", "train"):
+            notice("bad", "Retraining failed.", f"{last.error} Your labels are kept.")
+        if last.status == "failed" and last.kind == "fetch":
+            link(SNIPPETS, project, "See the ways on, under Snippets", "arrow_forward")
+        notice("warning", "Out of date.", "The classifier has not yet learned your latest changes.")
+        retrain_button("retrain")
+    progress_note(latest, finished)
 given, now = latest.folder.advice(), project.split().examples
-answered = dict(project.state.data.answers)
-labelling_section([each for each in given.suggestions if each.text not in answered], now.classes)
+labelling_section(given, now.classes)
 suspects_section(given, set(now.documents))
 confusions_section(given)

@@ -1,25 +1,17 @@
 """Step 3: the words and queries, and where they will go."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
-from pages.jobs import can_start, require_corpus
-from pages.navigation import SNIPPETS, TRAIN, go_to, next_step, require_project
+from pages import inputs, jobs
+from pages.buttons import button, removal
+from pages.navigation import SNIPPETS, TRAIN, EndOfPage, head_for, next_step, require_project
 from pages.recipe import choose_recipe, setting
 from pages.session import read_only
 from pages.source import add_source, choose_sources, describe_search
-from pages.widgets import (
-    Row,
-    bar_list,
-    change_button,
-    consumed,
-    editing,
-    heading,
-    notice,
-    section,
-    show_problem,
-    stored,
-)
+from pages.widgets import bar_list, heading, notice, section, small_print
 from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
@@ -27,7 +19,7 @@ from webst_core.records import fingerprint
 from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
 from webst_core.sources.registry import WIKIPEDIA, parts_of
 
-CHARTED_WORDS = 10
+CHARTED_WORDS, OFFERED_WORDS = 10, 30
 MARKS = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
 WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
 SHARE = "How many snippets to fetch with this query."
@@ -59,20 +51,43 @@ def words_section(label: str, plan: ClassPlan) -> None:
         "\\+ Added by you.": "user" in origins,
     }
     st.caption(" ".join(remark for remark, applies in remarks.items() if applies))
+    inputs.hand_over(
+        st.text_input,
+        "Add words",
+        "added",
+        partial(project.add_words, label),
+        width=380,
+        placeholder="Type, then press Enter",
+    )
+
+
+def private_section(plan: Plan) -> None:
+    state = project.state
+    words = [word.word for each in plan.classes.values() for word in each.words[:OFFERED_WORDS]]
+    typed = [word for ranked in plan.queries.values() for query in ranked for word in query.words]
     with st.container(horizontal=True):
-        st.multiselect(
+        inputs.multiselect(
             "Strike out words",
-            list(dict.fromkeys([*(word.word for word in plan.words), *project.state.struck])),
-            select_all=False,
-            placeholder="Words never to search with",
-            **stored("struck", list(project.state.struck), project.strike),
+            sorted({*words, *typed}),
+            "struck",
+            state.struck,
+            project.strike,
+            accept_new_options=True,
+            placeholder="Choose or type words never to search with",
+            help="A struck word is in no query of this project, in any class or experiment.",
         )
-        st.text_input(
-            "Add words",
-            placeholder="Type, then press Enter",
-            **consumed("added", lambda typed: project.add_words(label, typed)),
-        )
-    show_problem("added")
+        if plan.held_back or state.released:
+            inputs.multiselect(
+                "Release names",
+                plan.held_back,
+                "released",
+                state.released,
+                project.release,
+                placeholder="Choose any that may be searched with",
+            )
+    if plan.held_back:
+        names = ", ".join(plan.held_back)
+        notice("info", "Held back, since they look like people's names:", f"{names}.")
 
 
 def queries_section(label: str, plan: ClassPlan) -> None:
@@ -83,11 +98,14 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         columns=["Query", "Weight", "Share"],
     ).astype({"Query": "str", "Weight": float, "Share": int})
 
-    def save(rows: list[Row]) -> None:
+    def save(rows: list[inputs.Row]) -> None:
         typed = [(row.get("Query") or "", row.get("Weight")) for row in rows]
         project.set_queries(label, typed)
 
-    st.data_editor(
+    inputs.table(
+        f"queries-{fingerprint(label)}",
+        frame,
+        save,
         num_rows="fixed" if read_only() else "dynamic",
         disabled=read_only() or ["Share"],
         height="content",
@@ -96,35 +114,42 @@ def queries_section(label: str, plan: ClassPlan) -> None:
             "Weight": st.column_config.NumberColumn(format="%.2f", min_value=0, help=WEIGHT),
             "Share": st.column_config.NumberColumn(help=SHARE),
         },
-        **editing(f"queries-{fingerprint(label, edits)}", frame, save),
     )
     if edits.queries is not None:
         st.caption("You have edited these queries, so they no longer follow the words.")
     if edits != ClassEdits():
-        change_button("Undo my edits to this class", lambda: project.edit(label, ClassEdits()))
+        removal(
+            "Undo my edits to this class",
+            f"Drop the words and queries that were typed for “{label}”? Struck words stay struck.",
+            partial(project.edit, label, ClassEdits()),
+            f"undo-{fingerprint(label, edits)}",
+        )
 
 
 def budget_section(plan: Plan) -> None:
     with st.expander("How much to fetch"), st.container(horizontal=True):
-        st.number_input(
+        inputs.optional_number(
             "Snippets for each class",
-            1,
             MAX_SNIPPETS_PER_CLASS,
-            step=100,
+            *setting(project, "snippets_per_class"),
             placeholder=str(max(sum(q.share for q in ranked) for ranked in plan.queries.values())),
-            **setting(project, "snippets_per_class"),
         )
-        st.number_input(
+        inputs.optional_number(
             "Queries for each class",
-            1,
             MAX_QUERIES_PER_CLASS,
+            *setting(project, "queries_per_class"),
             placeholder="As many as the source's rate limit suits",
-            **setting(project, "queries_per_class"),
         )
+
+
+def fetch() -> None:
+    project.start_fetch()
+    head_for(SNIPPETS, project)
 
 
 def sending_section(plan: Plan) -> None:
     section("Everything that will be searched for")
+    private_section(plan)
     st.dataframe(
         [
             {"Class": label, "Query": query.text, "Share": query.share}
@@ -139,9 +164,7 @@ def sending_section(plan: Plan) -> None:
             "Share": st.column_config.NumberColumn(help=SHARE),
         },
     )
-    notice(
-        "info", describe_search(project), "Only the Query column is used, and only once you start."
-    )
+    small_print([f"Only the Query column is used. Fetching {describe_search(project)}"])
     if WIKIPEDIA in parts_of(project.state.source) and not (
         environment().contact or environment().shared
     ):
@@ -149,14 +172,12 @@ def sending_section(plan: Plan) -> None:
             "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
             "address before starting Webst."
         )
-    busy = not can_start(project)
-    if st.button("Fetch snippets", type="primary", icon=":material/search:", disabled=busy):
-        project.start_fetch()
-        go_to(SNIPPETS, project)
+    busy = jobs.why_busy(project)
+    button("Fetch snippets", fetch, blocked=busy, type="primary", icon=":material/search:")
 
 
 heading("Words and queries", "The words that mark each class, and the searches made from them.")
-require_corpus(project)
+jobs.require_corpus(project)
 source_column, recipe_column = st.columns([2, 1], gap="large")
 with source_column:
     choose_sources(project)
@@ -171,11 +192,11 @@ try:
     source, whole_plan = project.sources(), project.plan()
 except InputError as error:
     notice("warning", str(error))
-    st.stop()
+    raise EndOfPage from error
 if source is None:
     notice("info", "Nothing will be searched.", "Webst will train on your examples alone.")
     next_step(TRAIN, project)
-    st.stop()
+    raise EndOfPage
 
 with st.container(border=True):
     chosen = st.selectbox("Class", list(whole_plan.classes), width=380)

@@ -6,8 +6,10 @@ from functools import partial
 
 import streamlit as st
 
+from pages import inputs
+from pages.buttons import button, removal
 from pages.session import current_user
-from pages.widgets import action, heading, html, section, small_print, text_table
+from pages.widgets import heading, html, section, small_print, text_table
 from webst_core.environment import environment
 from webst_core.events import duration
 from webst_core.workspace.team.operating import Holding, Operations
@@ -33,8 +35,9 @@ def jobs_section(names: dict[str, str]) -> None:
         if job.active:
             with st.container(horizontal=True, vertical_alignment="center", border=True):
                 html("<b>{}</b>&ensp;{} · {} · {} · {}", *facts)
-                cancel = action(partial(operations.cancel, job))
-                st.button("Cancel", on_click=cancel, key=f"cancel-{job.project}-{job.id}")
+                question = f"Cancel this job of “{names.get(job.project, '')}”?"
+                cancel, key = partial(operations.cancel, job), f"cancel-{job.project}-{job.id}"
+                removal("Cancel", question, cancel, key, in_project=False)
         else:
             rows.append((time.strftime("%d %b %H:%M", time.localtime(job.started)), *facts))
     text_table(["Started", "Project", "User", "Kind", "Status", "Took"], rows)
@@ -74,16 +77,16 @@ def people_section() -> None:
     small_print(f"Removed: {each}" for each, removed in people.items() if removed)
     if person is None:
         return
-    if person:
-        toggle = action(partial(operations.set_removed, person, not people[person]))
-        st.button("Let back in" if people[person] else "Remove from this server", on_click=toggle)
-    with (
-        st.form("hand-over", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        st.text_input("Hand all their projects to", key="heir", width=460)
-        hand_over = action(lambda: operations.hand_over(person, st.session_state["heir"]))
-        st.form_submit_button("Hand over", on_click=hand_over)
+    switch = partial(operations.set_removed, person, not people[person])
+    if people[person]:
+        button("Let back in", switch, f"admit-{person}", in_project=False)
+    elif person:
+        question = f"Sign {person} out for good, and cancel their jobs? Their projects stay."
+        removal("Remove from this server", question, switch, f"remove-{person}", in_project=False)
+    form = inputs.Form(f"hand-over-{person}", in_project=False)
+    with form.drawn(), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Hand all their projects to", key=form.key("heir"), width=460)
+        form.submit("Hand over", lambda: operations.hand_over(person, form["heir"]))
 
 
 heading("Server", "Jobs, storage and people. No project's texts show here.")

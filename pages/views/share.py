@@ -6,17 +6,10 @@ from typing import get_args
 
 import streamlit as st
 
+from pages import inputs
+from pages.buttons import removal
 from pages.navigation import COMPARE, require_project
-from pages.widgets import (
-    action,
-    download,
-    heading,
-    html,
-    section,
-    show_problem,
-    small_print,
-    stored,
-)
+from pages.widgets import download, heading, html, section, small_print
 from webst_core.environment import environment
 from webst_core.workspace.archive import export_project
 from webst_core.workspace.team import sharing
@@ -26,11 +19,6 @@ ROLES = get_args(sharing.Share)
 project = require_project()
 
 
-def add_member() -> None:
-    sharing.share(project, st.session_state["address"], st.session_state["role"])
-    st.session_state["address"] = ""
-
-
 def members_section() -> None:
     section("People", "A viewer sees and downloads everything. An editor also changes and runs it.")
     owns, me = project.access.allows("owner"), project.access.user.id
@@ -38,17 +26,19 @@ def members_section() -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             html('<b>{}</b> <span class="small-print">&ensp;{}</span>', address, role)
             if role != "owner" and (owns or address == me):
-                remove = action(partial(sharing.unshare, project, address))
-                st.button("Remove" if owns else "Leave", on_click=remove, key=f"remove-{address}")
+                label, question = "Remove", f"Take this project away from {address}?"
+                if not owns:
+                    label, question = "Leave", f"Leave “{project.state.name}”?"
+                remove = partial(sharing.unshare, project, address)
+                removal(label, question, remove, f"remove-{address}", in_project=False)
     if owns:
-        with (
-            st.form("share", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            st.text_input("E-mail address", key="address", max_chars=254)
-            st.selectbox("Role", ROLES, format_func=str.capitalize, key="role", width=160)
-            st.form_submit_button("Add", type="primary", on_click=action(add_member, "share"))
-        show_problem("share")
+        form = inputs.Form("share")
+        with form.drawn(), st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("E-mail address", key=form.key("address"), max_chars=254)
+            st.selectbox("Role", ROLES, format_func=str.capitalize, key=form.key("role"), width=160)
+            form.submit(
+                "Add", lambda: sharing.share(project, form["address"], form["role"]), type="primary"
+            )
     section("Link")
     run = project.run()
     place = (
@@ -66,12 +56,14 @@ def archive() -> bytes:
 
 
 heading("Share", "A project is private until you share or export it.")
-rename = stored(
+inputs.text(
+    "Project name",
     "project-name",
     project.state.name,
     lambda new: project.update(name=new.strip() or project.state.name),
+    max_chars=80,
+    width=460,
 )
-st.text_input("Project name", max_chars=80, width=460, **rename)
 if environment().oidc_issuer:
     members_section()
 section("Export")

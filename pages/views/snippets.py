@@ -1,21 +1,34 @@
 """Step 4: the fetch as it happens, and the snippets that it found."""
 
+from collections.abc import Callable
 from functools import partial
+from time import time as now
 
 import pandas as pd
 import streamlit as st
 
 from pages import jobs
-from pages.navigation import QUERIES, SOURCES, TRAIN, empty_state, go_to, next_step, require_project
-from pages.widgets import change_button, heading, html, notice, section, small_print
-from webst_core.events import duration
+from pages.buttons import button
+from pages.navigation import (
+    QUERIES,
+    SOURCES,
+    TRAIN,
+    empty_state,
+    head_for,
+    next_step,
+    require_project,
+)
+from pages.widgets import heading, html, notice, section, small_print
+from webst_core.events import QueryAnswered, SourceStatus, duration
 from webst_core.records import fingerprint
+from webst_core.sources.pages import RESTART_SECONDS
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import NO_SOURCE
 from webst_core.workspace.jobs.job import Job
 
 LISTED = 1000
+CHANGES = {"Exclude ticked": True, "Restore ticked": False}
 
 project = require_project()
 
@@ -30,6 +43,8 @@ def progress_section(job: Job) -> None:
         small_print([f"{activity.message}…" if activity else "Searching…"])
         left = progress.seconds_left
         time = ("Time left", duration(left) if left else "…")
+        if progress.outages:
+            time = ("Waiting for", duration(now() - progress.outages[0].at))
     else:
         time = ("Time taken", duration((job.finished or job.started) - job.started))
     figures = {
@@ -70,22 +85,54 @@ def progress_section(job: Job) -> None:
             small_print(f"{answer.label}: {' '.join(answer.words)}" for answer in progress.empty)
 
 
-def recovery_section(job: Job) -> None:
-    if job.status == "failed":
-        notice("bad", "The fetch failed.", f"{job.error} What had arrived is kept.")
-    else:
-        notice("info", "The fetch was cancelled.", "What had arrived is kept.")
+def ways_out(job: Job, arrived: bool) -> None:
+    """Each ends the fetch first, if it is still under way."""
+
+    def train(start: Callable[[], None]) -> None:
+        project.jobs.cancel(job)
+        jobs.train_now(project, start)
+
+    def change_source() -> None:
+        project.jobs.cancel(job)
+        head_for(SOURCES, project)
+
+    busy = None if job.active else jobs.why_busy(project)
     with st.container(horizontal=True):
-        change_button("Retry", lambda: project.start_fetch(job.then_train), type="primary")
-        if st.button("Use a local collection, or another source"):
-            go_to(SOURCES, project)
-        if st.button("Train the baseline alone", disabled=not jobs.can_start(project)):
-            project.update(source=NO_SOURCE)
-            jobs.run_all(project)
+        if not busy and not job.active:
+            button("Retry", partial(project.start_fetch, job.then_train), type="primary")
+        if not busy and arrived:
+            button("Train on what has arrived", partial(train, project.start_training))
+        button("Use a local collection, or another source", change_source)
+        button("Train the baseline alone", partial(train, project.start_baseline), blocked=busy)
+
+
+def outage_section(job: Job, down: list[SourceStatus]) -> None:
+    for outage in down:
+        notice(
+            "warning",
+            outage.problem,
+            "Webst goes on with any other source. If this one has answered before, it is tried "
+            f"for {duration(RESTART_SECONDS)}. What has arrived is kept.",
+        )
+    events = project.jobs.folder(job).events()
+    ways_out(job, any(isinstance(e, QueryAnswered) and e.class_snippets for e in events))
+
+
+def recovery_section(job: Job) -> None:
+    shortfall = project.jobs.folder(job).pool().shortfall if job.pool else None
+    kept = f"What had arrived is kept. {shortfall.phrase}" if shortfall else job.error or ""
+    if job.status == "failed":
+        notice("bad", "The fetch failed.", kept)
+    elif job.status == "cancelled":
+        notice("info", "The fetch was cancelled.", kept)
+    else:
+        notice("warning", "The fetch went on without one of its sources.", kept)
+    ways_out(job, bool(job.pool) and project.is_current(job))
 
 
 def browser_section(pool: Pool) -> None:
-    section("Browse", "Tick snippets to keep them out of training.")
+    section("Browse")
+    small_print(["Tick snippets to keep them out of training, or to restore them."])
     with st.container(horizontal=True):
         words = st.text_input("Search the snippets", icon=":material/search:")
         classes = sorted({snippet.web_label for snippet in pool.snippets})
@@ -127,14 +174,14 @@ def browser_section(pool: Pool) -> None:
         small_print(
             [f"{len(found):,} of {len(pool.snippets):,} snippets.{cut} You excluded {left_out:,}."]
         )
-        for name, exclude in {"Exclude ticked": True, "Restore ticked": False}.items():
-            change_button(name, partial(project.exclude, ticked, exclude), disabled=not ticked)
+        for name, exclude in CHANGES.items() if ticked else ():
+            button(name, partial(project.exclude, ticked, exclude))
 
 
 heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
 jobs.require_corpus(project)
 fetch = project.fetch()
-if fetch is None and project.state.source == NO_SOURCE:
+if project.state.source == NO_SOURCE and not (fetch and fetch.active):
     empty_state("Searching is off.", "Webst will train on your examples alone.", TRAIN, project)
 if fetch is None:
     empty_state(
@@ -145,12 +192,19 @@ if fetch is None:
     )
 
 jobs.warn_if_outdated(project, fetch, "Fetch again from Words and queries, or run all steps.")
+down, setback = jobs.outages_of(project, fetch), project.setback("fetch")
 with st.container():
-    if fetch.status in ("failed", "cancelled"):
+    if down:
+        outage_section(fetch, down)
+    elif fetch.partial or fetch.status in ("failed", "cancelled"):
         recovery_section(fetch)
-jobs.follow(project, fetch, partial(progress_section, fetch))
+    elif setback and project.is_current(setback):
+        ended = "failed" if setback.status == "failed" else "was cancelled"
+        earlier = f"{setback.error or ''} These snippets are from an earlier, whole one."
+        notice("info", f"The last fetch {ended}.", earlier)
+jobs.follow(project, fetch, partial(progress_section, fetch), down)
 if fetch.active:
-    jobs.cancel_button(project)
+    jobs.cancel_button(project, fetch)
 elif fetch.pool:
     if (fetched := project.jobs.folder(fetch).pool()).snippets:
         browser_section(fetched)

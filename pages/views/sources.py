@@ -5,11 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pages import jobs
+from pages.buttons import READ_ONLY, button
 from pages.navigation import require_project
 from pages.source import add_source, choose_sources, source_names
-from pages.widgets import change_button, heading, html, notice, section, showing_problems
+from pages.widgets import heading, html, notice, section, showing_problems, small_print
 from webst_core.environment import environment
-from webst_core.sources.checking import USUAL_QUERY, check_source
+from webst_core.sources.checking import USUAL_QUERY
 from webst_core.workspace.team.storage import MEGABYTE, cache_sizes, clear_cache
 
 CACHES = {"replies": "Replies to searches", "embeddings": "Encoded texts"}
@@ -23,11 +24,12 @@ def testing_section() -> None:
     with st.form("test", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Source", list(titles), format_func=titles.__getitem__)
         query = st.text_input("Word to search for", USUAL_QUERY, max_chars=100)
-        asked = st.form_submit_button("Test", disabled=not project.editable)
+        reason = None if project.editable else READ_ONLY
+        asked = st.form_submit_button("Test", help=reason, disabled=bool(reason))
+    small_print(["Test sends that word, and nothing else, to that source."])
     if asked:
-        project.access.require("editor")
         with showing_problems(), st.spinner("Asking…"):
-            check = check_source(name, project.corpus().language, query)
+            check = project.check_source(name, query)
             title = "It works." if check.ok else "It does not work."
             notice("good" if check.ok else "bad", title, f"{check.message} {check.sample[:200]}")
 
@@ -43,7 +45,7 @@ def cache_section() -> None:
                 f"{size / MEGABYTE:.1f}",
             )
             clear = partial(clear_cache, project.access, purpose)
-            change_button("Clear", clear, not (entries and jobs.can_start(project)), key=purpose)
+            button("Clear", clear, purpose, jobs.why_busy(project) if entries else "It is empty.")
 
 
 heading(

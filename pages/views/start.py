@@ -1,14 +1,19 @@
 """Step 1: what Webst does, and which project to work on."""
 
+import time
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from importlib.resources import files
+from typing import NoReturn
 
 import streamlit as st
 
+from pages.buttons import removal
 from pages.example_input import FORMATS, table_of
 from pages.navigation import COMPARE, CORPUS, go_to
 from pages.session import my_projects
-from pages.widgets import action, html, notice, section, showing_problems
+from pages.widgets import html, notice, section, showing_problems
 from webst_core.environment import environment
 from webst_core.reporting.looks import COLOURS
 from webst_core.workspace.archive import import_project
@@ -18,6 +23,17 @@ from webst_core.workspace.team.operating import DEMO_HOURS
 projects = my_projects()
 
 LISTED = 12
+DOUBLE_CLICK_SECONDS = 2
+
+
+def open_new(name: str, create: Callable[[], Project]) -> NoReturn:
+    """The second half of a double click opens the project that the first half made."""
+    made_for, made_at, project_id = st.session_state.get("made", (None, 0, ""))
+    repeated = made_for == name and time.monotonic() < made_at + DOUBLE_CLICK_SECONDS
+    project = (repeated and projects.get(project_id)) or create()
+    st.session_state["made"] = (name, time.monotonic(), project.id)
+    go_to(COMPARE if project.jobs.runs() else CORPUS, project)
+
 
 st.title("A classifier from a handful of examples", anchor=False)
 html(
@@ -32,21 +48,21 @@ if environment().demo:
     notice("info", "This is a public demo.", kept)
 
 example, own = st.columns(2, border=True)
-with example:
+with example, showing_problems():
     section("Open an example")
     st.caption("Four kinds of disaster, in model-written texts. It runs with no network.")
     with st.container(horizontal=True):
         if st.button("Example in English", type="primary"):
-            go_to(CORPUS, projects.create_example("en"))
+            open_new("example en", partial(projects.create_example, "en"))
         if st.button("Ejemplo en español"):
-            go_to(CORPUS, projects.create_example("es"))
+            open_new("example es", partial(projects.create_example, "es"))
 with own:
     section("Start with your own texts")
     file = st.file_uploader("A table in which a few texts of each class have a label", help=FORMATS)
     with showing_problems():
         if file:
-            go_to(CORPUS, projects.create_from(table_of(file)))
-    with st.form("new-project", border=False), st.container(horizontal=True):
+            open_new(file.file_id, partial(projects.create_from, table_of(file)))
+    with showing_problems(), st.form("new-project", border=False), st.container(horizontal=True):
         name = st.text_input(
             "Project name",
             placeholder="Or name an empty project",
@@ -54,7 +70,7 @@ with own:
             max_chars=80,
         )
         if st.form_submit_button("Create project"):
-            go_to(CORPUS, projects.create(name))
+            open_new(f"named {name}", partial(projects.create, name))
 
 
 def project_row(project: Project) -> None:
@@ -65,10 +81,14 @@ def project_row(project: Project) -> None:
         html('<b>{}</b> <span class="small-print">&ensp;{}</span>', project.state.name, detail)
         if st.button("Open", key=f"open-{project.id}"):
             go_to(COMPARE if project.jobs.runs() else CORPUS, project)
-        with st.popover("Delete", disabled=not mine):
-            st.write("This removes the project's examples, snippets and models for good.")
-            delete = action(lambda: projects.delete(project))
-            st.button("Delete for good", key=f"delete-{project.id}", on_click=delete)
+        removal(
+            "Delete",
+            f"Delete “{project.state.name}” of {changed}, with all its texts and models, for good?",
+            partial(projects.delete, project),
+            f"delete-{project.id}",
+            None if mine else "Only its owner can.",
+            in_project=False,
+        )
 
 
 if existing := projects.all():
@@ -80,5 +100,4 @@ if existing := projects.all():
         project_row(each)
 with st.expander("Import a project", icon=":material/unarchive:"), showing_problems():
     if archive := st.file_uploader("An archive from another Webst's Share page"):
-        imported = import_project(projects, archive, archive.name)
-        go_to(COMPARE if imported.jobs.runs() else CORPUS, imported)
+        open_new(archive.file_id, partial(import_project, projects, archive, archive.name))

@@ -7,12 +7,12 @@ import streamlit as st
 
 from pages import charts, jobs
 from pages.arms import arm_legend, choose_arm
+from pages.buttons import button
 from pages.findings import show_sections
-from pages.navigation import COMPARE, next_step, require_project
+from pages.navigation import COMPARE, EndOfPage, next_step, require_project
 from pages.recipe import describe_download, training_settings
 from pages.source import describe_sending
 from pages.widgets import (
-    change_button,
     heading,
     notice,
     section,
@@ -32,16 +32,18 @@ project = require_project()
 
 
 def start_section() -> None:
+    active = project.jobs.active()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if project.jobs.active():
-            jobs.cancel_button(project)
+        if active:
+            # It keeps its place, so that the second half of a double click cancels nothing.
+            st.button("Train", disabled=True, help=jobs.why_busy(project), key="training")
+            jobs.cancel_button(project, active)
         elif project.needs_fetch():
             sending = describe_sending(project)
-            if st.button("Fetch and train", type="primary", disabled=not project.editable):
-                jobs.run_all(project)
-            small_print([f"These queries have no snippets yet. {sending}"])
+            button("Fetch and train", partial(jobs.run_all, project), type="primary")
+            small_print([f"These queries have no snippets yet. This {sending}"])
         else:
-            change_button("Train", project.start_training, type="primary")
+            button("Train", project.start_training, type="primary")
             small_print([describe_download(project)])
 
 
@@ -147,25 +149,32 @@ jobs.require_corpus(project)
 training_settings(project)
 with showing_problems():
     start_section()
-training = project.training()
+training, setback = project.training(), project.setback("train")
+if not (training and training.active):
+    training = project.run()
+with st.container():
+    kept = "Earlier results are kept." if training else ""
+    if setback and setback.status == "failed":
+        notice("bad", "Training failed.", f"{setback.error} {kept}")
+    elif setback:
+        notice("info", "Training was cancelled.", kept)
+    elif training is None:
+        notice("info", "Nothing is trained yet.", "Keep the defaults, and press the button above.")
 if training is None:
-    notice("info", "Nothing is trained yet.", "Keep the defaults, and press the button above.")
-    st.stop()
+    raise EndOfPage
 
 jobs.warn_if_outdated(project, training, "Train again to bring these results up to date.")
-with st.container():
-    if training.status == "failed":
-        notice("bad", "Training failed.", f"{training.error} Earlier results are kept.")
-    elif training.status == "cancelled":
-        notice("info", "Training was cancelled.", "Earlier results are kept.")
 jobs.follow(project, training, partial(charts_section, training))
 if training.status == "done":
     result = project.jobs.folder(training).outcome()
     for warning in result.warnings:
         notice("warning", warning)
+    if result.shortfall:
+        notice("warning", "The fetch was partial.", result.shortfall.phrase)
     if not result.used_snippets:
-        notice("info", "Trained without snippets.", result.arms["filter"].stop_reason)
-    if result.trust:
+        why = result.arms["filter"].stop_reason if result.searched else "Nothing was searched."
+        notice("info", "Trained without snippets.", why)
+    if result.trust and not result.shortfall:
         guard_section(result)
     if result.used_snippets:
         taken_section(training)

@@ -4,23 +4,23 @@ from functools import partial
 
 import streamlit as st
 
-from pages import charts
+from pages import charts, inputs
 from pages.arms import choose_arm
 from pages.classifying import file_section
 from pages.explanation import show_explanation
 from pages.navigation import require_project
 from pages.runs import choose_run
 from pages.session import fragment
-from pages.widgets import download, heading, section, showing_problems, small_print, stored
+from pages.widgets import download, heading, section, showing_problems, small_print
 from webst_core.advice.coverage import THRESHOLDS
 from webst_core.corpus.writing import serialise_table
 from webst_core.learning.model_file import card_text
-from webst_core.settings import ARMS
+from webst_core.settings import ARMS, Arm
 from webst_core.workspace import using
 
 LOADING = """from webst_core import load_model
 model = load_model("model.webst")
-model.predict(["A text to classify"])"""
+model.classify(["A text to classify"])"""
 
 project = require_project()
 
@@ -36,16 +36,15 @@ def text_section() -> None:
 
 def threshold_section() -> None:
     threshold, curve = project.state.threshold, run.advice().coverage.get(arm, ())
-    st.slider(
+    inputs.slider(
         "Least confidence for an answer",
-        THRESHOLDS[0],
-        THRESHOLDS[-1],
-        step=THRESHOLDS[1],
+        THRESHOLDS,
+        "threshold",
+        threshold,
+        lambda new: project.update(threshold=round(new, 2)),
         format="percent",
-        help="Above zero, texts that are unlike your own are also called unsure.",
-        **stored(
-            "threshold", float(threshold), lambda new: project.update(threshold=round(new, 2))
-        ),
+        help="Above zero, texts that are unlike your own are also called unsure. It is saved in "
+        "the model that you download.",
     )
     here = next((each for each in curve if each.threshold == threshold), None)
     if here is None:
@@ -61,7 +60,8 @@ def threshold_section() -> None:
 def model_section() -> None:
     with_examples = st.checkbox(
         "Store the examples' text in the model",
-        help="Without this, the file lists words from your texts, but holds none of the texts.",
+        help="Without this, the file lists words from your texts, but no whole text, no "
+        "address, and no unknown word that only one text holds.",
     )
     with st.container(horizontal=True):
         download(
@@ -85,7 +85,7 @@ def model_section() -> None:
 
 heading("Use", "Classify new texts here, or take the model with you.")
 run = choose_run(project).folder
-arm = choose_arm("Classifier", ARMS, "used-arm")
+arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.outcome().searched else "filter"
 using.warm_up(run, arm)
 with st.container(border=True):
     section("Classify a file")

@@ -43,6 +43,31 @@ class Dashboard:
         self.page.get_by_role(role, name=name).filter(visible=True).first.click()
         self.settle()
 
+    def double_click(self, name, gap=40):
+        """On one spot, whatever has moved there by the second click."""
+        target = self.page.get_by_role("button", name=name).filter(visible=True).first
+        target.click()
+        self.page.wait_for_timeout(gap)
+        self.page.mouse.down()
+        self.page.mouse.up()
+        self.settle()
+
+    def approve(self):
+        """Returns the queries that the dialog showed."""
+        dialog = self.page.get_by_role("dialog", name="Before anything is sent")
+        agree = dialog.get_by_role("button", name="Send these queries")
+        expect(agree).to_be_visible()
+        shown = dialog.get_by_role("listitem").all_inner_texts()
+        agree.click()
+        expect(dialog).to_have_count(0)
+        self.settle()
+        return shown
+
+    def open(self, project, page):
+        self.start()
+        self.page.goto(f"{self.url}{page}?project={project.id}")
+        self.settle()
+
     def fill(self, label, text, enter=True):
         field = self.page.get_by_label(label).and_(self.page.locator("input, textarea"))
         field.fill(text)
@@ -51,7 +76,7 @@ class Dashboard:
             self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("combobox", name=label).first.click()
         self.page.keyboard.type(option)
         self.settle()
         self.page.get_by_role("option", name=option).first.click()

@@ -3,7 +3,7 @@ import psutil
 from playwright.sync_api import expect
 
 from benchmarks.servers import free_port
-from tests.helpers import EXAMPLE, settled, wait_until
+from tests.helpers import EXAMPLE, run_all_steps, settled, wait_until
 from tests.servers import run_kiwix
 from webst_core import load_model
 from webst_core.workspace.projects import Projects
@@ -46,6 +46,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     assert project().jobs.all() == []
 
     dashboard.press("Fetch snippets")
+    assert "earthquake" in dashboard.approve()
     dashboard.sees("1 of 4")
     page.reload()
     dashboard.sees("Time left")
@@ -117,10 +118,16 @@ def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(d
 
     dashboard.go("Words and queries")
     dashboard.press("Run all steps")
-    dashboard.sees("cannot be reached")
+    dashboard.approve()
+    dashboard.sees("The fetch failed")
     dashboard.sees("Use a local collection")
     dashboard.press("Train the baseline alone")
     dashboard.sees("its accuracy is unknown")
+    expect(dashboard.page.locator(".arm")).to_have_count(1)
+    dashboard.go("Snippets")
+    dashboard.press("Retry")
+    assert [job.kind for job in settled(project()).jobs.all()] == ["fetch", "train", "fetch"]
+    dashboard.sees("cannot be reached")
     dashboard.go("Use")
     dashboard.fill("A text to classify", "My parcel never arrived", enter=False)
     dashboard.press("Classify")
@@ -217,16 +224,18 @@ def test_two_sources_outlast_a_restart_in_mid_fetch(dashboard, mediawiki, kiwix_
         dashboard.press(button)
     with run_kiwix(kiwix_book, port):
         dashboard.page.get_by_role("button", name="Run all steps").click()
+        dashboard.approve()
         fetch = wait_until(disturbed.jobs.active)
         wait_until(
             lambda: sum(e.kind == "query" for e in disturbed.jobs.folder(fetch).events()) > 2
         )
-    dashboard.sees("cannot be reached. Trying again")
+    dashboard.sees("Train on what has arrived")
+    assert disturbed.jobs.active().id == fetch.id
     with run_kiwix(kiwix_book, port):
         dashboard.sees("What each source contributed")
         disturbed.refresh()
         calm = Projects().create_example("en")
         calm.update(source=disturbed.state.source, settings=disturbed.state.settings)
-        calm.start_all()
+        run_all_steps(calm)
         assert snippets(calm) == snippets(disturbed)
     assert len({snippet.source for snippet in snippets(disturbed)}) == 2

@@ -5,22 +5,17 @@ from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects
 
 
-def open_project(dashboard, project, page):
-    dashboard.start()
-    dashboard.page.goto(f"{dashboard.url}{page}?project={project.id}")
-    dashboard.at(page.capitalize())
-
-
 def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):
     project = Projects().create_example("en")
     project.update(source=f"mediawiki:{fake_wiki.url}")
     project.update_settings(queries_per_class=1)
-    open_project(dashboard, project, "experiments")
+    dashboard.open(project, "experiments")
     dashboard.choose("Start from a ready design", "Paper: the disaster grid")
     dashboard.fill("Draws", "2")
     dashboard.sees("Sends up to 40 requests")
     fake_wiki.stall_at = 7
     dashboard.page.get_by_role("button", name="Start", exact=True).click()
+    shown = dashboard.approve()
     dashboard.sees("4 of 20 trials")
     dashboard.sees("Accuracy as the examples grow")
     dashboard.press("Cancel")
@@ -31,6 +26,7 @@ def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):
     wait_until(lambda: not Experiments(project).all()[0].folder.results().missing())
     dashboard.sees("How sure is each difference?")
     assert all(file.stat().st_mtime_ns == stamp for file, stamp in finished.items())
+    assert set(fake_wiki.queries) == set(shown)
     dashboard.press("One setup up close", role="radio")
     dashboard.sees("What the filter refused")
 
@@ -44,7 +40,7 @@ def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     project = Projects().create("No test file")
     project.update(source="example:en")
     project.update_settings(recipe="paper")
-    open_project(dashboard, project, "corpus")
+    dashboard.open(project, "corpus")
     dashboard.upload("a column of texts", EXAMPLE.examples)
     dashboard.sees("Accuracy will be unknown")
     dashboard.press("Run all steps")
@@ -56,7 +52,7 @@ def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     dashboard.go("History")
     dashboard.fill("Name", "First try")
     dashboard.press("Run again")
-    dashboard.sees("This repeats First try, with the same result")
+    dashboard.sees("Run 2 repeats First try, with the same result")
 
     dashboard.go("Corpus")
     dashboard.press("Their author", role="radio")

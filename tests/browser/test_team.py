@@ -56,6 +56,7 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
 
     owner.go("Share")
     owner.press("Remove")
+    owner.press("Yes, remove")
     colleague.step("Compare").click()
     colleague.sees("not shared with you")
 
@@ -63,6 +64,7 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     operator.go("Server")
     operator.choose("Person", "owner@team.test")
     operator.press("Remove from this server")
+    operator.press("Yes, remove")
     operator.fill("Hand all their projects to", "colleague@team.test")
     owner.step("Corpus").click()
     owner.sees("no longer signed in")

@@ -1,0 +1,57 @@
+"""Asking before any query goes to a remote source."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from pages.actions import Question, attempt
+from pages.navigation import QUERIES, head_for
+from pages.widgets import html, small_print
+from webst_core.errors import InputError
+from webst_core.wording import counted
+from webst_core.workspace.project import Project
+
+
+def ask_if_needed(project: Project) -> None:
+    if question := st.session_state.get("question"):
+        _ask(project, question)
+
+
+# A second click of a double click would land beside the dialog, and dismiss it.
+@st.dialog("Before anything is sent", width="medium", dismissible=False)
+def _ask(project: Project, question: Question) -> None:
+    outgoing, new = question.needed.outgoing, set(question.needed.new)
+    for destination in dict.fromkeys(each.destination for each in outgoing):
+        queries = [each for each in outgoing if each.destination == destination]
+        fresh = [each.query for each in queries if each in new]
+        known = [each.query for each in queries if each not in new]
+        _show_queries(destination, fresh, known)
+    lines = ["They are made of words from your texts. Nothing else is sent."]
+    with suppress(InputError):
+        if names := project.plan().held_back:
+            lines.append(f"Held back, since they look like people's names: {', '.join(names)}.")
+    small_print(lines)
+    with st.container(horizontal=True):
+        agreed = st.button("Send these queries", type="primary")
+        changing = st.button("Change them")
+        declined = st.button("Not now")
+    if not (agreed or changing or declined):
+        return
+    st.session_state.pop("question", None)
+    if agreed and attempt(partial(project.approvals.grant, outgoing), "approval"):
+        question.proceed()
+    if changing:
+        head_for(QUERIES, project)
+    st.rerun()
+
+
+def _show_queries(destination: str, fresh: list[str], known: list[str]) -> None:
+    total = counted(len(fresh) + len(known), "query", "queries")
+    earlier = f"You agreed to {len(known):,} of them earlier, shown in grey." if known else ""
+    items = '<li class="new">{}</li>' * len(fresh) + "<li>{}</li>" * len(known)
+    html(
+        '<section class="outgoing"><p>{} will go to <b>{}</b>. {}</p>'
+        f'<ul class="scrolling" tabindex="0">{items}</ul></section>',
+        *(total, destination, earlier, *fresh, *known),
+    )
