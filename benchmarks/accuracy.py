@@ -65,10 +65,11 @@ def parts_table(tasks: Tasks) -> Iterator[Row]:
     yield ["", "1 a class", "5 a class"]
     steps = {
         "Words of the examples": Setup(encoder="none", names=False, search=False),
-        "and class names": Setup(encoder="none", search=False),
+        "and class names with descriptions": Setup(encoder="none", search=False),
         "and the encoder": Setup(search=False),
         "and snippets": Setup(),
         "and own texts": Setup(own_texts=True),
+        "Encoder and snippets, with names but no descriptions": Setup(descriptions=False),
         "Encoder and snippets, with numbers for names": Setup(names=False),
         "The same without snippets": Setup(names=False, search=False),
     }

@@ -25,6 +25,7 @@ class Setup:
     encoder: str = "auto"
     own_texts: bool = False
     names: bool = True  # without them, the classes are numbered and have no descriptions
+    descriptions: bool = True
     collection: Path | None = None  # instead of the task's
     search: bool = True
     variant: str = variants.DEFAULTS
@@ -44,7 +45,8 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
         return tuple(Document(t, c if setup.names else str(classes.index(c))) for t, c in documents)
 
     corpus = Corpus(documents=labelled(draw.examples), language=task.language).with_extras(
-        task.descriptions if setup.names else {}, draw.own_texts if setup.own_texts else ()
+        task.descriptions if setup.names and setup.descriptions else {},
+        draw.own_texts if setup.own_texts else (),
     )
     settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
     split = make_split(corpus, settings, labelled(draw.scored))

@@ -11,7 +11,6 @@ from pages import jobs
 from pages.actions import action, begin_page, show_other_refusals
 from pages.approval import ask_if_needed
 from pages.buttons import READ_ONLY
-from pages.inputs import forget_inputs
 from pages.navigation import SERVER, STEPS, TOOLS, EndOfPage, Step, keep_heading, link
 from pages.session import current_user, enter, open_project
 from pages.source import describe_sending
@@ -47,10 +46,7 @@ def show(page: StreamlitPage, step: Step) -> None:
         user = current_user()
         require_welcome(environment().data_folder(), user)
         project = open_project()
-        arrived = enter(step.name)
-        begin_page(arrived)
-        if arrived:
-            forget_inputs()
+        begin_page(arrived=enter(step.name))
         keep_heading(step)
         _header(user, project, step)
         _step_indicator(project, step)

@@ -16,7 +16,7 @@ import streamlit as st
 
 from pages.actions import attempt, show_refusal
 from pages.buttons import READ_ONLY
-from pages.session import read_only
+from pages.session import page_memory, read_only
 from webst_core.errors import InputError
 
 Value = TypeVar("Value")
@@ -35,18 +35,14 @@ class _Widget:
 
 
 def _widgets() -> dict[str, _Widget]:
-    widgets: dict[str, _Widget] = st.session_state.setdefault("widgets", {})
+    """Forgotten with the page, so that no widget carries a value over from an earlier visit."""
+    widgets: dict[str, _Widget] = page_memory().setdefault("widgets", {})
     return widgets
 
 
 def _renew(name: str, value: object = None, title: object = None) -> _Widget:
     widget = _widgets()[name] = _Widget(f"{name}-{next(_serials)}", value, title)
     return widget
-
-
-def forget_inputs() -> None:
-    """On arriving at a page, so that no widget carries a value over from an earlier visit."""
-    _widgets().clear()
 
 
 def _stored(

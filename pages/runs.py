@@ -23,22 +23,11 @@ def run_title(run: PastRun) -> str:
     return f"{run.name}, {datetime.fromtimestamp(run.job.started):%d %b %H:%M:%S}"
 
 
-def show_run(run_id: str) -> None:
-    """The choice is kept in the address, so that a link opens the same run."""
-    if st.query_params.get("run") != run_id:
-        st.query_params["run"] = run_id
-
-
-def select_run(runs: dict[str, PastRun], chosen: str | None, **looks: Any) -> None:
+def select_run(
+    runs: dict[str, PastRun], chosen: str | None, show: inputs.Save, **looks: Any
+) -> None:
     inputs.select(
-        "Run",
-        runs,
-        "run",
-        chosen,
-        show_run,
-        lambda key: run_title(runs[key]),
-        viewing=True,
-        **looks,
+        "Run", runs, "run", chosen, show, lambda key: run_title(runs[key]), viewing=True, **looks
     )
 
 
@@ -50,10 +39,11 @@ def choose_run(project: Project) -> PastRun:
     if chosen not in runs or (chosen == st.session_state.get("latest-run") != latest.id):
         chosen = latest.id
     st.session_state["latest-run"] = latest.id
-    show_run(chosen)
+    if st.query_params.get("run") != chosen:  # so that a link opens the same run
+        st.query_params["run"] = chosen
     with st.container():
         if len(runs) > 1:
-            select_run(runs, chosen, width=380)
+            select_run(runs, chosen, lambda key: st.query_params.update(run=key), width=380)
         if chosen != latest.id and project.is_current(latest):
             up_to_date = f"{runs[latest.id].name} is the latest that is up to date."
             notice("info", f"This is {runs[chosen].name}.", up_to_date)

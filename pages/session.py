@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -58,5 +59,12 @@ def enter(page: str) -> bool:
     project = current_project()
     here = (page, project and project.id)
     arrived = st.session_state.get("here") != here
-    st.session_state["here"] = here
+    if arrived:
+        st.session_state.update({"here": here, "page-memory": {}})
     return bool(arrived)
+
+
+def page_memory() -> dict[str, Any]:
+    """Kept until the tab leaves this page."""
+    memory: dict[str, Any] = st.session_state["page-memory"]
+    return memory

@@ -7,7 +7,8 @@ import streamlit as st
 from pages import inputs, jobs
 from pages.buttons import button, removal
 from pages.navigation import require_project
-from pages.runs import require_runs, run_title, select_run, show_run
+from pages.runs import require_runs, run_title, select_run
+from pages.session import page_memory
 from pages.widgets import heading, html, notice, section, small_print
 from webst_core.evaluation.comparison import Difference
 from webst_core.lab.conclusion import reading
@@ -41,14 +42,14 @@ def comparison_table(runs: list[PastRun], lines: list[Line]) -> None:
 def side_by_side_section(runs: list[PastRun]) -> None:
     section("Side by side")
     known = {run.job.id: run for run in runs}
-    remembered = f"compared-{project.id}"
-    picked = [key for key in st.session_state.get(remembered, list(known)[1::-1]) if key in known]
+    memory = page_memory()
+    picked = [key for key in memory.get("compared", list(known)[1::-1]) if key in known]
     inputs.multiselect(
         "Runs to compare",
         known,
         "compared",
         picked,
-        partial(st.session_state.__setitem__, remembered),
+        lambda keys: memory.update(compared=keys),
         lambda key: run_title(known[key]),
         viewing=True,
         max_selections=history.MAX_SIDE_BY_SIDE,
@@ -64,10 +65,15 @@ def side_by_side_section(runs: list[PastRun]) -> None:
 def one_run_section(runs: list[PastRun]) -> None:
     section("Name a run, or run it again")
     known = {run.job.id: run for run in runs}
-    show_run(st.query_params.get("run", runs[0].job.id))
-    run, busy = known.get(st.query_params["run"]), jobs.why_busy(project)
+    memory, busy = page_memory(), jobs.why_busy(project)
+    run = known.get(memory.setdefault("run", runs[0].job.id))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        select_run(known, run.job.id if run else None, placeholder="Choose a run")
+        select_run(
+            known,
+            run.job.id if run else None,
+            lambda key: memory.update(run=key),
+            placeholder="Choose a run",
+        )
         if run:
             key, again = run.job.id, partial(history.run_again, project, run)
             inputs.text("Name", f"name-{key}", run.name, partial(project.rename, key), max_chars=80)

@@ -40,7 +40,8 @@ def progress_section(job: Job) -> None:
     if job.active:
         counted = activity if activity and activity.total else None
         st.progress(counted.done / counted.total if counted else answered / max(1, progress.total))
-        small_print([f"{activity.message}…" if activity else "Searching…"])
+        doing = "Waiting for an answer" if progress.outages else "Searching"
+        small_print([f"{activity.message if activity else doing}…"])
         left = progress.seconds_left
         time = ("Time left", duration(left) if left else "…")
         if progress.outages:
@@ -108,12 +109,8 @@ def ways_out(job: Job, arrived: bool) -> None:
 
 def outage_section(job: Job, down: list[SourceStatus]) -> None:
     for outage in down:
-        notice(
-            "warning",
-            outage.problem,
-            "Webst goes on with any other source. If this one has answered before, it is tried "
-            f"for {duration(RESTART_SECONDS)}. What has arrived is kept.",
-        )
+        trying = f"Webst tries again, for {duration(RESTART_SECONDS)} at most. You need not wait."
+        notice("warning", outage.problem, trying)
     events = project.jobs.folder(job).events()
     ways_out(job, any(isinstance(e, QueryAnswered) and e.class_snippets for e in events))
 
