@@ -12,6 +12,8 @@ from webst_core.errors import InputError
 from webst_core.wording import counted
 from webst_core.workspace.project import Project
 
+_FIT_UNSCROLLED = 30
+
 
 def ask_if_needed(project: Project) -> None:
     if question := st.session_state.get("question"):
@@ -24,8 +26,8 @@ def _ask(project: Project, question: Question) -> None:
     outgoing, new = question.needed.outgoing, set(question.needed.new)
     for destination in dict.fromkeys(each.destination for each in outgoing):
         queries = [each for each in outgoing if each.destination == destination]
-        fresh = [each.query for each in queries if each in new]
-        known = [each.query for each in queries if each not in new]
+        fresh = sorted(each.query for each in queries if each in new)
+        known = sorted(each.query for each in queries if each not in new)
         _show_queries(destination, fresh, known)
     lines = ["They are made of words from your texts. Nothing else is sent."]
     with suppress(InputError):
@@ -49,6 +51,8 @@ def _ask(project: Project, question: Question) -> None:
 def _show_queries(destination: str, fresh: list[str], known: list[str]) -> None:
     total = counted(len(fresh) + len(known), "query", "queries")
     earlier = f"You agreed to {len(known):,} of them earlier, shown in grey." if known else ""
+    if len(fresh) + len(known) > _FIT_UNSCROLLED:
+        earlier += " Scroll the list to see them all."
     items = '<li class="new">{}</li>' * len(fresh) + "<li>{}</li>" * len(known)
     html(
         '<section class="outgoing"><p>{} will go to <b>{}</b>. {}</p>'

@@ -100,13 +100,16 @@ def _refusals(last: int) -> Specification:
 
 
 def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
-    draw(_class_dots(field), figures.assign(Arm=figures["arm"].map(ARM_NAMES)))
+    draw(
+        _class_dots(field, figures["arm"].nunique()),
+        figures.assign(Arm=figures["arm"].map(ARM_NAMES)),
+    )
 
 
 @cache
-def _class_dots(field: str) -> Specification:
+def _class_dots(field: str, arms: int) -> Specification:
     return _template(
-        alt.Chart(height=alt.Step(11))
+        alt.Chart(height=alt.Step(33 // arms))
         .mark_point(filled=True, size=100, opacity=0.95)
         .encode(
             alt.Y(

@@ -13,7 +13,7 @@ from webst_core.events import TrialsFinished, duration
 from webst_core.lab.findings import Findings
 from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
-from webst_core.reporting.summary import MOST_ROWS_OF_CARDS, summary
+from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.settings import ARM_NAMES, ARMS
 from webst_core.sources.progress import outages
 from webst_core.workspace.experiments import Started
@@ -33,7 +33,7 @@ def show_verdict(verdict: Verdict) -> None:
 
 def show_accuracies(findings: Findings) -> None:
     rows = summary(findings)
-    if len(rows) > MOST_ROWS_OF_CARDS:
+    if not fits_on_cards(findings):
         cells = [
             [title, *(f"{row[arm].accuracy:.1%}" if arm in row else "–" for arm in findings.arms)]
             for title, row in rows.items()

@@ -76,7 +76,7 @@ class Walker:
             self.add_word: 1,
         }
         (move,) = self.chance.choices(list(moves), list(moves.values()))
-        print(self.done.total(), move.__name__, self.page.url, flush=True)
+        print(move.__name__, self.page.url, flush=True)
         move()
         self.done[move.__name__] += 1
         self.answer_any_question()

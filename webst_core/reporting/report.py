@@ -16,7 +16,7 @@ from webst_core.lab.findings import Findings
 from webst_core.learning.recipes import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.sections import close_up, overview
-from webst_core.reporting.summary import MOST_ROWS_OF_CARDS, summary
+from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.settings import ARM_NAMES
 from webst_core.sources.registry import EXAMPLE_PREFIX
 
@@ -73,7 +73,7 @@ def report_html(findings: Findings, title: str, focus: Setup | None = None) -> b
         findings=findings,
         classes=results[0].classes if results else (),
         summary=summary(findings),
-        most_cards=MOST_ROWS_OF_CARDS,
+        cards=fits_on_cards(findings),
         overview=list(overview(findings)),
         focus=findings.label(focus) if findings.setups[1:] else "",
         close_up=list(close_up(findings, focus)) if focus else [],

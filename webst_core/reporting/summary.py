@@ -8,8 +8,6 @@ from webst_core.lab.design import Setup
 from webst_core.lab.findings import Findings
 from webst_core.settings import Arm
 
-MOST_ROWS_OF_CARDS = 2  # more are shown as a table
-
 
 class Figure(NamedTuple):
     accuracy: float
@@ -27,6 +25,11 @@ def summary(findings: Findings) -> dict[str, dict[Arm, Figure]]:
         arms = findings.arms if setups[0] in findings.searching else findings.arms[:1]
         rows[title] = {arm: _figure(findings, setups, arm) for arm in arms}
     return rows
+
+
+def fits_on_cards(findings: Findings) -> bool:
+    """Otherwise the summary is shown as a table."""
+    return len(set(map(findings.series, findings.setups))) <= (2 if findings.searching else 1)
 
 
 def _figure(findings: Findings, setups: list[Setup], arm: Arm) -> Figure:
