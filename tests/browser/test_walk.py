@@ -20,6 +20,7 @@ from webst_core.sources.registry import combine, parts_of
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.steps import step_states
+from webst_core.workspace.team.storage import clear_cache
 
 PAGES = ["Corpus", "Words and queries", "Snippets", "Train", "Compare", "Use"]
 PAGES += ["Improve", "Experiments", "History", "Sources", "Share"]
@@ -63,6 +64,8 @@ class Walker:
             self.run_all: 4,
             self.start_something: 4,
             self.cancel: 2,
+            self.start_and_cancel: 2,
+            self.forget_the_replies: 2,
             self.reload: 1,
             self.go_back: 2,
             self.switch_the_source_on_or_off: 1.5,
@@ -119,6 +122,17 @@ class Walker:
         if job := self.project.jobs.active():
             self.go({"fetch": "Snippets", "train": "Train"}.get(job.kind, "Experiments"))
             self.click("Cancel")
+
+    def start_and_cancel(self):
+        self.click("Run all steps")
+        self.answer_any_question()
+        self.page.wait_for_timeout(self.chance.choice([0, 700, 1500]))
+        self.click(re.compile("Cancel|Train the baseline|Train on what"))
+
+    def forget_the_replies(self):
+        """Or the cache would soon answer everything, and hide the source's outages."""
+        if self.project.jobs.active() is None:
+            clear_cache(self.project.access, "replies")
 
     def reload(self):
         self.page.reload()
