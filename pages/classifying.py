@@ -7,8 +7,9 @@ import streamlit as st
 
 from pages import inputs, jobs
 from pages.buttons import button
-from pages.example_input import PREVIEW_ROWS, preview_frame, upload
+from pages.example_input import PREVIEW_ROWS, preview_frame
 from pages.explanation import show_explanation
+from pages.reading import upload
 from pages.widgets import download, notice, small_print
 from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.writing import serialise_table
@@ -45,7 +46,12 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
         notice("bad", "Classifying failed.", classified.job.error)
     if classified and classified.job.status == "done":
         _results(project, run, arm, classified)
-    upload("Any table, or a text file with one text on each line", "classified-file", start)
+    upload(
+        "Any table, or a text file with one text on each line",
+        "classified-file",
+        lambda table, columns: start(table, columns.texts),
+        with_header_choice=True,
+    )
 
 
 def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified) -> None:

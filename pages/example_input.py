@@ -1,6 +1,5 @@
 """Getting examples and test documents into a project."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -9,34 +8,23 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages import inputs
 from pages.buttons import removal
+from pages.reading import read_table, upload
 from pages.session import read_only
 from webst_core.corpus.corpus import Corpus
-from webst_core.corpus.reading import parse_folder, parse_pasted, parse_table
+from webst_core.corpus.reading import parse_folder, parse_pasted
 from webst_core.corpus.table import Table, cell_text
 from webst_core.wording import counted
 from webst_core.workspace.project import Project
 from webst_core.workspace.texts import Role
 
-FORMATS = (
-    "CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Parquet, ARFF, fastText, a Label Studio "
-    "export, or a zip of text, Word and PDF files. Compressed files work too."
-)
 PREVIEW_ROWS = 500
 _PREVIEW_CHARACTERS = 500
-
-
-def table_of(file: UploadedFile) -> Table:
-    return parse_table(file.name, file.getvalue())
 
 
 def preview_frame(table: Table) -> pd.DataFrame:
     rows = table.rows[:PREVIEW_ROWS]
     cells = [[cell_text(cell)[:_PREVIEW_CHARACTERS] for cell in row] for row in rows]
     return pd.DataFrame(cells, columns=table.columns)
-
-
-def upload(label: str, name: str, use: Callable[[Table], object]) -> None:
-    inputs.hand_over(st.file_uploader, label, name, lambda file: use(table_of(file)), help=FORMATS)
 
 
 def add_examples(project: Project, classes: list[str]) -> None:
@@ -46,7 +34,7 @@ def add_examples(project: Project, classes: list[str]) -> None:
     folder, pasted, typed = map(inputs.Form, ("folder", "paste", "type"))
     with file_tab:
         label = "A table with a column of texts and a column of labels, or a zip of folders"
-        upload(label, "examples-file", project.add_table)
+        upload(label, "examples-file", project.add_table, with_header_choice=True)
     with folder_tab, folder.drawn():
         st.file_uploader(
             "A folder with a subfolder of text, Word or PDF files for each class",
@@ -60,7 +48,7 @@ def add_examples(project: Project, classes: list[str]) -> None:
             placeholder="The parcel never arrived, delivery\nI was charged twice, billing",
             key=pasted.key("rows"),
         )
-        pasted.submit("Add rows", lambda: project.add_table(parse_pasted(pasted["rows"])))
+        pasted.submit("Add rows", lambda: _add_pasted(project, pasted["rows"]))
     with type_tab, typed.drawn():
         known = ", ".join(classes[:6])
         st.text_input(
@@ -72,7 +60,12 @@ def add_examples(project: Project, classes: list[str]) -> None:
 
 def _add_folder(project: Project, files: list[UploadedFile]) -> None:
     # The names come from the browser. They label the texts, and are never used as paths.
-    project.add_table(parse_folder("The folder", ((f.name, f.getvalue()) for f in files)))
+    members = [(file.name, file.getvalue()) for file in files]
+    read_table("folder", partial(parse_folder, "The folder", members), project.add_table, {})
+
+
+def _add_pasted(project: Project, rows: str) -> None:
+    read_table("paste", partial(parse_pasted, rows), project.add_table, {})
 
 
 def choose_columns(project: Project, role: Role, table: Table) -> None:
@@ -87,7 +80,14 @@ def choose_columns(project: Project, role: Role, table: Table) -> None:
     )
     if role != "unlabelled":
         choose = partial(project.choose_label, role)
-        inputs.select("Label column", table.columns, f"{role}-label", columns.label, choose)
+        inputs.select(
+            "Label column",
+            table.columns,
+            f"{role}-label",
+            columns.label,
+            choose,
+            placeholder="None found",
+        )
 
 
 def table_removal(project: Project, role: Role, label: str) -> None:

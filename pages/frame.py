@@ -12,6 +12,7 @@ from pages.actions import action, begin_page, show_other_refusals
 from pages.approval import ask_if_needed
 from pages.buttons import READ_ONLY
 from pages.navigation import SERVER, STEPS, TOOLS, EndOfPage, Step, keep_heading, link
+from pages.reading import ask_if_in_doubt
 from pages.session import current_user, enter, open_project
 from pages.source import describe_sending
 from pages.widgets import html, showing_problems
@@ -58,7 +59,7 @@ def show(page: StreamlitPage, step: Step) -> None:
             page.run()
         with refusals:
             show_other_refusals()
-        if project:
+        if not ask_if_in_doubt() and project:
             ask_if_needed(project)
 
 

@@ -149,6 +149,7 @@ def hand_over(
     name: str,
     use: Save,
     width: Width = "stretch",
+    in_project: bool = True,
     **looks: Any,
 ) -> None:
     """A widget that gives its value away, once, and empties."""
@@ -161,7 +162,9 @@ def hand_over(
             attempt(partial(use, given), name, of_input=True)
 
     with st.container(width=width, gap="xsmall"):
-        draw(label, key=widget.key, on_change=on_change, disabled=read_only(), **looks)
+        draw(
+            label, key=widget.key, on_change=on_change, disabled=in_project and read_only(), **looks
+        )
         show_refusal(name)
 
 

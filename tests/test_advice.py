@@ -128,7 +128,9 @@ def test_texts_with_nothing_to_go_on_are_unsure_and_off_topic_ones_fall_to_a_thr
 def test_classifying_reads_only_a_little_ahead():
     read = []
     rows = (read.append(n) or [n, "The river rose"] for n in range(100_000))
-    classified = classify_stream(fitted(encoder="none").model_, Stream("a", ["id", "text"], rows))
+    classified, _ = classify_stream(
+        fitted(encoder="none").model_, Stream("a", ["id", "text"], rows)
+    )
     assert next(classified.rows)[:3] == [0, "The river rose", "flood"] and len(read) < 6000
     assert [row[0] for row in classified.rows] == list(range(1, 100_000))
 

@@ -101,9 +101,6 @@ SAVED_AS = {
         {f"all/{c}/{n}.txt": t.encode("utf-16") for n, (t, c) in enumerate(ROWS)}
     ),
     "folders.tar.gz": written(tarred),
-    "late-accent.csv": (
-        as_csv([], ("text", "label")) + "\n" * 300_000 + as_csv(header=None)
-    ).encode("cp1252"),
 }
 
 
@@ -188,7 +185,7 @@ def test_columns_are_guessed_from_their_content_and_can_be_joined():
         for n in range(9)
     ]  # fmt: skip
     content = as_csv(rows, ["Nr", "When", "Where", "Level", "Subject", "What", "Team"])
-    assert Columns().resolve(parse_table("a.csv", content.encode())) == (("What",), "Team")
+    assert Columns().resolve(parse_table("a.csv", content.encode())) == (("What",), ("Team",))
     for columns in ({"text": "subject", "more_text": ["What"]}, {"text": "Subject,What"}):
         corpus = read("a.csv", content, **columns)
         assert (corpus.texts[0], len(corpus.unlabelled)) == ("Help\nMy parcel number 0 is late", 6)
@@ -214,3 +211,9 @@ def test_a_written_workbook_keeps_text_as_text():
 def test_a_cell_too_long_for_excel_is_refused_and_not_cut():
     with pytest.raises(InputError, match="Choose CSV"):
         serialise_table(Table(name="", columns=["a"], rows=[["x" * 40_000]]), "a.xlsx")
+
+
+def test_the_first_accent_may_come_late():
+    plain = [("The river rose overnight", "flood")] * 10_000
+    corpus = read("late.csv", as_csv([*plain, *ROWS]).encode("cp1252"))
+    assert sorted(corpus.documents[len(plain) :]) == sorted(ROWS)

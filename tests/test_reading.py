@@ -108,7 +108,6 @@ REFUSED = {
     "is empty": ("a.csv", " \n"),
     "Line 3 of a.csv has 3 cells": ("a.csv", "text,label\nfine,x\nrain, then hail,y\n"),
     "Line 2 of a.csv has a quote": ("a.csv", 'text,label\n"rain, then,x\nhail,y\n'),
-    "has one column": ("a.csv", "text\nrain\n"),
     "Line 2 of a.jsonl is not valid JSON": ("a.jsonl", '{"text": "a"}\n{"text": \n'),
     "no list of records": ("a.json", '{"count": 3}'),
     "longer than 5,000,000": ("a.csv", f"text,label\n{'a' * 5_000_001},x\n"),

@@ -1,5 +1,9 @@
 """Errors whose messages are written for the user: what failed, and what to do next."""
 
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
 
 class WebstError(Exception):
     """The base of every error that Webst raises on purpose."""
@@ -27,3 +31,20 @@ class ConflictError(WebstError):
 
 class StorageError(WebstError):
     """The disk, or the user's share of it, is full."""
+
+
+class LimitError(InputError):
+    """The input is larger than Webst takes."""
+
+
+class AmbiguousError(InputError):
+    """A file has several readings. `choices` describes each value of `option`, best first."""
+
+    def __init__(self, question: str, option: str, choices: Mapping[Any, str]) -> None:
+        listed = " or ".join(f"{_flag(option, value)} ({what})" for value, what in choices.items())
+        super().__init__(f"{question} Give {listed}.")
+        self.question, self.option, self.choices = question, option, choices
+
+
+def _flag(option: str, value: object) -> str:
+    return f"--{option} {shlex.quote(str(value))}"

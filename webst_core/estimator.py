@@ -83,7 +83,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         chosen = {name: getattr(self, name) for name in Settings.model_fields}
         settings = Settings.checked(**chosen | {"encoder": fspath(self.encoder)})
         texts, labels = as_batch(X).texts, column_or_1d(np.asarray(y))
-        if pd.isna(labels).any():
+        given = np.asarray(y, dtype=object).ravel()  # or nan among strings would become "nan"
+        if any(pd.isna(label) or not str(label).strip() for label in given):
             raise InputError("A label is missing. Give texts without one as `unlabelled`.")
         check_consistent_length(texts, labels)
         described = (

@@ -15,9 +15,9 @@ from pages.example_input import (
     describe_classes,
     preview_frame,
     table_removal,
-    upload,
 )
 from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
+from pages.reading import upload
 from pages.recipe import setting
 from pages.widgets import heading, notice, section, showing_problems, small_print
 from webst_core.corpus.corpus import Corpus
@@ -49,17 +49,17 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
     stored = project.state.data.examples
     assert stored is not None
     columns = project.columns("examples")
-    first = [str(columns.label), *columns.texts]
+    first = [*filter(None, [columns.label]), *columns.texts]
     selected = st.dataframe(
         preview_frame(table),
         hide_index=True,
         height=min(250, 38 + 35 * len(table.rows)),
         column_order=[*first, *(name for name in table.columns if name not in first)],
         column_config={
-            first[0]: st.column_config.TextColumn(width=150),
-            **{
-                name: st.column_config.TextColumn(width=700 // len(first[1:])) for name in first[1:]
-            },
+            name: st.column_config.TextColumn(
+                width=150 if name == columns.label else 700 // len(columns.texts)
+            )
+            for name in first
         },
         on_select="rerun",
         key=f"preview-{stored.id}",
@@ -180,7 +180,7 @@ except InputError as error:
     problem = str(error)
 
 # It stays open for someone who began with no examples, and is still adding them.
-if examples_table is None:
+if examples_table is None or not project.columns("examples").label:
     st.session_state["adding"] = project.id
 if project.editable:
     with st.expander(
@@ -197,4 +197,4 @@ if read:
     with showing_problems():
         summary()
 elif problem:
-    notice("bad" if examples_table else "info", problem)
+    notice("bad" if examples_table and project.columns("examples").label else "info", problem)

@@ -10,8 +10,8 @@ from typing import NoReturn
 import streamlit as st
 
 from pages.buttons import removal
-from pages.example_input import FORMATS, table_of
-from pages.navigation import COMPARE, CORPUS, go_to
+from pages.navigation import COMPARE, CORPUS, go_to, head_for
+from pages.reading import upload
 from pages.session import my_projects
 from pages.widgets import html, notice, section, showing_problems
 from webst_core.environment import environment
@@ -58,10 +58,12 @@ with example, showing_problems():
             open_new("example es", partial(projects.create_example, "es"))
 with own:
     section("Start with your own texts")
-    file = st.file_uploader("A table in which a few texts of each class have a label", help=FORMATS)
-    with showing_problems():
-        if file:
-            open_new(file.file_id, partial(projects.create_from, table_of(file)))
+    upload(
+        "A table in which a few texts of each class have a label",
+        "first-file",
+        lambda table, columns: head_for(CORPUS, projects.create_from(table, columns)),
+        in_project=False,
+    )
     with showing_problems(), st.form("new-project", border=False), st.container(horizontal=True):
         name = st.text_input(
             "Project name",

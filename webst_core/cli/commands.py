@@ -7,7 +7,7 @@ import typer
 from webst_core import __version__
 from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
-from webst_core.cli.inputs import held_back_notes, read_texts, settings_of, sources_of
+from webst_core.cli.inputs import columns_used, held_back_notes, read_texts, settings_of, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
 from webst_core.cli.train import train
@@ -37,6 +37,7 @@ app.command()(serve)
 def inspect(
     file: options.Examples,
     rows: Annotated[bool, typer.Option("--rows", help="List every document.")] = False,
+    header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     language: options.Language = None,
@@ -45,20 +46,20 @@ def inspect(
     """Say how a file or folder is read."""
     from webst_core.corpus.columns import Columns
     from webst_core.corpus.corpus import corpus_from_table
+    from webst_core.corpus.formats.layout import Header
     from webst_core.corpus.reading import read_table
     from webst_core.corpus.statistics import class_statistics
 
-    table, columns = read_table(file), Columns.of(text_column, label_column)
-    corpus = corpus_from_table(table, columns, language)
-    text_columns, label_column = columns.resolve(table)
+    table = read_table(file, Header(header_rows))
+    chosen = Columns.of(text_column, label_column).resolve(table)
+    corpus = corpus_from_table(table, Columns.of(chosen.texts, chosen.label), language)
     if as_json:
         summary = {
             "documents": len(corpus.documents),
             "classes": corpus.class_sizes,
             "language": corpus.language,
-            "text_columns": text_columns,
             "unlabelled": len(corpus.unlabelled),
-            "label_column": label_column,
+            **columns_used(chosen),
             "notes": corpus.notes,
         }
         listed = {"rows": [document._asdict() for document in corpus.documents]} if rows else {}
@@ -66,8 +67,7 @@ def inspect(
         return
     print_lines(
         f"{len(corpus.documents):,} documents in {len(corpus.classes)} classes; "
-        f"language {corpus.language}; texts from “{'” and “'.join(text_columns)}”, "
-        f"labels from “{label_column}”.",
+        f"language {corpus.language}; {chosen.phrase}.",
         *corpus.notes,
     )
     print_table(
@@ -91,6 +91,7 @@ def queries(
     queries_per_class: options.QueriesPerClass = None,
     undersample: options.Undersample = False,
     seed: options.Seed = 0,
+    header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     language: options.Language = None,
@@ -101,13 +102,14 @@ def queries(
     from webst_core.pipeline import plan_queries
     from webst_core.sources.registry import WIKIPEDIA
 
-    settings, (corpus, _) = settings_of(locals()), read_texts(locals())
+    settings, (corpus, _, columns) = settings_of(locals()), read_texts(locals())
     examples = make_split(corpus, settings).examples
     sources = sources_of(source or [WIKIPEDIA], corpus.language)
     plan = plan_queries(examples, settings, sources, released=release or ())
     if as_json:
-        print_json(plan)
+        print_json({**dict(plan), **columns})
         return
+    print_lines(*corpus.notes, "")
     print_table(
         ["Class", "Query", "Weight", "Share"],
         [

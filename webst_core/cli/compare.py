@@ -115,6 +115,7 @@ def compare(
             rich_help_panel=_RUNNING,
         ),
     ] = None,
+    header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     language: options.Language = None,
@@ -128,7 +129,7 @@ def compare(
     from webst_core.lab.results import Results
     from webst_core.lab.running import run_experiment
 
-    corpus, test_documents = read_texts(arguments)
+    corpus, test_documents, columns = read_texts(arguments)
     design = _design(arguments, testable=sum(n for n in corpus.class_sizes.values() if n > 1))
     experiment = Experiment(
         design=design, corpus=corpus, test=test_documents, released=release or ()
@@ -144,10 +145,15 @@ def compare(
         cost = estimate(experiment, results.missing())
         if dry_run and as_json:
             return print_json(
-                {"trials": cost.trials, "requests": cost.requests, "seconds": cost.seconds}
+                {
+                    "trials": cost.trials,
+                    "requests": cost.requests,
+                    "seconds": cost.seconds,
+                    **columns,
+                }
             )
         if dry_run:
-            return print_lines(cost.phrase)
+            return print_lines(*corpus.notes, cost.phrase)
         print_progress(cost.phrase)
         try:
             with progress_bars() as emit:
@@ -162,7 +168,9 @@ def compare(
     notes = [*corpus.notes, *_idle_axes(design)]
     if not source:
         notes.append(HOW_TO_SEARCH)
-    return _print(findings, notes, {"requests": requests, "trials_run": cost.trials}, as_json)
+    return _print(
+        findings, notes, {"requests": requests, "trials_run": cost.trials, **columns}, as_json
+    )
 
 
 def _design(arguments: Arguments, testable: int) -> "Design":
@@ -214,7 +222,9 @@ def _write_files(findings: "Findings", folder: Path, title: str) -> None:
         write_atomically(folder / name, content)
 
 
-def _print(findings: "Findings", notes: list[str], counts: dict[str, int], as_json: bool) -> None:
+def _print(
+    findings: "Findings", notes: list[str], counts: dict[str, object], as_json: bool
+) -> None:
     from webst_core.evaluation.scores import MEASURES
     from webst_core.lab import tables
     from webst_core.lab.conclusion import conclude, reading

@@ -1,11 +1,14 @@
 """From a command's arguments to the core's values."""
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webst_core.settings import Settings
 
 if TYPE_CHECKING:
+    from webst_core.corpus.columns import Chosen
     from webst_core.corpus.corpus import Corpus, Document
+    from webst_core.corpus.table import Table
     from webst_core.sources.source import Sources
 
 Arguments = dict[str, Any]
@@ -27,27 +30,50 @@ def sources_of(names: list[str] | None, language: str) -> "Sources | None":
     return open_sources(combine(names or ()), language)
 
 
-def read_texts(arguments: Arguments) -> tuple["Corpus", tuple["Document", ...]]:
-    """The examples with their descriptions and own texts, and the test documents."""
-    from webst_core.corpus.columns import Columns, texts_of
-    from webst_core.corpus.corpus import corpus_from_table, read_corpus
-    from webst_core.corpus.descriptions import read_descriptions
-    from webst_core.corpus.reading import read_table
+class Texts(NamedTuple):
+    corpus: "Corpus"  # the examples, with their descriptions and own texts
+    test: tuple["Document", ...]
+    columns: dict[str, object]  # those of the examples, for a command's JSON
 
-    describe, unlabelled, test = map(arguments.get, ("describe", "unlabelled", "test"))
-    columns = Columns.of(arguments["text_column"], arguments["label_column"])
-    corpus = read_corpus(arguments["file"], columns, arguments["language"])
-    corpus = corpus.with_extras(
-        read_descriptions(describe) if describe else {},
-        texts_of(read_table(unlabelled), corpus.text_columns) if unlabelled else (),
-    )
-    if not test:
-        return corpus, ()
-    table = read_table(test)
-    same = Columns.of(corpus.text_columns, columns.label) if columns.texts else columns
-    held = corpus_from_table(table, same.present_in(table), corpus.language)
-    notes = (*corpus.notes, *(f"Test file: {note}" for note in held.notes))
-    return corpus.changed(notes=notes), held.documents
+
+def columns_used(chosen: "Chosen") -> dict[str, object]:
+    return {"text_columns": chosen.texts, "label_column": chosen.label}
+
+
+def read_texts(arguments: Arguments) -> Texts:
+    """The corpus's notes say which columns of each file were used."""
+    from webst_core.corpus.columns import Columns
+    from webst_core.corpus.corpus import labelled_corpus
+    from webst_core.corpus.descriptions import read_descriptions
+    from webst_core.corpus.formats.layout import Header
+    from webst_core.corpus.reading import read_table
+    from webst_core.wording import quoted
+
+    def table_of(path: Path) -> "Table":
+        same_kind = path.suffix.lower() == arguments["file"].suffix.lower()
+        return read_table(path, Header(arguments["header_rows"] if same_kind else None))
+
+    table = table_of(arguments["file"])
+    given = Columns.of(arguments["text_column"], arguments["label_column"])
+    chosen = given.resolve(table)
+    corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), arguments["language"])
+    notes = [f"{table.name}: {chosen.phrase}.", *corpus.notes]
+    same = given.completed_by(chosen.by_name())
+    if path := arguments.get("describe"):
+        corpus = corpus.with_extras(read_descriptions(path), ())
+    if path := arguments.get("unlabelled"):
+        table = table_of(path)
+        columns = Columns.of(same.texts).present_in(table).resolve_texts(table)
+        corpus = corpus.with_extras({}, table.texts(columns))
+        notes.append(f"{table.name}: own texts from {quoted(columns)}.")
+    test: tuple[Document, ...] = ()
+    if path := arguments.get("test"):
+        table = table_of(path)
+        found = same.present_in(table).resolve(table)
+        held = labelled_corpus(table, Columns.of(found.texts, found.label), corpus.language)
+        notes += [f"{table.name}: {found.phrase}.", *(f"Test file: {n}" for n in held.notes)]
+        test = held.documents
+    return Texts(corpus.changed(notes=notes), test, columns_used(chosen))
 
 
 def held_back_notes(names: list[str]) -> list[str]:

@@ -24,7 +24,21 @@ TextColumn = Annotated[
     ),
 ]
 LabelColumn = Annotated[
-    str | None, Option(help="The column of labels. Guessed by default.", rich_help_panel=_READING)
+    str | None,
+    Option(
+        help="The column of labels, or a,b,c for one-hot columns. Guessed by default.",
+        rich_help_panel=_READING,
+    ),
+]
+HeaderRows = Annotated[
+    int | None,
+    Option(
+        min=0,
+        max=100,
+        metavar="N",
+        help="How many rows lie above the data; 0 for no header. Guessed by default.",
+        rich_help_panel=_READING,
+    ),
 ]
 Language = Annotated[
     str | None, Option(help="A code such as es. Detected by default.", rich_help_panel=_READING)

@@ -53,6 +53,7 @@ def train(
     queries_per_class: options.QueriesPerClass = None,
     undersample: options.Undersample = False,
     seed: options.Seed = 0,
+    header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     language: options.Language = None,
@@ -70,7 +71,7 @@ def train(
     settings = settings_of(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    corpus, test_documents = read_texts(locals())
+    corpus, test_documents, columns = read_texts(locals())
     sources = sources_of(source, corpus.language)
     inputs = files_read(file, test, describe, unlabelled) + encoder_files(encoder)
     if sources:
@@ -117,6 +118,7 @@ def train(
                 "leaks": outcome.leaks,
                 "trust": outcome.trust,
                 "verdict": verdict,
+                **columns,
                 "notes": notes,
             }
         )

@@ -9,6 +9,7 @@ from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
 from webst_core.cli.output import print_json, print_lines, progress_bars
 from webst_core.records import replacing
+from webst_core.wording import quoted
 
 SavedModel = Annotated[Path, Argument(help="A model saved by `train` or the dashboard.")]
 
@@ -28,10 +29,12 @@ def predict(
     encoder: Annotated[
         str | None, Option(help="A folder that holds the model's encoder, if it has moved.")
     ] = None,
+    header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     as_json: options.Json = False,
 ) -> None:
     """Classify a file, adding `predicted` and `confidence` to every row."""
+    from webst_core.corpus.formats.layout import Header
     from webst_core.corpus.reading import stream_table
     from webst_core.corpus.writing import check_format, write_table
     from webst_core.learning.classifying import classify_stream
@@ -39,16 +42,17 @@ def predict(
 
     check_format(out.name)
     check_destination(out, files_read(model, file) + encoder_files(encoder))
-    loaded, stream = load_model(model, encoder), stream_table(file)
+    loaded, stream = load_model(model, encoder), stream_table(file, Header(header_rows))
     if threshold is not None:
         loaded = loaded.with_threshold(threshold)
     with progress_bars() as emit, replacing(out) as written:
-        classified = classify_stream(loaded, stream, text_column or (), emit)
+        classified, columns = classify_stream(loaded, stream, text_column or (), emit)
         rows = write_table(classified, out.name, written)
     if as_json:
-        print_json({"rows": rows, "out": str(out), "notes": stream.notes})
+        print_json({"rows": rows, "out": str(out), "text_columns": columns, "notes": stream.notes})
     else:
-        print_lines(*stream.notes, f"Wrote {rows:,} rows to {out}.")
+        used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
+        print_lines(*used, *stream.notes, f"Wrote {rows:,} rows to {out}.")
 
 
 def card(model: SavedModel, as_json: options.Json = False) -> None:

@@ -1,23 +1,16 @@
-"""Which columns hold the text and the label, going by their content and their names."""
+"""Which columns hold the text and the label: those that were named, or else the likeliest."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from statistics import median
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import regex
-
-from webst_core.corpus.table import Table, cell_text
+from webst_core.corpus.guessing.readings import best_labels, best_text
+from webst_core.corpus.guessing.roles import Labels, Roles
+from webst_core.corpus.guessing.vocabulary import is_unnamed
+from webst_core.corpus.labels import is_ticked
+from webst_core.corpus.table import Table, unique_name
 from webst_core.errors import InputError
 from webst_core.records import Record
-
-TEXT_NAMES = ("text", "texto", "content", "body", "sentence", "message", "document")
-LABEL_NAMES = ("label", "class", "category", "etiqueta", "clase", "categoría", "target", "topic")
-_LABEL_HINTS = {*LABEL_NAMES, "labels", "tag", "tags", "intent", "sentiment", "kategorie", "tema"}
-_BOOKKEEPING = {"id", "index", "split", "fold", "set", "annotator", "lang", "language", "source"}
-_BOOKKEEPING |= {"status", "priority", "channel", "date", "year", "note", "notes", "file", "user"}
-_SAMPLE_CELLS, _SAMPLE_CHARACTERS, _LONGEST_LABEL = 2000, 2000, 60
-_NOT_PROSE = regex.compile(r"\S*[/@_\d]\S*|\P{L}")
-_NOT_A_LABEL = regex.compile(r"\d+[-/:.]\d+[-/:.]\d.*|-?\d+[.,]\d*[1-9]\d*|\S+(://|@)\S+")
+from webst_core.wording import quoted
 
 
 class Columns(Record):
@@ -35,73 +28,79 @@ class Columns(Record):
     def texts(self) -> tuple[str, ...]:
         return (self.text, *self.more_text) if self.text else ()
 
-    def resolve_texts(self, table: Table) -> tuple[str, ...]:
-        if not self.texts:
-            return (_guess_text(table, self.label and table.find(self.label)),)
-        parts = (
-            part
-            for name in self.texts
-            for part in ([name] if table.named([name.strip().lower()]) else name.split(","))
-        )
-        return tuple(dict.fromkeys(map(table.find, parts)))
+    def resolve_texts(self, table: Table, ask: bool = True) -> tuple[str, ...]:
+        """Without `ask`, the likeliest column is taken even if another is close."""
+        return self._texts(table, Roles(table), ask)
 
-    def resolve(self, table: Table) -> tuple[tuple[str, ...], str]:
-        texts = self.resolve_texts(table)
-        label = table.find(self.label) if self.label else _guess_label(table, texts)
-        if label is None:
-            raise InputError(
-                f"{table.name} has one column, but examples need two: a text and its label. "
-                "Separate them with a comma or a tab, and quote any text that holds one."
-            )
-        if label in texts:
+    def resolve(self, table: Table) -> "Chosen":
+        roles = Roles(table)
+        texts = self._texts(table, roles, ask=True)
+        labels = _found(table, [self.label]) if self.label else best_labels(table, roles, texts)
+        if set(labels) & set(texts):
             raise InputError("The text and the label must come from different columns.")
-        return texts, label
+        return Chosen(texts, labels)
+
+    def completed_by(self, other: "Columns") -> "Columns":
+        return Columns.of(self.texts or other.texts, self.label or other.label)
 
     def present_in(self, table: Table) -> "Columns":
         """The same choice for another file, which may name its columns differently."""
         texts = self.texts if all(table.named([n.strip().lower()]) for n in self.texts) else ()
-        return Columns.of(texts, self.label if self.label in table.columns else None)
-
-
-def texts_of(table: Table, wanted: Sequence[str] = ()) -> list[str]:
-    """From the wanted columns if this table has them, and otherwise from the likeliest."""
-    return table.texts(Columns.of(wanted).present_in(table).resolve_texts(table))
-
-
-def _guess_text(table: Table, label: str | None) -> str:
-    def letters(column: str) -> int:
-        at = table.columns.index(column)
-        cells = {row[at] for row in table.rows[:200] if isinstance(row[at], str)}
-        return sum(len(_NOT_PROSE.sub("", cell[:_SAMPLE_CHARACTERS])) for cell in cells)
-
-    label = label or table.named(LABEL_NAMES)
-    others = [column for column in table.columns if column != label] or table.columns
-    if (named := table.named(TEXT_NAMES[:1])) in others or len(others) == 1:
-        return named if named and named in others else others[0]
-    weights = {name: letters(name) * (3 if name.lower() in TEXT_NAMES else 1) for name in others}
-    return max(others, key=weights.__getitem__)
-
-
-def _guess_label(table: Table, texts: Collection[str]) -> str | None:
-    def likeliness(column: str) -> tuple[float, ...]:
-        at, name = table.columns.index(column), column.lower()
-        filled = [cell for row in table.rows if (cell := cell_text(row[at]).strip())]
-        values = Counter(filled[:: len(filled) // _SAMPLE_CELLS + 1])
-        words = set(regex.findall(r"\p{L}+", name))
-        short = median([*map(len, values)] or [0]) <= _LONGEST_LABEL
-        return (
-            name == LABEL_NAMES[0],
-            len(values) > 1 and short and not all(map(_NOT_A_LABEL.fullmatch, values)),
-            -LABEL_NAMES.index(name) if name in LABEL_NAMES else -len(LABEL_NAMES),
-            not words & _BOOKKEEPING,
-            bool(words & _LABEL_HINTS),
-            len(values) < values.total(),
-            len(filled) < len(table.rows) / 2,  # someone has begun to label
-            len(values) > 1,
-            any(map(str.isalpha, "".join(values))),
-            -len(values),
-            at,  # with one example a class a label is as unique as an id, and ids come first
+        has_label = self.label and (
+            self.label in table.columns or set(self.label.split(",")) <= set(table.columns)
         )
+        return Columns.of(texts, self.label if has_label else None)
 
-    others = [column for column in table.columns if column not in texts]
-    return max(others, key=likeliness) if others[1:] else next(iter(others), None)
+    def _texts(self, table: Table, roles: Roles, ask: bool) -> tuple[str, ...]:
+        if self.texts:
+            return _found(table, self.texts)
+        labels = _found(table, [self.label]) if self.label else ()
+        return (best_text(table, roles, labels, ask),)
+
+
+class Chosen(NamedTuple):
+    texts: tuple[str, ...]
+    labels: Labels  # none, if the table has no labels
+
+    @property
+    def label(self) -> str | None:
+        return ",".join(self.labels) or None
+
+    @property
+    def phrase(self) -> str:
+        labels = f"labels from {quoted(self.labels, 8)}" if self.labels else "no column of labels"
+        return f"texts from {quoted(self.texts, 8)}, and {labels}"
+
+    def by_name(self) -> Columns:
+        """For a second file. A place in a file without a header says nothing about that one."""
+        if any(map(is_unnamed, self.texts)):
+            return Columns()
+        return Columns.of(self.texts, self.label)
+
+    def with_one_label_column(self, table: Table) -> tuple[Table, Columns]:
+        """Columns of ticks, one for each class, get a further column that names the class."""
+        if len(self.labels) <= 1:
+            return table, Columns.of(self.texts, self.label)
+        name = unique_name("class", table.columns)
+        ticks = zip(*map(table.column, self.labels), strict=True)
+        rows = []
+        for row, cells in zip(table.rows, ticks, strict=True):
+            ticked = [c for c, cell in zip(self.labels, cells, strict=True) if is_ticked(cell)]
+            rows.append([*row, ticked if len(ticked) > 1 else "".join(ticked)])
+        widened = table.model_copy(update={"columns": [*table.columns, name], "rows": rows})
+        return widened, Columns.of(self.texts, name)
+
+
+def texts_of(table: Table, wanted: Sequence[str] = (), ask: bool = True) -> list[str]:
+    """From the wanted columns if this table has them, and otherwise from the likeliest."""
+    return table.texts(Columns.of(wanted).present_in(table).resolve_texts(table, ask))
+
+
+def _found(table: Table, names: Sequence[str]) -> tuple[str, ...]:
+    """A name that is no column's may be several, with commas between."""
+    parts = (
+        part
+        for name in names
+        for part in ([name] if table.named([name.strip().lower()]) else name.split(","))
+    )
+    return tuple(dict.fromkeys(map(table.find, parts)))

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from pydantic import Field
 
 from webst_core.corpus.columns import Columns
+from webst_core.corpus.guessing.vocabulary import is_unnamed
 from webst_core.corpus.labels import common_spellings, label_key, labels_in, tidy_label
 from webst_core.corpus.limits import MAX_CLASSES
 from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table
+from webst_core.corpus.table import Table, cell_text
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.text.language import check_language, detect_language, mixes_languages
@@ -83,23 +84,26 @@ class Corpus(Record):
 
 
 def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
-    return corpus_from_table(read_table(path), columns, language)
+    return labelled_corpus(read_table(path), columns, language)
 
 
 def corpus_from_table(table: Table, columns: Columns, language: str | None = None) -> Corpus:
-    text_columns, label_column = columns.resolve(table)
-    position = table.columns.index(label_column)
-    labels = labels_in([row[position] for row in table.rows])
+    """It has no documents if no row has a label."""
+    chosen = columns.resolve(table)
+    table, columns = chosen.with_one_label_column(table)
+    text_columns, label_column = columns.texts, columns.label
+    labels: list[list[str]] = [[]] * len(table.rows)
+    if label_column:
+        position = table.columns.index(label_column)
+        labels = labels_in([row[position] for row in table.rows])
     rows = [
         Document(tidy_text(text), each[0] if each else "")
-        for text, each in zip(table.texts(text_columns), labels, strict=True)
+        for text, each, cells in zip(table.texts(text_columns), labels, table.rows, strict=True)
+        if text or any(map(cell_text, cells))
     ]
+    if not any(row.text for row in rows):
+        raise InputError(f"The text column of {table.name}, “{text_columns[0]}”, is empty.")
     documents = [row for row in rows if row.text and row.label]
-    if not documents:
-        raise InputError(
-            f"No row of {table.name} has both a text (“{text_columns[0]}”) "
-            f"and a label (“{label_column}”)."
-        )
     spellings = common_spellings(document.label for document in documents)
     if len(set(spellings.values())) > MAX_CLASSES:
         raise InputError(
@@ -111,18 +115,44 @@ def corpus_from_table(table: Table, columns: Columns, language: str | None = Non
         documents=tuple(documents),
         language=check_language(language)
         if language
-        else detect_language(d.text for d in documents),
+        else detect_language(d.text for d in documents or rows),
         text_columns=text_columns,
         unlabelled=tuple(row.text for row in rows if row.text and not row.label),
         notes=(
             *table.notes,
+            *_spill_notes(table, columns),
             *_notes(rows, documents, spellings, sum(len(each) > 1 for each in labels)),
         ),
     )
 
 
+def labelled_corpus(table: Table, columns: Columns, language: str | None = None) -> Corpus:
+    corpus = corpus_from_table(table, columns, language)
+    if corpus.documents:
+        return corpus
+    if label := columns.resolve(table).label:
+        text = corpus.text_columns[0]
+        raise InputError(
+            f"No row of {table.name} has both a text (“{text}”) and a label (“{label}”)."
+        )
+    raise InputError(
+        f"{table.name} has texts, but no column of labels was found in it. Label a few texts of "
+        "each class, or say which column holds the labels."
+    )
+
+
 def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
+
+
+def _spill_notes(table: Table, columns: Columns) -> list[str]:
+    """A bare separator in a text pushes the rest of it into a column that has no name."""
+    last = columns.texts[-1]
+    beside = table.columns[table.columns.index(last) + 1 :][:1]
+    if not beside or not is_unnamed(beside[0]) or is_unnamed(last) or beside[0] == columns.label:
+        return []
+    count = sum(map(bool, table.column(beside[0])))
+    return [f"{count:,} row(s) go on in “{beside[0]}”, which was not read."] if count else []
 
 
 def _notes(

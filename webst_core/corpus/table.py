@@ -2,17 +2,27 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from webst_core.corpus.limits import check_columns, check_rows, check_size, check_text
 from webst_core.errors import InputError
-from webst_core.records import Record
+from webst_core.records import Id, Record
 
 _COUNTED_ROWS = 1000
+
+
+class Workbook(Record):
+    """Where in a workbook a table lies, so that columns can be added there. Rows count from 1."""
+
+    id: Id  # a fingerprint of the file
+    sheet: str
+    header_row: int | None
+    rows: tuple[int, ...]  # of the table's rows, but for any that were appended later
+    content: bytes = Field(b"", exclude=True, repr=False)  # the file, which is stored apart
 
 
 class Table(Record):
@@ -24,6 +34,7 @@ class Table(Record):
     columns: list[str]
     rows: list[list[Any]]
     notes: tuple[str, ...] = ()
+    workbook: Workbook | None = None
 
     def column(self, name: str, limit: int | None = None) -> list[str]:
         position = self.columns.index(self.find(name))
@@ -31,10 +42,9 @@ class Table(Record):
 
     def texts(self, names: Sequence[str]) -> list[str]:
         """Each row's cells in these columns, one under another."""
-        cells = zip(*map(self.column, names), strict=True)
-        texts = ["\n".join(filter(None, each)) for each in cells]
-        check_text(max(map(len, texts), default=0), self.name)
-        return texts
+        cells = list(zip(*map(self.column, names), strict=True))
+        check_text(max((sum(map(len, each)) for each in cells), default=0), self.name)
+        return ["\n".join(filter(None, each)) for each in cells]
 
     def find(self, name: str) -> str:
         found = name if name in self.columns else self.named([name.strip().lower()])
@@ -49,8 +59,17 @@ class Table(Record):
         columns = {column.strip().lower(): column for column in self.columns}
         return next((columns[name] for name in names if name in columns), None)
 
+    def without_rows(self, positions: Collection[int]) -> "Table":
+        rows, workbook = [r for at, r in enumerate(self.rows) if at not in positions], self.workbook
+        if workbook:
+            places = [place for at, place in enumerate(workbook.rows) if at not in positions]
+            workbook = workbook.changed(rows=places)
+        return self.changed(rows=rows, workbook=workbook)
+
     def stream(self) -> "Stream":
-        return Stream(self.name, self.columns, iter(self.rows), self.notes, len(self.rows))
+        return Stream(
+            self.name, self.columns, iter(self.rows), self.notes, len(self.rows), self.workbook
+        )
 
 
 class Stream(NamedTuple):
@@ -61,6 +80,13 @@ class Stream(NamedTuple):
     rows: Iterator[list[Any]]
     notes: tuple[str, ...] = ()
     length: int = 0  # about how many rows, if that is known
+    workbook: Workbook | None = None
+    added: int = 0  # how many of the last columns are Webst's
+
+    def peeked(self, size: int) -> tuple[Table, "Stream"]:
+        """The first rows, and a stream that still has them."""
+        top = next(self.chunks(size), self._holding([]))
+        return top, self._replace(rows=chain(top.rows, self.rows))
 
     def chunks(self, size: int) -> Iterator[Table]:
         check_columns(len(self.columns), self.name)
@@ -80,7 +106,11 @@ class Stream(NamedTuple):
 
     def _holding(self, rows: list[list[Any]]) -> Table:
         return Table.model_construct(
-            name=self.name, columns=self.columns, rows=rows, notes=self.notes
+            name=self.name,
+            columns=self.columns,
+            rows=rows,
+            notes=self.notes,
+            workbook=self.workbook,
         )
 
 
@@ -119,5 +149,5 @@ def column_names(header: Iterable[str], name: str) -> list[str]:
     columns: list[str] = []
     for number, cell in enumerate(header, start=1):
         check_columns(number, name)
-        columns.append(unique_name(cell.strip() or f"column {number}", columns))
+        columns.append(unique_name(" ".join(cell.split()) or f"column {number}", columns))
     return columns

@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any
 
 from webst_core.corpus.columns import Columns
+from webst_core.corpus.guessing.vocabulary import is_unnamed
 from webst_core.corpus.table import Stream, Table, unique_name
 from webst_core.events import Emit, Working, ignore
 from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
@@ -14,6 +14,7 @@ from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import open_encoder
 
 _CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
+_GUESSED_FROM_ROWS = 200
 _CHUNK_CHARACTERS = 5_000_000
 
 
@@ -44,7 +45,7 @@ def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:
 def text_columns_for(model: Model, table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
     """The chosen ones, or else those that the model learned from, or else a guess."""
     trained = model.card.text_columns if model.card else ()
-    if trained and trained[0].startswith("column "):  # a place in a file without a header
+    if trained and is_unnamed(trained[0]):  # a place in one file says nothing about another
         trained = ()
     columns = Columns.of(chosen) if chosen else Columns.of(trained).present_in(table)
     return columns.resolve_texts(table)
@@ -59,7 +60,7 @@ def with_predictions(
         [*row, *each.answer(classes, threshold)]
         for each, row in zip(predictions, stream.rows, strict=True)
     )
-    return stream._replace(columns=stream.columns + added, rows=rows)
+    return stream._replace(columns=stream.columns + added, rows=rows, added=len(added))
 
 
 def classify_stream(
@@ -67,22 +68,18 @@ def classify_stream(
     stream: Stream,
     text_columns: Sequence[str] = (),
     emit: Emit = ignore,
-) -> Stream:
-    """Only a few thousand rows are in memory at a time."""
-    threshold = model.description.threshold
-    tables = stream.chunks(_CHUNK_WITH_ENCODER)
-    first = next(tables, None)
-    if first is None:
-        return with_predictions(stream, [], (), threshold)
-    columns, waiting = text_columns_for(model, first, text_columns), deque[list[Any]]()
+) -> tuple[Stream, tuple[str, ...]]:
+    """With the columns that it reads. Only a few thousand rows are in memory at a time."""
+    top, stream = stream.peeked(_GUESSED_FROM_ROWS)
+    columns = text_columns_for(model, top, text_columns) if top.rows else ()
+    waiting = deque[list[Any]]()
 
     def texts() -> Iterator[str]:
-        for table in chain([first], tables):
+        for table in stream.chunks(_CHUNK_WITH_ENCODER):
             waiting.extend(table.rows)
             yield from table.texts(columns)
 
     rows = iter(lambda: waiting.popleft() if waiting else None, None)
     predictions = classify(model, texts(), emit, stream.length)
-    return with_predictions(
-        stream._replace(rows=rows), predictions, model.description.classes, threshold
-    )
+    classes, threshold = model.description.classes, model.description.threshold
+    return with_predictions(stream._replace(rows=rows), predictions, classes, threshold), columns

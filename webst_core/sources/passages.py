@@ -8,6 +8,7 @@ from pathlib import Path
 from webst_core.corpus.columns import texts_of
 from webst_core.corpus.formats import documents
 from webst_core.corpus.formats.content import Content, format_of
+from webst_core.corpus.formats.layout import Header
 from webst_core.corpus.reading import TABLES, read_table
 from webst_core.errors import InputError
 from webst_core.sources.source import Hit
@@ -48,9 +49,9 @@ def _entries_of(file: Path) -> Iterator[tuple[str, str, str]]:
         # Blank lines part paragraphs. A file without any has one text on each line.
         parts = _BLANK_LINE.split(text) if _BLANK_LINE.search(text) else text.splitlines()
         return ((part, file.stem, "") for part in parts)
-    table = read_table(file)
+    table = read_table(file, Header(ask=False))
     titles, links = (
         table.column(name) if (name := table.named(names)) else [""] * len(table.rows)
         for names in (["title"], ["url", "link"])
     )
-    return zip(texts_of(table), titles, links, strict=True)
+    return zip(texts_of(table, ask=False), titles, links, strict=True)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from webst_core.corpus.columns import texts_of
-from webst_core.corpus.corpus import Corpus, Document, corpus_from_table, tidy_text
+from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_text
 from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.corpus.table import Table
@@ -30,14 +30,24 @@ def table_path(folder: Path, table_id: str) -> Path:
     return folder / "tables" / f"{table_id}.json"
 
 
-@_memoised
-def table(folder: Path, table_id: str) -> Table:
-    return Table.read(table_path(folder, table_id))
+def workbook_path(folder: Path, table_id: str) -> Path:
+    return table_path(folder, table_id).with_suffix(".book")
+
+
+def read_table(folder: Path, table_id: str) -> Table:
+    stored = Table.read(table_path(folder, table_id))
+    if stored.workbook is None:
+        return stored
+    content = workbook_path(folder, table_id).read_bytes()
+    return stored.model_copy(update={"workbook": stored.workbook.changed(content=content)})
+
+
+table = _memoised(read_table)
 
 
 @_memoised
 def _labelled(folder: Path, stored: StoredTable, language: str | None) -> Corpus:
-    return corpus_from_table(table(folder, stored.id), stored.columns, language)
+    return labelled_corpus(table(folder, stored.id), stored.columns, language)
 
 
 @_memoised

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
+from webst_core.corpus.columns import Columns
 from webst_core.corpus.example import Example
 from webst_core.corpus.formats.content import unpacked_name
 from webst_core.corpus.reading import read_table
@@ -67,10 +68,10 @@ class Projects:
         assert project is not None
         return project
 
-    def create_from(self, table: Table) -> Project:
+    def create_from(self, table: Table, columns: Columns | None = None) -> Project:
         """Named after the table."""
         with self._creating(PurePath(unpacked_name(table.name)).stem[:80]) as project:
-            project.set_table("examples", table)
+            project.set_table("examples", table, columns)
         return project
 
     def create_example(self, language: str) -> Project:

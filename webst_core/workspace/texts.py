@@ -5,6 +5,7 @@ from typing import Literal
 
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Corpus, Document, tidy_text
+from webst_core.corpus.joining import joined
 from webst_core.corpus.labels import label_key, tidy_label
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
@@ -35,17 +36,25 @@ class ProjectTexts(StoredProject):
 
     def has_unlabelled(self, role: Role) -> bool:
         data = self._data.changed(unlabelled=None)
-        return role == "unlabelled" or bool(derived.corpus(self.folder, data).unlabelled)
+        if role == "unlabelled" or not self.columns(role).label:
+            return True
+        return bool(derived.corpus(self.folder, data).unlabelled)
 
     def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
-        if columns is None and role != "examples" and self.state.data.examples:
-            columns = self.columns("examples").present_in(table)
+        """What `columns` leaves open follows the examples, or else is guessed."""
         columns = columns or Columns()
+        if role != "examples":
+            columns = self._like_the_examples(table, columns)
         if role == "unlabelled":
             columns = Columns.of(columns.resolve_texts(table))
         else:
-            columns = Columns.of(*columns.resolve(table))
+            table, columns = columns.resolve(table).with_one_label_column(table)
         self.update_data(**{role: StoredTable(id=self.store_table(table), columns=columns)})
+
+    def _like_the_examples(self, table: Table, given: Columns) -> Columns:
+        if self.state.data.examples is None:
+            return given
+        return given.completed_by(self.columns("examples").present_in(table))
 
     def describe(self, descriptions: Mapping[str, str]) -> None:
         """Replace all the descriptions."""
@@ -62,7 +71,7 @@ class ProjectTexts(StoredProject):
     def choose_label(self, role: Role, name: str) -> None:
         old = self.columns(role)
         others = [text for text in old.texts if text != name]
-        self._choose(role, Columns.of(others or [old.label or ""], name))
+        self._choose(role, Columns.of(others or [old.label or name], name))
 
     def _choose(self, role: Role, columns: Columns) -> None:
         if columns.label in columns.texts:
@@ -76,33 +85,25 @@ class ProjectTexts(StoredProject):
             raise InputError("Name a class, and type at least one example of it.")
         self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
 
-    def add_table(self, table: Table) -> None:
+    def add_table(self, table: Table, columns: Columns | None = None) -> None:
         self.refresh()  # adding takes nothing away from what others have added
         existing = self.table("examples")
         if existing is None:
-            self.set_table("examples", table)
+            self.set_table("examples", table, columns)
             return
+        chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
         ours = self.columns("examples")
-        texts, label = ours.present_in(table).resolve(table)
-        cells = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-        for row, text in zip(cells, table.texts(texts), strict=True):
-            given = row[label]
-            if texts != ours.texts:
-                row |= dict.fromkeys(ours.texts, "") | {ours.texts[0]: text}
-            row[str(ours.label)] = given
-        rows = [[row.get(column, "") for column in existing.columns] for row in cells]
-        joined = existing.changed(rows=existing.rows + rows, notes=existing.notes + table.notes)
-        self.set_table("examples", joined.stream().collect(), ours)
+        self.set_table("examples", *joined(existing, ours, *chosen.with_one_label_column(table)))
 
     def remove_examples(self, table_id: str, positions: Collection[int]) -> None:
         """By their places in that table, so that doing it again removes no other rows."""
         table, stored = self.stored_table(table_id), self.state.data.examples
-        rows = [row for at, row in enumerate(table.rows) if at not in positions]
-        if not rows:
+        rest = table.without_rows(positions)
+        if not rest.rows:
             self.remove_table("examples", table_id)
         elif stored and stored.id == table_id:
-            self.set_table("examples", table.changed(rows=rows), stored.columns)
-        elif not stored or stored.id != fingerprint(table.changed(rows=rows)):
+            self.set_table("examples", rest, stored.columns)
+        elif not stored or stored.id != fingerprint(rest):
             raise ConflictError(
                 "The examples have changed since you ticked those. Tick them again."
             )

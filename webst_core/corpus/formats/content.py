@@ -30,7 +30,6 @@ PACKINGS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".zst": _open_zstandard,
 }
-_BLOCK_BYTES, _SAMPLE_BYTES = 64 * 1024, 1024**2
 _LONGEST_LINE = MAX_FILE_BYTES + 1
 
 
@@ -44,7 +43,10 @@ def format_of(name: str) -> str:
 
 
 def encoding_of(sample: bytes) -> str | None:
-    return chardet.detect(sample, max_bytes=len(sample) + 1, prefer_superset=True)["encoding"]
+    # Left in, cp437 wins over Windows-1252 where accents are few. cp850 reads most of its letters.
+    return chardet.detect(
+        sample, max_bytes=len(sample) + 1, prefer_superset=True, exclude_encodings=["cp437"]
+    )["encoding"]
 
 
 @dataclass(frozen=True)
@@ -98,15 +100,9 @@ class Content:
 
     @cached_property
     def _encoding(self) -> str:
-        # The first accent may come very late, and only lines with one tell encodings apart.
         with self.open() as file:
-            head = block = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
-            sample = b""
-            while block and len(sample) < _SAMPLE_BYTES and b"\0" not in head:
-                lines = () if block.isascii() else block.splitlines(keepends=True)
-                sample += b"".join(line for line in lines if not line.isascii())
-                block = file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES)
-        if not (encoding := encoding_of(sample or head)):
+            encoding = encoding_of(file.read(MAX_FILE_BYTES))
+        if not encoding:
             raise InputError(f"{self.name} does not hold text.")
         return encoding
 

@@ -1,14 +1,15 @@
 """A folder with a subfolder for each class, and a file for each text."""
 
 import io
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from webst_core.corpus.formats.archives import check_unpacked_size
 from webst_core.corpus.formats.content import Content, format_of, parsing
-from webst_core.corpus.limits import check_rows, check_size, check_text
+from webst_core.corpus.limits import check_markup, check_rows, check_size, check_text
 from webst_core.corpus.table import Stream
-from webst_core.errors import InputError
+from webst_core.errors import InputError, LimitError
 
 PLAIN_TEXT = (".txt", ".text", ".md", "")
 OFFICE = (".docx", ".pdf")
@@ -35,7 +36,11 @@ def document_text(content: Content) -> str:
     with parsing(content.name, "a document"):
         check_unpacked_size(file, content.name)
         parts, length = [], 0
-        for part in _pdf_pages(file) if format_of(content.name) == ".pdf" else _paragraphs(file):
+        for part in (
+            _pdf_pages(file)
+            if format_of(content.name) == ".pdf"
+            else _paragraphs(file, content.name)
+        ):
             parts.append(part.encode(errors="replace").decode())
             check_text(length := length + len(part), content.name)
         return "\n".join(parts)
@@ -47,11 +52,16 @@ def _pdf_pages(file: io.BytesIO) -> Iterable[str]:
     return (page.extract_text() for page in pypdf.PdfReader(file).pages)
 
 
-def _paragraphs(file: io.BytesIO) -> Iterable[str]:
+def _paragraphs(file: io.BytesIO, name: str) -> Iterable[str]:
     import docx
 
+    with zipfile.ZipFile(file) as package:  # parsed, markup takes twenty times its size
+        parts = [each for each in package.infolist() if each.filename.endswith((".xml", ".rels"))]
+    check_markup(sum(part.file_size for part in parts), name)
     # By path, because `Document.paragraphs` leaves out those in tables.
-    return (paragraph.text for paragraph in docx.Document(file).element.xpath("//w:body//w:p"))
+    return (
+        paragraph.text for paragraph in docx.Document(file).element.xpath("//w:body//w:p[.//w:t]")
+    )
 
 
 def read_documents(name: str, files: Iterable[tuple[str, Content]]) -> Stream:
@@ -62,6 +72,8 @@ def read_documents(name: str, files: Iterable[tuple[str, Content]]) -> Stream:
             if not is_document(path):
                 raise InputError(f"{path} is not a text, Word or PDF file.")
             texts[path] = document_text(content)
+        except LimitError:
+            raise
         except InputError as error:
             skipped[path] = str(error)
         check_size(size := size + len(texts.get(path, "")), name)

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from webst_core.corpus.columns import LABEL_NAMES, TEXT_NAMES
-from webst_core.corpus.formats import label_studio
+from webst_core.corpus.formats import label_studio, layout
 from webst_core.corpus.formats.content import Content, format_of
-from webst_core.corpus.formats.layout import grid_stream
+from webst_core.corpus.guessing.vocabulary import LABEL_NAMES, TEXT_NAMES
 from webst_core.corpus.limits import check_columns
 from webst_core.corpus.table import Stream
 from webst_core.errors import InputError
@@ -20,7 +20,7 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DEEPEST = 4
 
 
-def read_json(content: Content) -> Stream:
+def read_json(content: Content, header: layout.Header) -> Stream:
     top = [line.strip() for line in islice(filter(str.strip, content.lines()), 2)]
     if not top:
         raise InputError(f"{content.name} is empty.")
@@ -28,7 +28,7 @@ def read_json(content: Content) -> Stream:
     if one_to_a_line and top[0].startswith("{") and top[0].endswith("}"):
         return _stream(content.name, lambda: _line_records(content))
     document = _parse(content.text(), content.name, 1)
-    return _document_stream(content.name, document)
+    return _document_stream(content.name, document, header)
 
 
 def _parse(text: str, name: str, first_line: int) -> Any:
@@ -57,7 +57,7 @@ def _stream(name: str, records: Callable[[], Iterable[Fields]], *notes: str) -> 
     first = next(iter(records()))
     convert: Callable[[Fields], Fields] = dict
     if label_studio.is_task(first):
-        convert = label_studio.flatten_task
+        convert = partial(label_studio.flatten_task, label_studio.questions_in(records()))
     elif not any(key.lower() in TEXT_NAMES for key in first) or any(
         key.lower() in LABEL_NAMES for key in _flat(first, own=False)
     ):
@@ -83,7 +83,7 @@ def _flat(record: Fields, own: bool = True) -> Fields:
     return flat
 
 
-def _document_stream(name: str, document: Any) -> Stream:
+def _document_stream(name: str, document: Any, header: layout.Header) -> Stream:
     if isinstance(document, dict) and (records := _keyed_records(document)):
         return _stream(name, lambda: records)
     lists = dict(_lists(document, ""))
@@ -96,7 +96,9 @@ def _document_stream(name: str, document: Any) -> Stream:
     if all(isinstance(item, dict) for item in items):
         return _stream(name, lambda: items, *notes)
     if all(isinstance(item, list) for item in items):
-        return grid_stream(name, enumerate(items, start=1), notes)
+        grid = list(enumerate(items, start=1))
+        found = layout.layout_of(name, grid, header)
+        return layout.grid_stream(name, layout.data_rows(name, grid, found), found, notes)
     if all(isinstance(item, str) for item in items):
         return Stream(name, ["text"], ([item] for item in items), tuple(notes))
     raise InputError(f"The list in {name} mixes objects with other values. Make each an object.")
@@ -116,7 +118,7 @@ def _keyed_records(document: Fields) -> list[Fields]:
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         rows = (row for row in document["data"] if isinstance(row, list))
         return [dict(zip(map(str, document["columns"]), row, strict=False)) for row in rows]
-    by_column = any(key.lower() in TEXT_NAMES + LABEL_NAMES for key in document)
+    by_column = any(key.lower() in TEXT_NAMES | LABEL_NAMES for key in document)
     if all(isinstance(v, list) and not any(isinstance(c, dict | list) for c in v) for v in values):
         if by_column and len(set(map(len, values))) == 1:
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]

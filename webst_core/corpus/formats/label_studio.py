@@ -1,6 +1,7 @@
 """Label Studio's full export, in which each task holds its data and its annotations."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from webst_core.corpus.table import unique_name
@@ -11,14 +12,18 @@ def is_task(record: dict[str, Any]) -> bool:
     return isinstance(record.get("data"), dict) and isinstance(annotations, list)
 
 
-def flatten_task(task: dict[str, Any]) -> dict[str, Any]:
-    """The label lists every choice made: the ground truth's first, then the most frequent."""
-    annotations = _objects(task.get("annotations", task.get("completions")))
-    kept = [each for each in annotations if not each.get("was_cancelled")]
-    trusted = [each for each in kept if each.get("ground_truth")] or kept
-    votes = Counter(choice for each in trusted for choice in _choices(each))
-    labels = [label for label, _ in votes.most_common()]
-    fields = {"id": task.get("id"), "label": labels if labels[1:] else "".join(labels)}
+def questions_in(tasks: Iterable[dict[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(question for task in tasks for question, _ in _choices(task)))
+
+
+def flatten_task(questions: list[str], task: dict[str, Any]) -> dict[str, Any]:
+    """A column for each question, or `label` for the only one. The commonest choice comes first."""
+    fields, choices = {"id": task.get("id")}, _choices(task)
+    for question in questions or [""]:
+        votes = Counter(choice for asked, choice in choices if asked == question)
+        labels = [label for label, _ in votes.most_common()]
+        name = unique_name(question or "label", list(fields)) if questions[1:] else "label"
+        fields[name] = labels if labels[1:] else "".join(labels)
     for key, value in task["data"].items() if isinstance(task.get("data"), dict) else ():
         fields[unique_name(key, list(fields))] = value
     return fields
@@ -28,12 +33,18 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
-def _choices(annotation: dict[str, Any]) -> list[str]:
-    values = _objects([result.get("value") for result in _objects(annotation.get("result"))])
-    chosen = (value.get("choices", value.get("taxonomy")) for value in values)
-    return [
-        " / ".join(map(str, choice)) if isinstance(choice, list) else str(choice)
-        for choices in chosen
-        if isinstance(choices, list)
-        for choice in choices
-    ]
+def _choices(task: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each after its question. Where there is ground truth, it alone counts."""
+    annotations = _objects(task.get("annotations", task.get("completions")))
+    kept = [each for each in annotations if not each.get("was_cancelled")]
+    found = []
+    for annotation in [each for each in kept if each.get("ground_truth")] or kept:
+        for result in _objects(annotation.get("result")):
+            value = result.get("value")
+            chosen = (
+                value.get("choices", value.get("taxonomy")) if isinstance(value, dict) else None
+            )
+            for choice in chosen if isinstance(chosen, list) else ():
+                path = choice if isinstance(choice, list) else [choice]
+                found.append((str(result.get("from_name", "")), " / ".join(map(str, path))))
+    return found
