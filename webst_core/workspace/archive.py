@@ -14,7 +14,6 @@ import tenacity
 from pydantic_core import from_json
 
 from webst_core.corpus.formats.content import parsing
-from webst_core.corpus.table import Table
 from webst_core.errors import InputError
 from webst_core.lab.results import Result
 from webst_core.learning.model_file import load_model
@@ -33,7 +32,7 @@ from webst_core.workspace.team.storage import INCOMING, require_quota
 MAX_UNPACKED_BYTES = 4 * 1024**3
 _MANIFEST = "project.json"
 _MEMBER = re.compile(
-    r"(tables|trials)/[0-9a-f]{24}\.json|jobs/[0-9a-f]{16}/[a-z_]+\.(json|jsonl|webst)"
+    r"(tables|trials)/[0-9a-f]{24}\.(json|book)|jobs/[0-9a-f]{16}/[a-z_]+\.(json|jsonl|webst)"
 )
 
 
@@ -63,7 +62,10 @@ def manifest_of(project: Project) -> Manifest:
 )
 def export_project(project: Project, file: IO[bytes]) -> None:
     manifest = manifest_of(project)
-    names = {f"tables/{table}.json" for table in _tables(manifest, project.folder)}
+    tables = _tables(manifest, project.folder)
+    names = {f"tables/{table}.json" for table in tables}
+    books = project.folder.glob("tables/*.book")
+    names |= {f"tables/{book.name}" for book in books if book.stem in tables}
     for job in manifest.jobs:
         present = (each.name for each in (project.folder / "jobs" / job.id).iterdir())
         names |= {f"jobs/{job.id}/{name}" for name in (*present, *needed_files(job))}
@@ -113,7 +115,7 @@ def _check(manifest: Manifest, folder: Path) -> None:
     if len({job.id for job in manifest.jobs if not job.active}) < len(manifest.jobs):
         raise ValueError("a job is active, or is listed twice")
     for table_id in _tables(manifest, folder):
-        table = Table.read(derived.table_path(folder, table_id))
+        table = derived.read_table(folder, table_id)
         if any(len(row) != len(table.columns) for row in table.rows):
             raise ValueError("a ragged table")
     for job in manifest.jobs:

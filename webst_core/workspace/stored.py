@@ -75,7 +75,10 @@ class StoredProject:
             raise InputError(f"{table.name} has a header, but no rows.")
         self.drop_unused_tables()
         table_id, content = fingerprint(table), table.model_dump_json().encode()
-        require_room(self.access, len(content))
+        original = table.workbook.content if table.workbook else b""
+        require_room(self.access, len(content) + len(original))
+        if original:
+            write_atomically(derived.workbook_path(self.folder, table_id), original)
         write_atomically(derived.table_path(self.folder, table_id), content)
         return table_id
 
@@ -83,7 +86,7 @@ class StoredProject:
         used = stored_state(self.access).data.table_ids
         classified = (job for job in self.jobs.all() if job.kind == "classify")
         used |= {self.jobs.folder(job).load(Classification).table for job in classified}
-        for file in (self.folder / "tables").glob("*.json"):
+        for file in (self.folder / "tables").glob("[!.]*"):
             with suppress(FileNotFoundError):
                 if file.stem not in used and file.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                     file.unlink()
