@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from tests.helpers import EXAMPLE
+from tests.helpers import EXAMPLE, webst, webst_json
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import corpus_from_table, read_corpus
 from webst_core.corpus.formats.layout import Header
@@ -131,3 +131,23 @@ def test_each_label_studio_question_is_a_column():
     )
     assert read(content, "a.json", label="topic").classes == ["fire", "rain"]
     assert read(content, "a.json", label="mood").classes == ["ok", "sad"]
+
+
+def test_a_table_copied_from_a_chat_loses_its_fence():
+    assert read("```csv\ntext,label\nIt rained all day,a\nThe barn burned,b\n```\n").labels == [
+        "a",
+        "b",
+    ]
+
+
+def test_predict_stops_between_two_columns_of_prose_and_names_them(tmp_path):
+    file, model, out = (tmp_path / name for name in ("in.csv", "m.webst", "out.csv"))
+    webst("train", EXAMPLE.examples, "--out", model, "--encoder", "none")
+    rows = (f'"{one}","{other}"' for one, other in zip(TEXTS, reversed(TEXTS), strict=True))
+    file.write_text("before,after\n" + "\n".join(rows))
+    stopped = webst("predict", model, file, "--out", out)
+    assert stopped.returncode == 2 and not out.exists()
+    assert "--text-column before" in stopped.stderr and "--text-column after" in stopped.stderr
+    options = ["--text-column", "after", "--header-rows", 1]
+    said = webst_json("predict", model, file, "--out", out, *options)
+    assert (said["text_columns"], said["rows"]) == (["after"], len(TEXTS))

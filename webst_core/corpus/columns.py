@@ -52,6 +52,8 @@ class Columns(Record):
         return Columns.of(texts, self.label if has_label else None)
 
     def _texts(self, table: Table, roles: Roles, ask: bool) -> tuple[str, ...]:
+        if not table.rows:
+            raise InputError(f"{table.name} has a header, but no rows.")
         if self.texts:
             return _found(table, self.texts)
         labels = _found(table, [self.label]) if self.label else ()

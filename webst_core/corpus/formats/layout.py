@@ -11,6 +11,7 @@ from webst_core.wording import counted
 
 Numbered = tuple[int, list[Any]]  # a row, after its line in the file
 _SAMPLE_CHARACTERS = 2000
+_CODE_FENCE = "```"  # ends a table that was copied from a chat
 
 
 class Header(NamedTuple):
@@ -36,7 +37,7 @@ def layout_of(name: str, grid: Sequence[Numbered], header: Header) -> Layout:
 def data_rows(name: str, grid: Iterable[Numbered], layout: Layout) -> Iterator[Numbered]:
     width = len(layout.header)
     for line, row in islice(grid, layout.end, None):
-        if not row:
+        if not row or row == [_CODE_FENCE]:
             continue
         if len(row) != width:
             if filled(row[width:]):
