@@ -11,11 +11,13 @@ from benchmarks import bad_collections, labelling, peers, variants
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from benchmarks.trials import Setup, mean_figure
+from benchmarks.wrappings import WRAPPINGS
 from webst_core.settings import ARMS
 
 ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")
 OTHER_LANGUAGES = ("sib_zh", "sib_hi", "sib_ar", "sib_de")
+OPINIONS = ("sst2", "cr", "tweet_sentiment")
 DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
 
 Tasks = dict[str, Task]
@@ -155,6 +157,28 @@ def languages_table(tasks: Tasks) -> Iterator[Row]:
     yield ["Character n-gram TF-IDF and a linear SVM", *map(fmean, figures)]
 
 
+def wrappings_table(tasks: Tasks) -> Iterator[Row]:
+    yield ["", "plain examples", "wrapped examples"]
+    names = list(WRAPPINGS)
+    for task, wrappings in {
+        "ag_news": names[:5],
+        "bbc": ["", *names[5:]],
+        "enron_spam": [""],
+    }.items():
+        for wrapping in wrappings:
+            setups = (Setup(wrapping=wrapping, wrapped_examples=each) for each in (False, True))
+            figures = (mean_figure(tasks[task], setup, DRAWS, "filter") for setup in setups)
+            yield [", ".join(filter(None, [task, wrapping])), *figures]
+
+
+def opinions_table(tasks: Tasks) -> Iterator[Row]:
+    """Tasks in which negation and emoji matter."""
+    yield ["", *OPINIONS]
+    for name, encoder in {"`auto`": "auto", "`auto`, with no encoder": "none"}.items():
+        setup = Setup(10, encoder=encoder, search=False)
+        yield [name, *(mean_figure(tasks[task], setup, DRAWS, "baseline") for task in OPINIONS)]
+
+
 def labelling_table(tasks: Tasks) -> Iterator[Row]:
     def accuracy(size: int, how: str, task: Task) -> float:
         return fmean(labelling.after_labelling(task, size, n, how) for n in range(LABELLING_DRAWS))
@@ -179,6 +203,8 @@ TABLES = {
     "left-out": left_out_table,
     "setfit": setfit_table,
     "languages": languages_table,
+    "wrappings": wrappings_table,
+    "opinions": opinions_table,
     "labelling": labelling_table,
 }
 
@@ -191,7 +217,7 @@ def main() -> None:
     arguments = parser.parse_args()
     tasks = {
         name: Task(arguments.data, name, arguments.tuning)
-        for name in ENGLISH + OTHERS + OTHER_LANGUAGES
+        for name in (*ENGLISH, *OTHERS, *OTHER_LANGUAGES, *OPINIONS, "enron_spam")
     }
     for table in ["main"] if arguments.tables == "main" else arguments.tables:
         print(f"\n{table}\n")

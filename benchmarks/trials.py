@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks import variants
 from benchmarks.tasks import Task
+from benchmarks.wrappings import WRAPPINGS
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import make_split
 from webst_core.events import ignore
@@ -29,6 +30,8 @@ class Setup:
     collection: Path | None = None  # instead of the task's
     search: bool = True
     variant: str = variants.DEFAULTS
+    wrapping: str = ""  # of the scored texts
+    wrapped_examples: bool = False
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
@@ -41,15 +44,19 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
     draw = task.draw(setup.per_class, number)
     classes = sorted({document.label for document in draw.examples})
 
-    def labelled(documents: list[Document]) -> tuple[Document, ...]:
-        return tuple(Document(t, c if setup.names else str(classes.index(c))) for t, c in documents)
+    def labelled(documents: list[Document], wrapping: str) -> tuple[Document, ...]:
+        return tuple(
+            Document(WRAPPINGS[wrapping](text), label if setup.names else str(classes.index(label)))
+            for text, label in documents
+        )
 
-    corpus = Corpus(documents=labelled(draw.examples), language=task.language).with_extras(
+    examples = labelled(draw.examples, setup.wrapping if setup.wrapped_examples else "")
+    corpus = Corpus(documents=examples, language=task.language).with_extras(
         task.descriptions if setup.names and setup.descriptions else {},
         draw.own_texts if setup.own_texts else (),
     )
     settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
-    split = make_split(corpus, settings, labelled(draw.scored))
+    split = make_split(corpus, settings, labelled(draw.scored, setup.wrapping))
     source = str(setup.collection or task.collection) if setup.search else "none"
     with variants.applied(setup.variant):
         run = run_all(split, settings, open_sources(source, task.language))

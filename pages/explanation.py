@@ -31,6 +31,8 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
             f"The best guess is {label}, at {confidence:.0%}.{unlike}",
             large=True,
         )
+    if explanation.as_read.split() != text.split():
+        text_table(["Read as"], [[explanation.as_read]])
     classes, words = st.columns(2, gap="large")
     with classes:
         likeliest = list(explanation.chances.items())[:_LISTED_CLASSES]

@@ -18,7 +18,7 @@ from webst_core.events import Event, Working
 from webst_core.hosting.downloads import offer
 
 Tone = Literal["info", "good", "warning", "bad"]
-_LISTED_ROWS, _LISTED_CHARACTERS = 200, 450
+_LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM = 200, 450, 70
 
 
 def html(template: str, *values: object) -> None:
@@ -41,8 +41,9 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """A scrolling table whose rows grow with their text, as a data frame's cannot."""
     shown = rows[:_LISTED_ROWS]
     cells = [[shortened(str(cell)) for cell in row] for row in shown]
-    longest = max(range(len(header)), key=lambda at: sum(len(row[at]) for row in cells))
-    row = "".join(f'<td class="{"long" * (at == longest)}">{{}}</td>' for at in range(len(header)))
+    longest = [max((len(row[at]) for row in cells), default=0) for at in range(len(header))]
+    wraps = [length >= min(_WRAPPED_FROM, max(longest)) for length in longest]
+    row = "".join(f'<td class="{"long" * wrap}">{{}}</td>' for wrap in wraps)
     html(
         '<div class="scrolling" tabindex="0"><table class="listing">'
         f"<tr>{'<th>{}</th>' * len(header)}</tr>{f'<tr>{row}</tr>' * len(shown)}</table></div>",

@@ -124,11 +124,12 @@ class Bench:
         numbers = {label: number for number, label in enumerate(self.classes)}
         self.snippets = [each for each in self.pool.usable if each.web_label in numbers]
         self.truth = np.array([numbers[document.label] for document in split.test], np.intp)
-        self.redactor = Redactor(split.examples, [snippet.text for snippet in self.snippets])
+        snippets, reader = [snippet.text for snippet in self.snippets], split.examples.reader
+        self.redactor = Redactor(split.examples, snippets, reader)
         self._materials = Materials(
             examples=split.examples,
-            texts=RunBatch(split.examples.texts, "examples", emit),
-            snippets=RunBatch((snippet.text for snippet in self.snippets), "snippets", emit),
+            texts=RunBatch(split.examples.texts, "examples", emit).read_by(reader),
+            snippets=RunBatch(snippets, "snippets", emit).read_by(reader),
             web_labels=np.array([numbers[each.web_label] for each in self.snippets], np.intp),
             settings=Settings(),
             emit=emit,

@@ -19,7 +19,7 @@ from pages.example_input import (
 from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
 from pages.reading import upload
 from pages.recipe import setting
-from pages.widgets import heading, notice, section, showing_problems, small_print
+from pages.widgets import heading, notice, section, showing_problems, small_print, text_table
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.corpus.table import Table
@@ -77,6 +77,16 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
             label = f"Remove {counted(len(selected), 'ticked row')}"
             button(label, remove, f"remove-rows-{stored.id}")
         table_removal(project, "examples", "Remove all")
+
+
+def reading_section(corpus: Corpus) -> None:
+    if texts := corpus.read_otherwise(PREVIEW_ROWS):
+        with st.expander("See the texts as Webst reads them", icon=":material/visibility:"):
+            st.caption(
+                "Markup, quoted replies, signatures and sentences that many texts share are set "
+                "aside. Your file stays as it is."
+            )
+            text_table(["As read", "As given"], [(read, given) for given, read in texts.items()])
 
 
 def compare_features() -> None:
@@ -190,6 +200,7 @@ if project.editable:
 if examples_table:
     examples_section(examples_table, read)
 if read:
+    reading_section(read)
     classes_section()
     if project.state.settings.kind == "topic" or read.descriptions:
         extras_section(read)

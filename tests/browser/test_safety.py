@@ -142,3 +142,24 @@ def test_a_relabel_is_retrained_and_the_threshold_is_downloaded(dashboard, encod
     wait_until(lambda: fresh(project).state.threshold == 0.95)
     dashboard.settle()
     assert load_model(dashboard.download("Download model.webst")).description.threshold == 0.95
+
+
+def test_a_table_with_two_readings_is_a_question_and_mail_is_shown_as_read(dashboard, tmp_path):
+    rows = [
+        f"<p>The {thing} on the second floor is broken</p>,{'ab'[at % 2]},{'xyz'[at % 3]}"
+        for at, thing in enumerate(["lift", "door", "lamp", "desk", "sink", "fan", "tap", "bin"])
+    ]
+    (file := tmp_path / "mail.csv").write_text("\n".join(["text,topic,sentiment", *rows]))
+    dashboard.start()
+    dashboard.upload("A table in which", file)
+    dashboard.sees("Which column of mail.csv holds the labels?")
+    dashboard.press("Cancel")
+    assert Projects().all() == []
+    dashboard.upload("A table in which", file)
+    dashboard.double_click("Choose", gap=0)
+    dashboard.at("Corpus")
+    (project,) = Projects().all()
+    assert project.corpus().classes == ["a", "b"]
+    dashboard.page.get_by_text("See the texts as Webst reads them").click()
+    cell = dashboard.page.locator(".listing td").first
+    expect(cell).to_have_text("The lift on the second floor is broken")

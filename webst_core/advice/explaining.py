@@ -10,6 +10,7 @@ from webst_core.advice.likeness import likeness
 from webst_core.events import ignore
 from webst_core.learning.model import Model, word_features
 from webst_core.text.batch import Batch, RunBatch
+from webst_core.text.polarity import EMOJI
 from webst_core.text.stems import zipf
 from webst_core.text.tokens import UNSPACED, fold, words_of
 
@@ -20,8 +21,9 @@ _MOST_COMPARED, _NEAREST = 2000, 3
 
 def driving_words(model: Model, text: str) -> dict[str, float]:
     """How far the predicted class's lead falls without each word, where the most is 1."""
-    language, text = model.description.language, text[:_READ_CHARACTERS]
-    words = list(dict.fromkeys(words_of(text, language)))
+    language, text = model.description.language, model.read(Batch([text])).texts[0]
+    text = text[:_READ_CHARACTERS]
+    words = list(dict.fromkeys([*words_of(text, language), *EMOJI.findall(text)]))
     (scores,) = model.scores(Batch([text]))
     towards = np.eye(len(scores))[scores.argmax()] - 1 / len(scores)
     # Each try runs the encoder, so only the likeliest words are tried.
@@ -41,7 +43,7 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
 
 def _word_pattern(word: str) -> regex.Pattern[str]:
     alone = r"(?<![\p{L}\p{M}])" + regex.escape(word) + r"(?![\p{L}\p{M}])"
-    return regex.compile(regex.escape(word) if UNSPACED.match(word) else alone)
+    return regex.compile(regex.escape(word) if UNSPACED.match(word) or EMOJI.match(word) else alone)
 
 
 class Neighbours(Generic[Item]):

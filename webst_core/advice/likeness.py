@@ -9,6 +9,7 @@ from webst_core.text.batch import Batch
 
 def likeness(model: Model, texts: Batch, others: Batch) -> NDArray[np.float32]:
     """Cosines: a row for each of `texts`. Embeddings are measured from the mean of `others`."""
+    texts, others = model.read(texts), model.read(others)
     if encoder := model.encoder():
         centre = others.embeddings(encoder).mean(axis=0) if len(others) > 2 else 0
         left, right = (batch.embeddings(encoder) - centre for batch in (texts, others))

@@ -53,6 +53,7 @@ def inspect(
     table = read_table(file, Header(header_rows))
     chosen = Columns.of(text_column, label_column).resolve(table)
     corpus = corpus_from_table(table, Columns.of(chosen.texts, chosen.label), language)
+    as_read = list(map(corpus.reader.message, corpus.texts)) if rows else []
     if as_json:
         summary = {
             "documents": len(corpus.documents),
@@ -62,8 +63,9 @@ def inspect(
             **columns_used(chosen),
             "notes": corpus.notes,
         }
-        listed = {"rows": [document._asdict() for document in corpus.documents]} if rows else {}
-        print_json(summary | listed)
+        if rows:
+            summary |= {"rows": [each._asdict() for each in corpus.documents], "as_read": as_read}
+        print_json(summary)
         return
     print_lines(
         f"{len(corpus.documents):,} documents in {len(corpus.classes)} classes; "
@@ -75,7 +77,7 @@ def inspect(
         [(k, s.documents, s.words, s.distinct_words) for k, s in class_statistics(corpus).items()],
     )
     if rows:
-        print_table(["Text", "Label"], corpus.documents)
+        print_table(["Text, as read", "Label"], list(zip(as_read, corpus.labels, strict=True)))
 
 
 @app.command()

@@ -17,6 +17,7 @@ from webst_core.corpus.table import Table, cell_text
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.text.language import check_language, detect_language, mixes_languages
+from webst_core.text.reader import Reader
 from webst_core.text.tokens import text_key
 
 
@@ -56,6 +57,15 @@ class Corpus(Record):
     @property
     def all_english(self) -> bool:
         return self.language == "en" and not mixes_languages(self.texts)
+
+    @property
+    def reader(self) -> Reader:
+        return Reader.of(self.documents, self.unlabelled, self.language)
+
+    def read_otherwise(self, among_first: int) -> dict[str, str]:
+        """Each text that has a part set aside, with what is read of it."""
+        reader, texts = self.reader, [*self.texts, *self.unlabelled][:among_first]
+        return {text: read for text in texts if (read := reader.message(text)) != text}
 
     @property
     def class_numbers(self) -> list[int]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from webst_core.records import Record
+from webst_core.text.reader import Reader
 from webst_core.text.tokens import terms_of
 
 
@@ -50,8 +51,9 @@ def copies_of(originals: Iterable[str], candidates: Sequence[str]) -> frozenset[
 
 @lru_cache(maxsize=8)  # a change of recipe splits the same texts again
 def _copies(originals: frozenset[str], candidates: tuple[str, ...]) -> frozenset[int]:
-    theirs = list(map(_hashed_words, originals))
-    ours, whole = list(map(_hashed_words, candidates)), set(theirs)
+    reader = Reader.of((), [*originals, *candidates])  # a common banner makes no copy
+    theirs = [_hashed_words(text, reader) for text in originals]
+    ours, whole = [_hashed_words(text, reader) for text in candidates], set(theirs)
     copies = {at for at, words in enumerate(ours) if words in whole}
     for rule in (_EXCERPT, _REWORDED):
         copies.update(_overlapping(theirs, ours, rule)[1].tolist())
@@ -67,7 +69,8 @@ def later_copies(texts: Sequence[str]) -> set[int]:
 
 
 @lru_cache(maxsize=30_000)  # the draws of an experiment meet the same texts again and again
-def _hashed_words(text: str) -> bytes:
+def _hashed_words(text: str, reader: Reader | None = None) -> bytes:
+    text = reader.message(text) if reader else text
     return np.array(list(map(hash, terms_of(text) or [text.strip()])), np.int64).tobytes()
 
 

@@ -12,11 +12,12 @@ from webst_core.learning.recipes import recipe_for, snippets_wanted
 from webst_core.queries.plan import Plan
 from webst_core.sources.fetching import estimated_seconds, planned_requests
 from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.text.pooling import MOST_PASSAGES
 
 # Seconds of one core, measured on a small server.
 _START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 6e-4, 2e-6, 0.018
 _READ_CHARACTER = {"topic": 3e-7, "authorship": 2e-6}
-_SNIPPET_CHARACTERS, _ENOUGH_TO_PLAN = 300, 30
+_SNIPPET_CHARACTERS, _PASSAGE_CHARACTERS, _ENOUGH_TO_PLAN = 300, 600, 30
 
 
 class Estimate(NamedTuple):
@@ -61,9 +62,10 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
             )
             computing += _TRIAL + fits * (tested + snippets + len(texts)) * _SCORE_TEXT
         if any(map(_encodes, group)):
-            computing, encodes = computing + (snippets + len(texts)) * _ENCODE_TEXT, True
+            computing, encodes = computing + (snippets + _passages(texts)) * _ENCODE_TEXT, True
     if encodes:
-        computing += (len(documents) + len(experiment.corpus.unlabelled)) * _ENCODE_TEXT
+        embedded = [*(document.text for document in documents), *experiment.corpus.unlabelled]
+        computing += _passages(embedded) * _ENCODE_TEXT
     seconds = _START + waiting + computing / local_workers()
     return Estimate(len(trials), requests, seconds if trials else 0)
 
@@ -78,6 +80,10 @@ def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan |
     searches = experiment.source(trial) is not None
     plan = experiment.plan(trial, make_split(few, trial.settings).examples) if searches else None
     return examples.texts, plan
+
+
+def _passages(texts: Sequence[str]) -> int:
+    return sum(min(MOST_PASSAGES, 1 + len(text) // _PASSAGE_CHARACTERS) for text in texts)
 
 
 def _encodes(trial: Trial) -> bool:

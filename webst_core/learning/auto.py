@@ -29,11 +29,13 @@ from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
 from webst_core.text.encoders.encoder import Encoder, open_encoder
 from webst_core.text.matrix import TermMatrix
+from webst_core.text.ngrams import Cut
 
 DEFAULT_ITERATIONS = 5
 WEB_SHARE = 0.8  # the most of the final model that has seen snippets; the rest is the baseline
 WORDS_SHARPNESS = 25  # without an encoder
 TOPIC_BEGINS = 0.45
+_CUT: Cut = "marked_words"
 _EVERYDAY = files(__package__) / "everyday.txt"  # model-written, on no one subject
 NAME_FORMS = {"en": ["{}", "This text is about {}."]}  # a name's embedding is the mean over these
 
@@ -64,7 +66,8 @@ class AutoTrainer:
 
         phrases = list(class_phrases(corpus).values())
         examples = materials.texts
-        own = RunBatch(corpus.unlabelled, "unlabelled texts", emit)
+        self._reader = examples.reader
+        own = RunBatch(corpus.unlabelled, "unlabelled texts", emit).read_by(examples.reader)
         names = Batch(phrases)
         self._letter_runs = self._encoder is None and corpus.language != "en"
         batches = (examples, own, names, self._snippets)
@@ -72,7 +75,7 @@ class AutoTrainer:
         if not (self._vocabulary or self._encoder):
             raise InputError("The examples hold no words: there is nothing to learn from.")
         self._examples = self._views(examples)
-        self._stem_count = examples.stems(corpus.language).values.nnz
+        self._stem_count = examples.stems(corpus.language, cut=_CUT).values.nnz
         own_views = self._views(own)
         self._usual = np.vstack([self._examples.embeddings, own_views.embeddings])
         forms = NAME_FORMS.get(corpus.language, ["{}"])
@@ -127,7 +130,7 @@ class AutoTrainer:
         return batch.embeddings(self._encoder).astype(np.float64)
 
     def _stems(self, batch: Batch) -> TermMatrix:
-        return batch.stems(self._corpus.language, self._letter_runs)
+        return batch.stems(self._corpus.language, self._letter_runs, _CUT)
 
     def _views(self, batch: Batch) -> Views:
         return Views(self._stems(batch).over(self._vocabulary), self._embed(batch))
@@ -174,6 +177,8 @@ class AutoTrainer:
             classes=tuple(self._corpus.classes),
             vocabulary=tuple(self._vocabulary[at] for at in used),
             features="stems_and_runs" if self._letter_runs else "weighted_stems",
+            cut=_CUT,
+            reader=self._reader,
             encoder=self._encoder.name if self._encoder else None,
         )
         model = Model(description, sharpness * linear.words.T[used], sharpness * linear.bias)

@@ -16,9 +16,10 @@ from webst_core.learning.card import Card
 from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.records import Record
 from webst_core.text.batch import Batch
-from webst_core.text.encoders.encoder import Encoder, open_encoder
+from webst_core.text.encoders.encoder import Embeddings, Encoder, open_encoder
 from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
+from webst_core.text.reader import Reader
 from webst_core.text.stems import real_words
 from webst_core.text.tokens import stop_words
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Features = Literal["counts", "unit_counts", "weighted_stems", "stems_and_runs", "root_shares"]
 
+_CLEAR_PASSAGES, _ON_TOPIC = 2, 8  # how much each quality raises a passage's weight
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
 
 
@@ -41,6 +43,7 @@ class Description(Record):
     vocabulary: tuple[str, ...]
     features: Features
     cut: Cut = "words"
+    reader: Reader | None = None  # formats 1 and 2 read a text as it is, and embed its opening
     encoder: str | None = None
     off_topic_below: float | None = None  # for an embedding's product with `topic_direction`
     threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
@@ -99,17 +102,34 @@ class Model:
         return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
 
     def scores(self, batch: Batch) -> Floats:
+        batch = self.read(batch)
         scores = word_features(batch, self.description) @ self.weights + self.bias
         if encoder := self.encoder():
-            scores += batch.embeddings(encoder) @ self.embedding_weights
+            scores += self._embeddings(batch, encoder) @ self.embedding_weights
         return np.asarray(scores)
+
+    def read(self, batch: Batch) -> Batch:
+        return batch.read_by(self.description.reader)
+
+    def _embeddings(self, batch: Batch, encoder: Encoder) -> Embeddings:
+        """A long text's passages count by how clearly each points to one class, and by how much
+        more it resembles the user's texts than everyday talk."""
+        passages = batch.passages(encoder)
+        if passages.are_whole_texts:
+            return passages.vectors
+        scores = passages.vectors @ self.embedding_weights + self.bias
+        leads = scores.max(axis=1) - scores.mean(axis=1)
+        direction = self.topic_direction
+        on_topic = passages.vectors @ direction / (direction @ direction + 1e-3)
+        return passages.pooled((leads + 1e-3) ** _CLEAR_PASSAGES * np.exp(_ON_TOPIC * on_topic))
 
     def has_evidence(self, batch: Batch) -> NDArray[np.bool_]:
         """Whether a text has a telling word that the vocabulary or the encoder knows."""
+        batch = self.read(batch)
         known = np.diff(word_features(batch, self.description).indptr) > 0
         if self.description.features in ("weighted_stems", "stems_and_runs"):
             language, encoder = self.description.language, self.encoder()
-            counts, common = batch.terms(language), stop_words(language)
+            counts, common = batch.terms(language, self.description.cut), stop_words(language)
             if encoder:
                 words = real_words(list(counts.columns), language, not encoder.english_only)
                 known |= np.diff(counts.over(words).indptr) > 0
@@ -121,7 +141,9 @@ class Model:
         least, encoder = self.description.off_topic_below, self.encoder()
         if least is None or encoder is None:
             return np.zeros(len(batch), bool)
-        return np.asarray(batch.embeddings(encoder) @ self.topic_direction < least)
+        return np.asarray(
+            self._embeddings(self.read(batch), encoder) @ self.topic_direction < least
+        )
 
     def encoder(self) -> Encoder | None:
         if self.description.encoder is None:
@@ -139,7 +161,9 @@ class Model:
 def term_matrix(batch: Batch, description: Description) -> TermMatrix:
     """Every term that such a model could know of these texts."""
     if description.features in ("weighted_stems", "stems_and_runs"):
-        return batch.stems(description.language, description.features == "stems_and_runs")
+        return batch.stems(
+            description.language, description.features == "stems_and_runs", description.cut
+        )
     return batch.terms(description.language, description.cut)
 
 

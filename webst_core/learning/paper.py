@@ -39,7 +39,7 @@ class PaperTrainer:
         self.warnings: list[str] = []
         self.trust: dict[str, ClassTrust] = {}
 
-        self._cut = _cut_of(settings.features)
+        self._cut, self._reader = _cut_of(settings.features), materials.texts.reader
         counted = [
             batch.terms(self._language, self._cut) for batch in (materials.texts, self._snippets)
         ]
@@ -64,6 +64,7 @@ class PaperTrainer:
             vocabulary=tuple(self._terms[kept].tolist()),
             features="counts" if self._learner == "nb" else "unit_counts",
             cut=self._cut,
+            reader=self._reader,
         )
         if self._learner == "nb":
             members = membership(labels, len(self._classes))

@@ -19,6 +19,7 @@ from webst_core.queries.privacy import addresses_in, without_addresses
 from webst_core.text.batch import Batch
 from webst_core.text.language import language_name
 from webst_core.text.lexicon import dictionary, known_names
+from webst_core.text.reader import Reader
 from webst_core.text.stems import has_word_list, zipfs
 from webst_core.text.tokens import UNSPACED, fold, stop_words, terms_of
 
@@ -26,11 +27,12 @@ _TERM = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED.pattern}]+", regex.
 
 
 class Redactor:
-    def __init__(self, examples: Corpus, snippets: Sequence[str]) -> None:
-        self._language, self._snippets = examples.language, snippets
-        own = [*examples.texts, *examples.unlabelled]
+    def __init__(self, examples: Corpus, snippets: Sequence[str], reader: Reader | None) -> None:
+        self._language, self._snippets, self._reader = examples.language, snippets, reader
+        given = [*examples.texts, *examples.unlabelled]
+        own = Batch(given).read_by(reader).texts
         self._own = _Texts(own, self._language)
-        self._private = self._unknown(self._own.used_once) | self._address_words(own)
+        self._private = self._unknown(self._own.used_once) | self._address_words({*given, *own})
         # Names and descriptions are written for the model to know.
         phrases = class_phrases(examples)
         self._phrases = [
@@ -70,7 +72,7 @@ class Redactor:
     @cached_property
     def _blanked_snippets(self) -> Batch:
         """They too may be the user's texts, from a collection on this machine."""
-        snippets = _Texts(self._snippets, self._language)
+        snippets = _Texts(Batch(self._snippets).read_by(self._reader).texts, self._language)
         return Batch(snippets.without(self._private | self._unknown(snippets.used_once)))
 
     def _unknown(self, words: list[str]) -> set[str]:

@@ -57,6 +57,7 @@ class StyleTrainer:
             vocabulary=tuple(vocabulary),
             features="root_shares",
             cut="style",
+            reader=materials.texts.reader,
         )
         self._trust = self._judge_snippets(materials.web_labels)
         self.trust = self._trust.by_class(corpus.classes, materials.web_labels)

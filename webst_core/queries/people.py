@@ -13,6 +13,7 @@ import regex
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.text.lexicon import CAPITALISES_NOUNS, dictionary, known_names
+from webst_core.text.markup import without_markup
 from webst_core.text.stems import zipf
 from webst_core.text.tokens import fold, stop_words, words_of
 
@@ -37,7 +38,7 @@ def people_named(examples: Corpus) -> frozenset[str]:
     """In the examples, and in the classes' names and descriptions."""
     # A class called "drupal" is no text that was typed without capitals.
     phrases = (f"A: {phrase}" for phrase in class_phrases(examples).values())
-    return names_in((*examples.texts, *phrases), examples.language)
+    return names_in((*map(without_markup, examples.texts), *phrases), examples.language)
 
 
 @lru_cache(maxsize=4)  # each edit plans from the same examples again

@@ -19,7 +19,7 @@ class WordStatistics:
     """Arrays have a row for each class and a column for each word, both in sorted order."""
 
     def __init__(self, corpus: Corpus, keep_stop_words: bool = False) -> None:
-        self.batch = batch = Batch(corpus.texts)
+        self.batch = batch = Batch(corpus.texts).read_by(corpus.reader)
         self.classes = corpus.classes
         dropped = frozenset() if keep_stop_words else stop_words(corpus.language)
         self.vocabulary = [
@@ -32,7 +32,9 @@ class WordStatistics:
         self.frequency: NDArray[np.float64] = (members @ counts).toarray()
         self.gain = information_gain(members, counts)
         totals = dict(zip(self.vocabulary, self.frequency.sum(axis=0).tolist(), strict=True))
-        private = private_words(corpus.texts, corpus.language, lambda word: totals.get(word, 0))
+        given = set(corpus.texts)
+        texts = [*corpus.texts, *(text for text in batch.texts if text not in given)]
+        private = private_words(texts, corpus.language, lambda word: totals.get(word, 0))
         # An encoded attachment is no word to search with either.
         self.searchable = np.array(
             [len(word) <= _LONGEST_WORD and word not in private for word in self.vocabulary], bool

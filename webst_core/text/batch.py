@@ -1,23 +1,40 @@
-"""Texts that are tokenised and embedded once, however many models read them."""
+"""Texts that are read, tokenised and embedded once, however many models use them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 
 from webst_core.events import Emit, Working
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import CUTS, Cut
+from webst_core.text.pooling import Passages, passages_to_encode
+from webst_core.text.reader import Reader
 from webst_core.text.stems import weigh_stems, with_letter_runs
 
 
 class Batch:
     def __init__(self, texts: Iterable[str]) -> None:
-        self.texts = list(texts)
+        self._hold(texts, None)
+
+    def _hold(self, texts: Iterable[str], reader: Reader | None) -> None:
+        self.texts, self.reader = list(texts), reader
+        self._read: dict[Reader, Batch] = {}
         self._terms: dict[tuple[str, Cut], TermMatrix] = {}
-        self._stems: dict[tuple[str, bool], TermMatrix] = {}
-        self._embeddings: dict[Encoder, Embeddings] = {}
+        self._stems: dict[tuple[str, bool, Cut], TermMatrix] = {}
+        self._passages: dict[Encoder, Passages] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def read_by(self, reader: Reader | None) -> "Batch":
+        """Texts that have been read are not read again."""
+        if reader is None or self.reader is not None:
+            return self
+        if reader not in self._read:
+            read = copy(self)
+            read._hold(map(reader.message, self.texts), reader)
+            self._read[reader] = read
+        return self._read[reader]
 
     def terms(self, language: str, cut: Cut = "words") -> TermMatrix:
         if (language, cut) not in self._terms:
@@ -25,31 +42,42 @@ class Batch:
             self._terms[language, cut] = TermMatrix.count(cutter(t, language) for t in self.texts)
         return self._terms[language, cut]
 
-    def stems(self, language: str, letter_runs: bool = False) -> TermMatrix:
-        if (language, letter_runs) not in self._stems:
-            counts = self.terms(language)
-            self._stems[language, letter_runs] = (
-                with_letter_runs(self.stems(language), counts, language)
-                if letter_runs
-                else weigh_stems(counts, language)
-            )
-        return self._stems[language, letter_runs]
+    def stems(self, language: str, letter_runs: bool = False, cut: Cut = "words") -> TermMatrix:
+        key = (language, letter_runs, cut)
+        if key in self._stems:
+            return self._stems[key]
+        if letter_runs:
+            stems = self.stems(language, cut=cut)
+            self._stems[key] = with_letter_runs(stems, self.terms(language), language)
+        else:
+            self._stems[key] = weigh_stems(self.terms(language, cut), language)
+        return self._stems[key]
 
     def rows(self, positions: list[int]) -> "Batch":
         """Some of the texts, with all that has been worked out for them."""
         part = Batch(self.texts[at] for at in positions)
+        part.reader = self.reader
         part._terms = {key: each.rows(positions) for key, each in self._terms.items()}
         part._stems = {key: each.rows(positions) for key, each in self._stems.items()}
-        part._embeddings = {key: each[positions] for key, each in self._embeddings.items()}
+        part._passages = {key: each.rows(positions) for key, each in self._passages.items()}
         return part
 
-    def embeddings(self, encoder: Encoder) -> Embeddings:
-        if encoder not in self._embeddings:
-            self._embeddings[encoder] = self._embed(encoder)
-        return self._embeddings[encoder]
+    def passages(self, encoder: Encoder) -> Passages:
+        """Of a text that no reader has read, only the opening."""
+        if encoder not in self._passages:
+            chosen = [
+                passages_to_encode(text, self.reader.language) if self.reader else [text]
+                for text in self.texts
+            ]
+            vectors = self._embed(encoder, [passage for each in chosen for passage in each])
+            self._passages[encoder] = Passages.of(vectors, list(map(len, chosen)))
+        return self._passages[encoder]
 
-    def _embed(self, encoder: Encoder) -> Embeddings:
-        return encoder.encode(self.texts)
+    def embeddings(self, encoder: Encoder) -> Embeddings:
+        return self.passages(encoder).mean
+
+    def _embed(self, encoder: Encoder, texts: Sequence[str]) -> Embeddings:
+        return encoder.encode(texts)
 
 
 class RunBatch(Batch):
@@ -59,8 +87,8 @@ class RunBatch(Batch):
         super().__init__(texts)
         self._message, self._emit = f"Encoding the {name}", emit
 
-    def _embed(self, encoder: Encoder) -> Embeddings:
+    def _embed(self, encoder: Encoder, texts: Sequence[str]) -> Embeddings:
         def report(done: int, total: int) -> None:
             self._emit(Working(message=self._message, done=done, total=total))
 
-        return encoder.encode_cached(self.texts, report)
+        return encoder.encode_cached(texts, report)

@@ -9,6 +9,7 @@ import babel
 import stopwordsiso
 
 from webst_core.errors import InputError
+from webst_core.text.reader import unwrapped
 from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import stop_words, words_of
 
@@ -61,7 +62,12 @@ def is_foreign(text: str, language: str) -> bool:
 
 def _sample(texts: Iterable[str]) -> list[str]:
     ordered = sorted(texts)
-    return [text[:_SAMPLE_CHARACTERS] for text in ordered[:: len(ordered) // _SAMPLE_TEXTS + 1]]
+    return list(map(_opening, ordered[:: len(ordered) // _SAMPLE_TEXTS + 1]))
+
+
+@lru_cache(maxsize=4 * _SAMPLE_TEXTS)
+def _opening(text: str) -> str:
+    return unwrapped(text)[:_SAMPLE_CHARACTERS]
 
 
 @lru_cache(maxsize=4 * _SAMPLE_TEXTS)

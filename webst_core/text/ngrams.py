@@ -1,13 +1,16 @@
-"""The ways to cut a text into terms, for authorship (section 6 of the method)."""
+"""The ways to cut a text into terms. The n-grams are for authorship (section 6 of the method)."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 import regex
 
+from webst_core.text.polarity import marked_words
 from webst_core.text.tokens import fold, words_of
 
-Cut = Literal["words", "word_1_2", "word_1_3", "word_2", "word_3", "characters", "style"]
+Cut = Literal[
+    "words", "marked_words", "word_1_2", "word_1_3", "word_2", "word_3", "characters", "style"
+]
 LETTERS, WORDS = "c ", "w "  # what a style term begins with
 
 # How a file was typed or saved says nothing about its author.
@@ -36,6 +39,7 @@ def _style(text: str, language: str) -> list[str]:
 
 CUTS: dict[Cut, Callable[[str, str], list[str]]] = {
     "words": words_of,
+    "marked_words": marked_words,
     "word_1_2": lambda text, language: _runs(words_of(text, language), (1, 2)),
     "word_1_3": lambda text, language: _runs(words_of(text, language), (1, 2, 3)),
     "word_2": lambda text, language: _runs(words_of(text, language), (2,)),

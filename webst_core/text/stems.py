@@ -14,6 +14,7 @@ from scipy import sparse
 
 from webst_core.text.language import language_name
 from webst_core.text.matrix import TermMatrix, unit_rows
+from webst_core.text.polarity import EMOJI, NEGATED
 from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import UNSPACED, fold, stop_words
 
@@ -23,6 +24,7 @@ _FREQUENCY_LIST = {"hr": "sh", "no": "nb", "tl": "fil"}
 # distance below the top, and all rare words weigh the same.
 _ZIPF_TOP, _ZIPF_RARE = 7.5, 4.0
 _ZIPF_UNKNOWN, _ZIPF_PART = 2.0, 3.3
+_ZIPF_TURNED = 4.5
 _SHORTEST_PART, _LONGEST_PART = 4, 14
 _RUN = "#"  # sorts before every stem
 _FOLDED = ("ar", "fa", "hi", "ur")  # wordfreq keeps marks that `fold` takes out
@@ -123,17 +125,27 @@ def _rarity(commonness: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(_ZIPF_TOP - commonness.clip(_ZIPF_RARE, _ZIPF_TOP))
 
 
+def _stands_alone(character: str) -> bool:
+    return bool(UNSPACED.match(character) or EMOJI.match(character))
+
+
 def weigh_stems(counts: TermMatrix, language: str) -> TermMatrix:
     """Rows of unit length, each of which depends on its own text alone."""
-    words = list(counts.columns)
+    words = [term.removeprefix(NEGATED) for term in counts.columns]
     commonness, owners, pieces = zipfs(words, language), list(range(len(words))), words.copy()
     for at in np.flatnonzero(commonness <= _ZIPF_UNKNOWN).tolist():
         for part in _parts(words[at], language) if len(words[at]) >= _SHORTEST_PART + 2 else ():
             owners.append(at)
             pieces.append(part)
     rarity = _rarity(np.concatenate([commonness, zipfs(pieces[len(words) :], language)]))
-    kept = (rarity > 0) & np.array([len(p) > 1 or bool(UNSPACED.match(p)) for p in pieces], bool)
+    kept = (rarity > 0) & np.array([len(p) > 1 or _stands_alone(p) for p in pieces], bool)
     stems = stems_of(compress(pieces, kept.tolist()), language)
+    # A rare word tells its topic even when it is denied. A common one, like "good", turns round.
+    negated = np.zeros(len(pieces), bool)
+    negated[: len(words)] = [term[0] == NEGATED for term in counts.columns]
+    negated[: len(words)] &= commonness > _ZIPF_TURNED
+    for at in np.flatnonzero(negated[kept]).tolist():
+        stems[at] = NEGATED + stems[at]
     columns = {each: at for at, each in enumerate(sorted(dict.fromkeys(stems)))}
     places = np.array(owners, np.int32)[kept], np.array(list(map(columns.get, stems)), np.int32)
     # One product sums two things: the occurrences, and as the imaginary part, their rarity.

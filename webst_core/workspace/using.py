@@ -33,6 +33,7 @@ _KEPT_CLASSIFICATIONS = 5
 
 class Explanation(NamedTuple):
     prediction: Prediction
+    as_read: str
     chances: dict[str, float]  # the likeliest first
     words: dict[str, float]
     examples: list[Document]
@@ -45,8 +46,9 @@ def _neighbours(
 ) -> tuple[Neighbours[Document], Neighbours[tuple[Snippet, Fate]]]:
     model, examples = run.model(arm), run.request().split.examples
     taken = taken_snippets(run.pool(), run.fates(arm))
+    as_read = model.read(Batch(examples.texts)).texts
     return (
-        Neighbours(model, examples.documents, examples.texts),
+        Neighbours(model, list(map(Document, as_read, examples.labels)), examples.texts),
         Neighbours(model, taken, [snippet.text for snippet, _ in taken]),
     )
 
@@ -65,13 +67,15 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
 def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
     model, batch = run.model(arm), Batch([text])
     (prediction,) = model.predictions(batch)
+    (as_read,) = model.read(batch).texts
     if not prediction.confidence:
-        return Explanation(prediction, {}, {}, [], [])
+        return Explanation(prediction, as_read, {}, {}, [], [])
     chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
     examples, snippets = _neighbours(run, arm)
     with caching_for(run.access.project):
         return Explanation(
             prediction,
+            as_read,
             dict(sorted(chances, key=lambda pair: -pair[1])),
             driving_words(model, text),
             examples.nearest(text),
@@ -84,7 +88,8 @@ def model_file(run: JobFolder, arm: Arm, threshold: float, with_examples: bool) 
     if with_examples:
         return model_bytes(model, examples.documents)
     # A run that was stored in format 1 or 2 still has private words in its models.
-    redactor = Redactor(examples, [snippet.text for snippet in run.pool().usable])
+    snippets = [snippet.text for snippet in run.pool().usable]
+    redactor = Redactor(examples, snippets, model.description.reader)
     return model_bytes(redactor.redact(model, took_snippets=True))
 
 
