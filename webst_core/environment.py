@@ -50,6 +50,7 @@ class Environment(BaseSettings):
     oidc_issuer: str = ""
     oidc_client_id: str = ""
     oidc_client_secret: SecretStr = SecretStr("")
+    oidc_trusted_domains: Addresses = ()  # whose addresses need no proof from the provider
     allow: Addresses = ()
     operators: Addresses = ()
     demo: bool = False

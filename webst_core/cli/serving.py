@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 from typer import Option
+
+from webst_core.cli.output import print_lines
 
 
 def serve(
@@ -16,7 +18,10 @@ def serve(
     demo: Annotated[
         bool, Option("--demo", help="Let anyone in, to small, private and temporary projects.")
     ] = False,
-) -> NoReturn:
+    check: Annotated[
+        bool, Option("--check", help="Test the settings and the sign-in provider, and exit.")
+    ] = False,
+) -> None:
     """Start the dashboard, by default on this machine only."""
     from webst_core.corpus.limits import max_file_bytes
     from webst_core.environment import PACKAGE, environment
@@ -24,6 +29,12 @@ def serve(
 
     if demo:
         os.environ["WEBST_DEMO"] = "1"
+    if check:
+        from webst_core.hosting.checking import check_server
+
+        for line in check_server(host):
+            print_lines(line)
+        return
     check_setup(host)
     installed = PACKAGE / "_app" / "app.py"
     app = installed if installed.exists() else PACKAGE.parent / "app.py"

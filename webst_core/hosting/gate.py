@@ -22,7 +22,7 @@ from webst_core.workspace.team.access import LOCAL, VISITOR_PREFIX, User, is_wel
 
 USER_HEADER = "x-webst-user"
 COOKIE = "webst_session"
-_OPEN = ("/sign-in", "/sign-in/callback", "/signed-out", "/_stcore/health")
+_OPEN = ("/sign-in", "/sign-in/callback", "/sign-out", "/signed-out", "/_stcore/health")
 # Streamlit serves /media to whoever has the address. Webst has its own downloads.
 _CLOSED = ("/media/", "/_stcore/metrics", "/_stcore/agent", "/auth/", "/oauth2callback")
 _HEADERS = {"X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}

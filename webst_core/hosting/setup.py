@@ -25,6 +25,10 @@ def allowed_hosts() -> list[str]:
     return [*LOOPBACK_NAMES, *filter(None, [public])]
 
 
+def discovery_url() -> str:
+    return f"{environment().oidc_issuer.rstrip('/')}/.well-known/openid-configuration"
+
+
 def check_setup(host: str = "127.0.0.1") -> None:
     settings = environment()
     if settings.demo and settings.oidc_issuer:

@@ -1,6 +1,7 @@
 """Who a user is, and what they may do."""
 
 import math
+import re
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from webst_core.workspace.database import Lately, connect
 Standing = Literal["viewer", "editor", "owner"]
 _RANKS: tuple[Standing, ...] = ("viewer", "editor", "owner")
 VISITOR_PREFIX = "visitor "  # no address holds a space
+_ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]+@[\w-]+(\.[\w-]+)*", re.ASCII)
 NOT_FOUND = "This project does not exist, or is not shared with you."
 
 
@@ -30,11 +32,15 @@ LOCAL = User("")  # whoever uses a dashboard without sign-in
 SYSTEM = User("*")  # workers and commands, which can read the files anyway
 
 
+def is_address(text: str) -> bool:
+    return len(text) <= 254 and bool(_ADDRESS.fullmatch(text))
+
+
 def is_allowed(address: str) -> bool:
     """By the operator's list, in which a domain may be written with or without its @."""
-    settings, (name, _, domain) = environment(), address.partition("@")
+    settings, domain = environment(), address.partition("@")[2]
     listed = {address, domain, f"@{domain}"} & {*settings.allow, *settings.operators}
-    return bool(name and "@" not in domain and listed)
+    return bool(listed) and is_address(address)
 
 
 def is_welcome(root: Path, user: User) -> bool:
