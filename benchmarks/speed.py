@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -110,9 +111,12 @@ def paper(data: Path, folder: Path) -> Iterator[Row]:
     pool = fetched.changed(snippets=sorted(usable, key=lambda snippet: snippet.id)[:10_000])
     ours, predictions = work_cost(work.paper_arms, split, pool)
     peer, theirs = work_cost(work.plain_paper_arms, split, pool)
-    same = "the same" if predictions == theirs else "OTHER"
+    # They can differ, since only Webst reads entities and leaves out private words.
+    same = fmean(
+        a == b for arm in theirs for a, b in zip(predictions[arm], theirs[arm], strict=True)
+    )
     name = f"`paper` on {len(pool.snippets):,} snippets, against a plain loop"
-    yield _faster(name, ours, peer, f", with {same} predictions")
+    yield _faster(name, ours, peer, f"; {same:.1%} of the predictions agree")
 
 
 def encoder(data: Path, folder: Path) -> Iterator[Row]:

@@ -9,7 +9,8 @@ _SIGNATURE_WORDS = 60
 
 
 def _line(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"^[ \t]*(?:{pattern})[ \t\r]*$", re.IGNORECASE | re.MULTILINE)
+    """Any line but the first. Beginning with a literal makes the search several times quicker."""
+    return re.compile(rf"\n[ \t]*(?:{pattern})[ \t\r]*$", re.IGNORECASE | re.MULTILINE)
 
 
 _WROTE = (
@@ -57,7 +58,7 @@ def own_words(text: str) -> str:
 
 
 def _quoted_lines(text: str) -> str:
-    return _QUOTED.sub("", text) if ">" in text and "\n" in text else text
+    return _QUOTED.sub("", f"\n{text}") if ">" in text and "\n" in text else text
 
 
 def _earlier_messages(text: str) -> str:

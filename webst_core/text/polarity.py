@@ -1,6 +1,5 @@
 """Words with what turns or colours their meaning: a negation before them, and emoji."""
 
-import re
 import unicodedata
 
 import regex
@@ -22,7 +21,8 @@ _NEGATIONS = {
 }
 _NEGATING = {language: frozenset(words.split()) for language, words in _NEGATIONS.items()}
 _REACH = 2  # words
-_CLAUSE_END = re.compile(r"[.,;:!?\n]")
+_CLAUSE_MARKS = ".,;:!?\n"
+_CLAUSE_END = "qxq"  # stands for those marks among the words, and is no language's word
 
 
 def with_emoji_named(text: str) -> str:
@@ -35,10 +35,17 @@ def with_emoji_named(text: str) -> str:
 def marked_words(text: str, language: str) -> list[str]:
     words, negating = words_of(text, language), _NEGATING.get(language, frozenset())
     if not negating.isdisjoint(words):
-        words = []
-        for clause in _CLAUSE_END.split(text):
-            reach = 0
-            for word in words_of(clause, language):
-                words.append(NEGATED + word if reach > 0 and word not in negating else word)
-                reach = _REACH if word in negating else reach - 1
+        words = _with_negation_marked(text, language, negating)
     return words if text.isascii() else words + EMOJI.findall(text)
+
+
+def _with_negation_marked(text: str, language: str, negating: frozenset[str]) -> list[str]:
+    for mark in _CLAUSE_MARKS:  # cutting each clause by itself would take four times as long
+        text = text.replace(mark, f" {_CLAUSE_END} ")
+    words = words_of(text, language)
+    for negation in [at for at, word in enumerate(words) if word in negating]:
+        for at in range(negation + 1, min(negation + 1 + _REACH, len(words))):
+            if words[at] == _CLAUSE_END or words[at] in negating:
+                break
+            words[at] = NEGATED + words[at]
+    return [word for word in words if word != _CLAUSE_END]
