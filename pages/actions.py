@@ -1,22 +1,31 @@
-"""Doing what a control asks. A refusal stays beside that control until it is dealt with."""
+"""Doing what a control asks. The reply stays beside that control until it is dealt with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import streamlit as st
 
-from pages.widgets import notice
-from webst_core.errors import WebstError
+from pages.widgets import Tone, notice, text_table
+from webst_core.errors import BusyError, ConflictError, Versions, WebstError
 from webst_core.sources.gate import ApprovalError
 
 Action = Callable[[], None]
 
 
+class Choice(NamedTuple):
+    label: str
+    work: Callable[[], object]
+
+
 @dataclass
-class _Refusal:
+class _Reply:
     message: str
-    of_input: bool  # what was entered was at fault, so no other change settles it
+    lasting: bool  # what was entered was at fault, or waits, so no other change settles it
+    tone: Tone = "bad"
+    choice: Choice | None = None
+    dismissal: str = "Dismiss"
+    versions: Sequence[Versions] = ()
     seen: bool = False
     drawn: bool = False  # in this run of the page
 
@@ -28,26 +37,47 @@ class Question(NamedTuple):
     proceed: Action
 
 
-def _refusals() -> dict[str, _Refusal]:
-    refusals: dict[str, _Refusal] = st.session_state.setdefault("refusals", {})
-    return refusals
+def _replies() -> dict[str, _Reply]:
+    replies: dict[str, _Reply] = st.session_state.setdefault("replies", {})
+    return replies
 
 
 def attempt(work: Callable[[], object], place: str, of_input: bool = False) -> bool:
-    """Whether the work was done. If not, its refusal waits for `show_refusal(place)`."""
-    refusals = _refusals()
-    refusals.pop(place, None)
+    """Whether the work was done. If not, its refusal waits for `show_reply(place)`."""
+    replies = _replies()
+    replies.pop(place, None)
     try:
         work()
     except ApprovalError as needed:
         st.session_state["question"] = Question(needed, action(work, place))
         return False
     except WebstError as error:
-        refusals[place] = _Refusal(str(error), of_input)
+        replies[place] = _refusal(error, work, of_input)
         return False
-    for settled in [key for key, each in refusals.items() if each.seen and not each.of_input]:
-        del refusals[settled]
+    for settled in [key for key, each in replies.items() if each.seen and not each.lasting]:
+        del replies[settled]
     return True
+
+
+def _refusal(error: WebstError, work: Callable[[], object], of_input: bool) -> _Reply:
+    if isinstance(error, ConflictError) and error.insist:
+        mine = Choice("Use mine", error.insist)
+        return _Reply(str(error), True, "warning", mine, "Keep theirs", error.versions)
+    if isinstance(error, BusyError) and of_input:
+        return _Reply(str(error), True, "warning", Choice("Try again", work))
+    return _Reply(str(error), of_input)
+
+
+def report(place: str, message: str) -> None:
+    _replies()[place] = _Reply(message, False, "good")
+
+
+def confirm(place: str, question: str, choice: Choice) -> None:
+    _replies()[place] = _Reply(question, True, "warning", choice, "Cancel")
+
+
+def awaits_a_choice(place: str) -> bool:
+    return place in _replies() and _replies()[place].choice is not None
 
 
 def action(work: Callable[[], object], place: str, of_input: bool = False) -> Action:
@@ -59,33 +89,51 @@ def action(work: Callable[[], object], place: str, of_input: bool = False) -> Ac
     return callback
 
 
-def show_refusal(place: str) -> None:
-    refusals = _refusals()
-    if (refusal := refusals.get(place)) is None:
+def show_reply(place: str) -> None:
+    replies = _replies()
+    if (reply := replies.get(place)) is None:
         return
 
-    def dismiss() -> None:
-        refusals.pop(place, None)
+    def settle(choice: Choice | None) -> None:
+        if replies.get(place) is reply:  # and not for the second half of a double click
+            del replies[place]
+            if choice:
+                attempt(choice.work, place, of_input=True)
 
-    refusal.seen = refusal.drawn = True
-    with st.container(horizontal=True, gap=None, wrap=False, key=f"refusal-{place}"):
-        notice("bad", refusal.message)
-        st.button("Dismiss", key=f"dismiss-{place}", type="tertiary", on_click=dismiss)
+    reply.seen = reply.drawn = True
+    key = f"{place}-{id(reply)}"
+    if reply.choice is None:
+        with st.container(horizontal=True, gap=None, wrap=False, key=f"reply-{reply.tone}-{place}"):
+            notice(reply.tone, reply.message)
+            st.button(
+                reply.dismissal, f"dismiss-{key}", on_click=settle, args=[None], type="tertiary"
+            )
+        return
+    with st.container(gap="xsmall", key=f"choice-{place}"):
+        notice(reply.tone, reply.message)
+        if reply.versions:
+            text_table(["", "Yours", "Theirs"], reply.versions)
+        with st.container(horizontal=True):
+            st.button(reply.choice.label, f"do-{key}", on_click=settle, args=[reply.choice])
+            st.button(reply.dismissal, f"dismiss-{key}", on_click=settle, args=[None])
 
 
 def begin_page(arrived: bool) -> None:
-    """Leaving a page answers its question with no, and dismisses what was seen there."""
-    refusals = _refusals()
-    for place, refusal in list(refusals.items()):
-        refusal.drawn = False
-        if arrived and refusal.seen:
-            del refusals[place]
+    """Leaving a page answers its question with no, and dismisses what was seen there.
+
+    An edit that clashed with another's stays on every page, until one of the two is chosen.
+    """
+    replies = _replies()
+    for place, reply in list(replies.items()):
+        reply.drawn = False
+        if arrived and reply.seen and not reply.versions:
+            del replies[place]
     if arrived:
         st.session_state.pop("question", None)
 
 
-def show_other_refusals() -> None:
+def show_other_replies() -> None:
     """Those whose control has gone from the page."""
-    for place, refusal in list(_refusals().items()):
-        if not refusal.drawn:
-            show_refusal(place)
+    for place, reply in list(_replies().items()):
+        if not reply.drawn:
+            show_reply(place)

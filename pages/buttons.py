@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.actions import action, show_refusal
+from pages.actions import action, show_reply
 from pages.session import read_only
 from pages.widgets import html, small_print
 
@@ -30,7 +30,7 @@ def button(
             st.button(label, key=key, on_click=action(work, key), disabled=bool(reason), **looks)
             if blocked and not viewing:  # the header tells a viewer once
                 small_print([blocked])
-        show_refusal(key)
+        show_reply(key)
 
 
 def removal(
@@ -50,4 +50,4 @@ def removal(
             html('<p class="passage question">{}</p>', question)
             verb = label.split()[0].lower()
             st.button(f"Yes, {verb}", key=key, type="primary", on_click=action(work, key))
-        show_refusal(key)
+        show_reply(key)

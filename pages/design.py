@@ -36,7 +36,7 @@ def design_form(project: Project) -> Design:
 
     def option(name: str) -> tuple[str, Any, inputs.Save]:
         def save(value: object) -> None:
-            project.update(draft=experiments.draft().changed(**{name: value}))
+            experiments.change_draft(**{name: value})
 
         return f"design-{name}", getattr(design, name), save
 
@@ -99,9 +99,8 @@ def _axis(project: Project, design: Design, name: str) -> None:
 
     def save(picked: list[str]) -> None:
         checked = (plain.with_values(**{name: values.get(each, each)}) for each in picked)
-        draft = Experiments(project).draft()
-        vary = draft.vary | {name: tuple(setup.value(name) for setup in checked)}
-        project.update(draft=draft.changed(vary=vary))
+        vary = design.vary | {name: tuple(setup.value(name) for setup in checked)}
+        Experiments(project).change_draft(vary=vary)
 
     inputs.multiselect(
         _LABELS.get(name, TITLES[name]),

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from pages import jobs
-from pages.actions import action, begin_page, show_other_refusals
+from pages.actions import action, begin_page, show_other_replies
 from pages.approval import ask_if_needed
 from pages.buttons import READ_ONLY
 from pages.navigation import SERVER, STEPS, TOOLS, EndOfPage, Step, keep_heading, link
@@ -51,14 +51,14 @@ def show(page: StreamlitPage, step: Step) -> None:
         keep_heading(step)
         _header(user, project, step)
         _step_indicator(project, step)
-        refusals = st.container(key="refusals")
+        replies = st.container(key="replies")
         with st.container(key="watcher"):
             if project:
                 jobs.keep_up(project, step)
         with st.container(key=f"page-{step.name}"), suppress(EndOfPage), showing_problems():
             page.run()
-        with refusals:
-            show_other_refusals()
+        with replies:
+            show_other_replies()
         if not ask_if_in_doubt() and project:
             ask_if_needed(project)
 

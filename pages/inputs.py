@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeVar, cast
 import pandas as pd
 import streamlit as st
 
-from pages.actions import attempt, show_refusal
+from pages.actions import attempt, show_reply
 from pages.buttons import READ_ONLY
 from pages.session import page_memory, read_only
 from webst_core.errors import InputError
@@ -68,7 +68,7 @@ def _stored(
 
     with st.container(width=width, gap="xsmall"):
         draw(key=widget.key, on_change=on_change, disabled=read_only() and not viewing, **looks)
-        show_refusal(name)
+        show_reply(name)
 
 
 def select(
@@ -165,7 +165,7 @@ def hand_over(
         draw(
             label, key=widget.key, on_change=on_change, disabled=in_project and read_only(), **looks
         )
-        show_refusal(name)
+        show_reply(name)
 
 
 class Form:
@@ -179,7 +179,7 @@ class Form:
     def drawn(self) -> Iterator[None]:
         with st.form(self._widget.key, border=False):
             yield
-        show_refusal(self._name)
+        show_reply(self._name)
 
     def key(self, field: str) -> str:
         return f"{self._widget.key}-{field}"
@@ -217,4 +217,4 @@ def table(
             attempt(partial(save, rows), name, of_input=True)
 
     st.data_editor(frame, key=widget.key, on_change=on_change, hide_index=True, **looks)
-    show_refusal(name)
+    show_reply(name)

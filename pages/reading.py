@@ -82,7 +82,7 @@ def _ask(doubt: _Doubt) -> None:
         title = counted(choice, "header row") if isinstance(choice, int) else choice
         with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
             html('<b>{}</b><br><span class="small-print">{}</span>', title, about)
-            if st.button("Choose", key=f"choice-{error.option}-{number}"):
+            if st.button("Choose", key=f"reading-{error.option}-{number}"):
                 chosen.append(choice)
     if st.button("Cancel", type="tertiary") or chosen:
         # The second half of a double click finds the question gone.

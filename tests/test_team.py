@@ -11,7 +11,7 @@ import pytest
 from tests.helpers import EXAMPLE, approving, run_all_steps, settled, wait_until, webst, webst_json
 from webst_core.caching import project_cache
 from webst_core.corpus.reading import parse_table, read_table
-from webst_core.errors import AccessError, ConflictError, InputError, StorageError
+from webst_core.errors import AccessError, InputError, StorageError
 from webst_core.workspace import history, using
 from webst_core.workspace.archive import export_project, import_project, manifest_of
 from webst_core.workspace.experiments import Experiments
@@ -117,28 +117,6 @@ def test_only_listed_addresses_get_in_or_can_be_shared_with(address):
 def test_a_session_expires():
     project = example()
     assert Projects(User(OWNER, time.time() - 13 * 3600)).get(project.id) is None
-
-
-def test_two_editors_merge_what_differs_and_are_told_of_what_clashes():
-    ours = example()
-    sharing.share(ours, EDITOR, "editor")
-    theirs, stale = (projects_of(EDITOR).get(ours.id) for _ in "12")
-    ours.edit("flood", ours.edits("flood").with_added("levee"))
-    ours.update_settings(seed=1)
-    ours.add_typed("frost", "Ice covered the orchard")
-    for clash in (
-        lambda: stale.update_settings(seed=2),
-        lambda: stale.edit("flood", stale.edits("flood").with_added("dam")),
-        lambda: stale.remove_examples(stale.state.data.examples.id, {0}),
-    ):
-        with pytest.raises(ConflictError):
-            clash()
-    theirs.edit("wildfire", theirs.edits("wildfire").with_added("ember"))
-    assert (theirs.state.settings.seed, len(theirs.corpus().documents)) == (1, 13)
-    assert {c: e.added for c, e in theirs.state.edits.items()} == {
-        "flood": ("levee",),
-        "wildfire": ("ember",),
-    }
 
 
 def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):

@@ -1,8 +1,8 @@
 """Errors whose messages are written for the user: what failed, and what to do next."""
 
 import shlex
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 
 class WebstError(Exception):
@@ -25,8 +25,27 @@ class AccessError(WebstError):
     """This user may not see or change that."""
 
 
+class Versions(NamedTuple):
+    of: str
+    yours: str
+    theirs: str
+
+
 class ConflictError(WebstError):
-    """Someone else changed the same thing first."""
+    """Someone else changed the same thing first. `insist` stores this editor's version instead."""
+
+    def __init__(
+        self,
+        message: str = "Another editor, or another tab, changed this first. Theirs is in use.",
+        versions: Sequence[Versions] = (),
+        insist: Callable[[], object] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.versions, self.insist = versions, insist
+
+
+class BusyError(InputError):
+    """The same request can be made again in a while."""
 
 
 class StorageError(WebstError):

@@ -1,17 +1,19 @@
 """Labelling the few texts that teach the most, and checking the examples that look wrong."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from pages import jobs
-from pages.actions import attempt, show_refusal
+from pages.actions import attempt, awaits_a_choice, show_reply
 from pages.buttons import READ_ONLY, button
 from pages.navigation import CORPUS, SNIPPETS, EndOfPage, link, require_project
 from pages.runs import require_runs
 from pages.widgets import heading, html, notice, section, shortened, small_print, text_table
 from webst_core.advice.advice import Advice
 from webst_core.corpus.corpus import Document
+from webst_core.errors import BusyError
 from webst_core.records import fingerprint
 from webst_core.wording import counted
 from webst_core.workspace.history import PastRun, without_answers
@@ -21,15 +23,25 @@ SHOWN_CHARACTERS = 700
 project = require_project()
 
 
+def saved() -> str:
+    return f"Your {'other ' * awaits_a_choice('answers')}labels are saved."
+
+
 def passage(text: str, note: str) -> None:
     shown = shortened(text, SHOWN_CHARACTERS)
     html('<p class="passage" dir="auto">{}</p><p class="small-print">{}</p>', shown, note)
 
 
-def save(keys: dict[str, str]) -> None:
+def save(keys: dict[str, str], guesses: list[Document]) -> None:
     answers = [Document(text, st.session_state[key] or "") for text, key in keys.items()]
-    if attempt(partial(project.answer, answers), "answers"):
-        attempt(project.retrain, "answers")
+    if attempt(partial(project.answer, answers, guesses), "answers"):
+        attempt(retrain_unless_busy, "answers")
+
+
+def retrain_unless_busy() -> None:
+    """If another editor's run has just begun, the page offers to retrain after it."""
+    with suppress(BusyError):
+        project.retrain()
 
 
 def retrain_button(key: str) -> None:
@@ -59,9 +71,7 @@ def labelling_section(advice: Advice, classes: list[str]) -> None:
         "Worth labelling", "Doubtful texts that each stand for many others. They shape no query."
     )
     if advice.suggestions and not suggestions:
-        notice(
-            "good", "Your labels are saved.", "Retrain to learn from them, and get the next texts."
-        )
+        notice("good", saved(), "Retrain to learn from them, and get the next texts.")
         return
     if not suggestions:
         notice("info", "There are no texts to label.", "Add unlabelled texts, then train again.")
@@ -88,12 +98,12 @@ def labelling_section(advice: Advice, classes: list[str]) -> None:
         st.form_submit_button(
             "Save and retrain",
             type="primary",
-            on_click=partial(save, keys),
+            on_click=partial(save, keys, [Document(e.text, e.predicted) for e in suggestions]),
             disabled=bool(blocked),
             help=blocked,
         )
         small_print([blocked] if blocked else [])
-    show_refusal("answers")
+    show_reply("answers")
 
 
 def suspects_section(advice: Advice, examples: set[Document]) -> None:
@@ -135,7 +145,7 @@ latest = next(each for each in finished if each.job == best)
 jobs.require_corpus(project)
 if (working := project.jobs.active()) and (working.kind == "train" or working.then_train):
     doing = "Retraining." if working.kind == "train" else "Fetching for the changed queries."
-    notice("info", doing, "Your labels are saved. The next texts appear when training is done.")
+    notice("info", doing, f"{saved()} The next texts appear when training is done.")
     jobs.show_activity(project, working)
     if down := jobs.outages_of(project, working):
         notice("warning", down[0].problem)

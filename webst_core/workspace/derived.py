@@ -8,7 +8,7 @@ from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_tex
 from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.corpus.table import Table
-from webst_core.errors import InputError
+from webst_core.errors import ConflictError, InputError
 from webst_core.learning.recipes import recipe_for
 from webst_core.pipeline import plan_with
 from webst_core.queries.people import people_named
@@ -42,7 +42,14 @@ def read_table(folder: Path, table_id: str) -> Table:
     return stored.model_copy(update={"workbook": stored.workbook.changed(content=content)})
 
 
-table = _memoised(read_table)
+@_memoised
+def table(folder: Path, table_id: str) -> Table:
+    try:
+        return read_table(folder, table_id)
+    except FileNotFoundError as error:
+        raise ConflictError(
+            "That table is no longer stored. Another editor may have replaced it: reload the page."
+        ) from error
 
 
 @_memoised

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from webst_core.lab.design import Design, Setup, Trial
 from webst_core.lab.estimate import Estimate, estimate
@@ -14,6 +15,7 @@ from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.workspace.jobs.folder import JobFolder
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.project import Project
+from webst_core.workspace.state import ProjectState
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,14 @@ class Experiments:
         """What it does not vary follows the project's own settings."""
         draft = self._project.state.draft
         return draft.changed(base=self._base) if draft else self.preset(next(iter(PRESETS)))
+
+    def change_draft(self, **changes: Any) -> None:
+        draft = self.draft()
+
+        def as_shown(state: ProjectState) -> ProjectState:
+            return state.changed(draft=(state.draft or draft).changed(base=draft.base))
+
+        self._project.save(self._project.state.changed(draft=draft.changed(**changes)), as_shown)
 
     def cross_validation(self) -> Design:
         return self._fitted(Design(base=self._base, testing="k_fold", draws=1))

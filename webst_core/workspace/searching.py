@@ -17,7 +17,7 @@ from webst_core.sources.registry import (
 )
 from webst_core.sources.source import Sources
 from webst_core.workspace import derived
-from webst_core.workspace.state import ProjectState
+from webst_core.workspace.state import ProjectState, stored_state
 from webst_core.workspace.texts import ProjectTexts
 
 
@@ -58,31 +58,31 @@ class ProjectQueries(ProjectTexts):
     def set_queries(self, label: str, typed: Sequence[tuple[str, float | None]]) -> None:
         for text, _ in typed:
             self._refuse_struck(text)
-        self.edit(label, self.edits(label).with_queries(typed, self.corpus().language))
+        language, seen = self.corpus().language, self.edits(label)
+        planned = [(query.text, query.weight) for query in self.plan().queries[label]]
+
+        def as_shown(state: ProjectState) -> ProjectState:
+            edits = state.edits.get(label, ClassEdits())
+            if seen.queries is None and edits.queries is None:
+                edits = edits.with_queries(planned, language)
+            return state.changed(edits=state.edits | {label: edits})
+
+        mine = self.state.edits | {label: seen.with_queries(typed, language)}
+        self.save(self.state.changed(edits=mine), as_shown)
 
     def _refuse_struck(self, typed: str) -> None:
+        struck = stored_state(self.access).struck
         for word in self._words([typed]):
-            if word in self.state.struck:
+            if word in struck:
                 raise InputError(f"“{word}” is struck out. Take it off that list to search for it.")
 
     def strike(self, typed: Iterable[str]) -> None:
         """Replace the words that no query of this project may hold."""
-        self._replace_words("struck", typed)
+        self.update(struck=self._words(typed))
 
     def release(self, typed: Iterable[str]) -> None:
         """Replace the names that generated queries may hold."""
-        self._replace_words("released", typed)
-
-    def _replace_words(self, name: str, typed: Iterable[str]) -> None:
-        """What another editor has put on the list meanwhile stays there."""
-        seen, wanted = getattr(self.state, name), self._words(typed)
-
-        def change(stored: ProjectState) -> ProjectState:
-            kept = [word for word in getattr(stored, name) if word in wanted or word not in seen]
-            new = [word for word in wanted if word not in seen and word not in kept]
-            return stored.changed(**{name: kept + new})
-
-        self._write(change)
+        self.update(released=self._words(typed))
 
     def _words(self, typed: Iterable[str]) -> list[str]:
         language = self.corpus().language

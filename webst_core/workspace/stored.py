@@ -4,21 +4,24 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from webst_core.corpus.table import Table
-from webst_core.errors import InputError
+from webst_core.errors import ConflictError, InputError
 from webst_core.records import fingerprint, write_atomically
 from webst_core.workspace import derived
 from webst_core.workspace.approvals import Approvals
+from webst_core.workspace.clashes import versions_of
 from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs.folder import Classification
 from webst_core.workspace.jobs.jobs import Jobs
-from webst_core.workspace.merging import merge
+from webst_core.workspace.merging import Clash, merge
 from webst_core.workspace.state import ProjectState, stored_state
 from webst_core.workspace.team.access import Access
 from webst_core.workspace.team.storage import require_room
+
+Change = Callable[[ProjectState], ProjectState]
 
 _UNUSED_SECONDS = 60  # another editor may be about to use a table that has just been written
 
@@ -47,7 +50,35 @@ class StoredProject:
 
     def update(self, **changes: Any) -> None:
         """Others' changes are kept. If one is to the same thing, this raises `ConflictError`."""
-        self._write(lambda stored: merge(self._state, self._state.changed(**changes), stored))
+        self.save(self._state.changed(**changes))
+
+    def save(
+        self,
+        mine: ProjectState,
+        as_shown: Change = lambda state: state,
+        insist: Callable[[], object] | None = None,
+    ) -> None:
+        """Store this editor's version of the state, all but what clashes with another's.
+
+        `as_shown` fills in what the page showed where nothing was stored, such as a guess.
+        """
+        seen, clashes = as_shown(self._state), list[Clash]()
+
+        def keep_theirs(clash: Clash) -> Any:
+            clashes.append(clash)
+            return clash.theirs
+
+        self._write(lambda stored: merge(seen, mine, as_shown(stored), keep_theirs))
+        if clashes:
+            ours = merge(seen, mine, self._state, lambda clash: clash.mine)
+            raise ConflictError(
+                versions=[versions_of(clash, self.folder) for clash in clashes],
+                insist=insist or partial(self._overrule, self._state, ours),
+            )
+
+    def _overrule(self, theirs: ProjectState, ours: ProjectState) -> None:
+        self._state = theirs
+        self.save(ours)
 
     def update_data(self, **changes: Any) -> None:
         self.update(data=self._state.data.changed(**changes))
@@ -55,7 +86,7 @@ class StoredProject:
     def update_settings(self, **changes: Any) -> None:
         self.update(settings=self._state.settings.changed(**changes))
 
-    def _write(self, change: Callable[[ProjectState], ProjectState]) -> None:
+    def _write(self, change: Change) -> None:
         with transaction(self.access.root) as database:
             self.access.require("editor")
             state = change(stored_state(self.access))

@@ -1,22 +1,29 @@
 """A project's examples, own texts and test documents."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Literal, NoReturn
+
+from filelock import FileLock
 
 from webst_core.corpus.columns import Columns
-from webst_core.corpus.corpus import Corpus, Document, tidy_text
-from webst_core.corpus.joining import joined
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.editing import joined, relabelled, rows_to_remove
 from webst_core.corpus.labels import label_key, tidy_label
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
-from webst_core.errors import ConflictError, InputError
-from webst_core.records import fingerprint
+from webst_core.errors import ConflictError, InputError, Versions
 from webst_core.workspace import derived
-from webst_core.workspace.state import Answer, Data, StoredTable
+from webst_core.workspace.clashes import versions_of
+from webst_core.workspace.merging import Clash, merge
+from webst_core.workspace.state import Answer, Data, ProjectState, StoredTable
 from webst_core.workspace.stored import StoredProject
 
 Role = Literal["examples", "test", "unlabelled"]
+_REPLACED = "Another editor has removed or replaced that table. The page now shows theirs."
 _TYPED = Table(name="Your examples", columns=["text", "label"], rows=[])
 
 
@@ -42,14 +49,28 @@ class ProjectTexts(StoredProject):
 
     def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
         """What `columns` leaves open follows the examples, or else is guessed."""
-        columns = columns or Columns()
+        again, columns = partial(self.set_table, role, table, columns), columns or Columns()
         if role != "examples":
             columns = self._like_the_examples(table, columns)
         if role == "unlabelled":
             columns = Columns.of(columns.resolve_texts(table))
         else:
             table, columns = columns.resolve(table).with_one_label_column(table)
-        self.update_data(**{role: StoredTable(id=self.store_table(table), columns=columns)})
+        self._put(role, table, columns, again)
+
+    def _put(
+        self, role: Role, table: Table, columns: Columns, again: Callable[[], None] | None = None
+    ) -> None:
+        stored = StoredTable(id=self.store_table(table), columns=columns)
+        self.save(self.state.changed(data=self.state.data.changed(**{role: stored})), insist=again)
+
+    @contextmanager
+    def _latest_tables(self) -> Iterator[None]:
+        """An edit of a table is made to its latest version, by one editor at a time."""
+        self.access.require("editor")
+        with FileLock(self.folder / "tables.lock"):
+            self.refresh()
+            yield
 
     def _like_the_examples(self, table: Table, given: Columns) -> Columns:
         if self.state.data.examples is None:
@@ -74,10 +95,25 @@ class ProjectTexts(StoredProject):
         self._choose(role, Columns.of(others or [old.label or name], name))
 
     def _choose(self, role: Role, columns: Columns) -> None:
-        if columns.label in columns.texts:
-            raise InputError("The text and the label must come from different columns.")
-        stored = getattr(self.state.data, role).changed(columns=columns)
-        self.update_data(**{role: stored}, answers=self._with_rows(self.state.data.answers))
+        def clashing(clash: Clash) -> NoReturn:
+            versions = [versions_of(clash, self.folder)]
+            raise ConflictError(versions=versions, insist=partial(self._choose, role, columns))
+
+        seen = self.columns(role)
+        with self._latest_tables():
+            table = self.table(role)
+            if table is None or not {*columns.texts, columns.label} <= {*table.columns, None}:
+                raise ConflictError(_REPLACED)
+            before, mine, theirs = (
+                {"text_columns": each.texts, "label_column": each.label}
+                for each in (seen, columns, self.columns(role))
+            )
+            chosen = merge(before, mine, theirs, clashing)
+            merged = Columns.of(chosen["text_columns"], chosen.get("label_column"))
+            if merged.label in merged.texts:
+                raise InputError("The text and the label must come from different columns.")
+            stored = getattr(self.state.data, role).changed(columns=merged)
+            self.update_data(**{role: stored}, answers=self._with_rows(self.state.data.answers))
 
     def add_typed(self, label: str, lines: str) -> None:
         texts = [line.strip() for line in lines.splitlines() if line.strip()]
@@ -86,38 +122,57 @@ class ProjectTexts(StoredProject):
         self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
 
     def add_table(self, table: Table, columns: Columns | None = None) -> None:
-        self.refresh()  # adding takes nothing away from what others have added
-        existing = self.table("examples")
-        if existing is None:
-            self.set_table("examples", table, columns)
-            return
-        chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
-        ours = self.columns("examples")
-        self.set_table("examples", *joined(existing, ours, *chosen.with_one_label_column(table)))
+        with self._latest_tables():
+            existing = self.table("examples")
+            if existing is None:
+                self.set_table("examples", table, columns)
+                return
+            chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
+            ours = self.columns("examples")
+            self._put("examples", *joined(existing, ours, *chosen.with_one_label_column(table)))
 
     def remove_examples(self, table_id: str, positions: Collection[int]) -> None:
-        """By their places in that table, so that doing it again removes no other rows."""
-        table, stored = self.stored_table(table_id), self.state.data.examples
-        rest = table.without_rows(positions)
-        if not rest.rows:
-            self.remove_table("examples", table_id)
-        elif stored and stored.id == table_id:
-            self.set_table("examples", rest, stored.columns)
-        elif not stored or stored.id != fingerprint(rest):
+        """The rows at these places in that table. Doing it again removes no other rows."""
+        seen = self.stored_table(table_id)
+        with self._latest_tables():
+            if (table := self.table("examples")) is None:
+                return
+            columns = self.columns("examples")
+            if not {*columns.texts} <= {*seen.columns}:
+                raise ConflictError(_REPLACED)
+            places, changed = rows_to_remove(seen, positions, table, columns)
+            rest = table.without_rows(places)
+            if rest.rows:
+                self._put("examples", rest, columns)
+            else:
+                self.update_data(examples=None, language=None)
+        if changed:
+            assert self.state.data.examples is not None
+            still_there = [at - bisect(places, at) for at in changed]
             raise ConflictError(
-                "The examples have changed since you ticked those. Tick them again."
+                versions=[
+                    Versions(f"The example “{text}”", "(removed)", label)
+                    for text, label in changed.values()
+                ],
+                insist=partial(self.remove_examples, self.state.data.examples.id, still_there),
             )
 
     def remove_table(self, role: Role, table_id: str) -> None:
         """Only if it is still that table."""
-        self.refresh()
-        stored: StoredTable | None = getattr(self.state.data, role)
-        if stored and stored.id != table_id:
-            raise ConflictError("That table has changed since you looked, so it was not removed.")
-        self.update_data(**{role: None}, **{"language": None} if role == "examples" else {})
+        with self._latest_tables():
+            stored: StoredTable | None = getattr(self.state.data, role)
+            if stored and stored.id != table_id:
+                raise ConflictError(
+                    versions=[versions_of(Clash((role,), None, stored), self.folder)],
+                    insist=partial(self.remove_table, role, stored.id),
+                )
+            self.update_data(**{role: None}, **{"language": None} if role == "examples" else {})
 
-    def answer(self, answers: Iterable[Document]) -> None:
-        """Label own texts. An empty label means "do not ask again"."""
+    def answer(self, answers: Iterable[Document], guesses: Iterable[Document] = ()) -> None:
+        """Label own texts. An empty label means "do not ask again".
+
+        A guess that is left as it is gives way to another editor's correction.
+        """
         spelling = {label_key(label): label for label in self.split().examples.classes}
         given = {
             text: spelling.setdefault(label_key(label), tidy_label(label))
@@ -129,7 +184,15 @@ class ProjectTexts(StoredProject):
             for each in self.state.data.answers
         ]
         new = [Answer(text, label) for text, label in given.items() if text not in earlier]
-        self.update_data(answers=self._with_rows([*updated, *new]))
+        guessed = self._with_rows([Answer(*each) for each in guesses if each.text not in earlier])
+
+        def as_shown(state: ProjectState) -> ProjectState:
+            rows = {each.row for each in state.data.answers}
+            shown = [*state.data.answers, *(each for each in guessed if each.row not in rows)]
+            return state.changed(data=state.data.changed(answers=shown))
+
+        data = self.state.data.changed(answers=self._with_rows([*updated, *new]))
+        self.save(self.state.changed(data=data), as_shown)
 
     def answers(self) -> dict[str, str]:
         """Each own text that has been labelled, or passed over."""
@@ -153,16 +216,25 @@ class ProjectTexts(StoredProject):
 
     def relabel(self, text: str, label: str) -> None:
         """Correct an example, or an earlier answer."""
-        table, columns = self.table("examples"), self.columns("examples")
         if text in self.answers():
-            return self.answer([Document(text, label)])
-        assert table is not None and columns.label is not None
-        at, texts = table.columns.index(columns.label), table.texts(columns.texts)
-        rows = [
-            [*row[:at], label, *row[at + 1 :]] if tidy_text(own) == text else row
-            for row, own in zip(table.rows, texts, strict=True)
-        ]
-        return self.set_table("examples", table.changed(rows=rows), columns)
+            self.answer([Document(text, label)])
+            return
+        seen = self._labels_of(text)
+        with self._latest_tables():
+            table, theirs = self.table("examples"), self._labels_of(text)
+            if table is None or not theirs:
+                raise ConflictError("Another editor has removed that example.")
+            if theirs not in (seen, {label}):
+                raise ConflictError(
+                    versions=[Versions(f"The label of “{text}”", label, ", ".join(sorted(theirs)))],
+                    insist=partial(self.relabel, text, label),
+                )
+            columns = self.columns("examples")
+            self._put("examples", relabelled(table, columns, text, label), columns)
+
+    def _labels_of(self, text: str) -> set[str]:
+        documents = self.corpus().documents if self.state.data.examples else ()
+        return {each.label for each in documents if each.text == text}
 
     def corpus(self) -> Corpus:
         return derived.corpus(self.folder, self._data)

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 
-from webst_core.errors import InputError
+from webst_core.errors import BusyError
 from webst_core.lab.experiment import Experiment
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
@@ -137,7 +137,7 @@ class Jobs:
         if active := self.active():
             if _is_same_work(active, job):  # a second click
                 return
-            raise InputError(_BUSY)
+            raise BusyError(_BUSY)
         try:
             save_inputs(self.folder(job))
             with transaction(self._root) as database:
@@ -146,7 +146,7 @@ class Jobs:
         except Exception as error:
             shutil.rmtree(self.folder(job).path, ignore_errors=True)
             if isinstance(error, sqlite3.IntegrityError):
-                raise InputError(_BUSY) from error
+                raise BusyError(_BUSY) from error
             raise
         queue.tend(self._root)
 

@@ -1,0 +1,147 @@
+"""Two editors of one project: each edit ends up stored, or shown as refused."""
+
+import random
+
+import pytest
+
+from tests.helpers import EXAMPLE
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.reading import read_table
+from webst_core.corpus.table import Table
+from webst_core.errors import ConflictError, InputError
+from webst_core.workspace.experiments import Experiments
+from webst_core.workspace.projects import Projects
+
+CLASSES = ["flood", "wildfire", "earthquake"]
+OWN = [f"The {thing} was lost in the night" for thing in ("bridge", "barn", "road", "pier")]
+
+
+def table(name, texts, label="flood"):
+    return Table(name=name, columns=["text", "label"], rows=[[text, label] for text in texts])
+
+
+def new_project():
+    project = Projects().create("Shared")
+    project.update(source="example:en")
+    project.update_data(hold_out=False)
+    examples = read_table(EXAMPLE.examples)
+    rows = [[*row, f"A note on {row[0]}"] for row in examples.rows]
+    rows += [[text, "", f"A note on {text}"] for text in OWN]
+    project.set_table("examples", Table(name="a", columns=["text", "label", "note"], rows=rows))
+    return project
+
+
+def opened(project):
+    return Projects().get(project.id)
+
+
+def facts(project):
+    """Each thing that an editor can change, with its value."""
+    state, corpus = project.state, project.corpus()
+    found = {("name",): state.name, ("seed",): state.settings.seed}
+    found |= {("draws",): state.draft.draws} if state.draft else {}
+    found |= {(role,): t.name for role in ("test", "unlabelled") if (t := project.table(role))}
+    found |= {("example", text): label for text, label in corpus.documents}
+    found |= {("description", label): text for label, text in corpus.descriptions.items()}
+    found |= {("answer", text): label for text, label in project.answers().items()}
+    found |= {("struck", word): True for word in state.struck}
+    for label, edits in state.edits.items():
+        found |= {("added", label, word): True for word in edits.added}
+        typed = (query for query in edits.queries or () if query.text.startswith("q"))
+        found |= {("query", label, query.text): query.weight for query in typed}
+    return found
+
+
+def random_edit(chance, project, number):
+    """A thing, the value that it should get, and how a page would ask for that."""
+    label, new, state, corpus = (
+        chance.choice(CLASSES),
+        f"w{number}",
+        project.state,
+        project.corpus(),
+    )
+    text, own = chance.choice(corpus.texts[:2]), chance.choice(OWN)
+    row = project.table("examples").column("text").index(text)
+    query, role = chance.choice(["qa", "qb"]), chance.choice(["test", "unlabelled"])
+    queries = {each.text: each.weight for each in project.plan().queries[label]} | {query: number}
+    described, experiments = corpus.descriptions | {label: new}, Experiments(project)
+    return chance.choice(
+        [
+            (("name",), new, lambda: project.update(name=new)),
+            (("seed",), number, lambda: project.update_settings(seed=number)),
+            (("draws",), number + 10, lambda: experiments.change_draft(draws=number + 10)),
+            ((role,), new, lambda: project.set_table(role, table(new, [f"Mud in {new}"]))),
+            (("example", new), label, lambda: project.add_typed(label, new)),
+            (("example", text), new, lambda: project.relabel(text, new)),
+            (
+                ("example", text),
+                None,
+                lambda: project.remove_examples(state.data.examples.id, {row}),
+            ),
+            (("description", label), new, lambda: project.describe(described)),
+            (("answer", own), new, lambda: project.answer([Document(own, new)])),
+            (("struck", new), True, lambda: project.strike([*state.struck, new])),
+            (("added", label, new), True, lambda: project.add_words(label, new)),
+            (
+                ("query", label, query),
+                number,
+                lambda: project.set_queries(label, [*queries.items()]),
+            ),
+        ]
+    )
+
+
+def test_interleaved_edits_are_stored_or_refused_and_change_nothing_else():
+    refusals = 0
+    for seed in range(8):
+        chance, project = random.Random(seed), new_project()
+        project.describe(dict.fromkeys(CLASSES, "a disaster"))  # so that no class can vanish
+        editors, expected = [opened(project), opened(project)], facts(project)
+        for number in range(1, 31):
+            editor = editors[chance.random() < 0.5]
+            thing, value, edit = random_edit(chance, editor, number)
+            seen, theirs = facts(editor).get(thing), expected.get(thing)
+            try:
+                edit()
+                assert theirs in (seen, value), (seed, number, thing)
+            except ConflictError as conflict:
+                refusals += 1
+                assert theirs != seen and facts(opened(project)) == expected, (seed, number)
+                if theirs is not None:
+                    (versions,) = conflict.versions
+                    assert str(value or "removed") in versions.yours
+                    assert f"{theirs}".removesuffix(".0") in versions.theirs
+                if conflict.insist and chance.random() < 0.5:
+                    conflict.insist()
+                else:
+                    value = theirs
+            expected = {k: v for k, v in (expected | {thing: value}).items() if v is not None}
+            assert facts(opened(project)) == expected, (seed, number, thing)
+    assert refusals > 4
+
+
+def test_corrections_of_different_texts_merge_and_only_a_clash_is_refused():
+    first = new_project()
+    second, guesses = opened(first), [Document(text, "flood") for text in OWN]
+    first.answer(zip(OWN, ["wildfire", "flood", "wildfire", "flood"], strict=True), guesses)
+    with pytest.raises(ConflictError) as conflict:
+        second.answer(zip(OWN, ["flood", "", "earthquake", "flood"], strict=True), guesses)
+    assert [each[1:] for each in conflict.value.versions] == [("earthquake", "wildfire")]
+    assert list(opened(first).answers().values()) == ["wildfire", "", "wildfire", "flood"]
+    conflict.value.insist()
+    assert list(opened(first).answers().values()) == ["wildfire", "", "earthquake", "flood"]
+
+
+def test_a_choice_of_columns_merges_with_new_rows_and_a_struck_word_is_not_added():
+    first = new_project()
+    second, third = opened(first), opened(first)
+    first.add_typed("frost", "Ice on the vines")
+    first.strike(["acme"])
+    second.choose_texts("examples", ["text", "note"])
+    assert second.columns("examples").texts == ("text", "note")
+    assert "frost" in second.corpus().classes
+    with pytest.raises(InputError, match="struck out"):
+        third.add_words("flood", "acme")
+    with pytest.raises(ConflictError) as conflict:
+        third.choose_texts("examples", ["note"])
+    assert conflict.value.versions == [("Text columns", "note", "text, note")]
