@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import time
@@ -8,10 +9,14 @@ from hypothesis import HealthCheck, settings
 from benchmarks.servers import TeamServer, provider
 from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX
 from tests.servers import FakeWiki, run_mediawiki, write_zim
+from tests.team import OPERATOR
 from webst_core.environment import environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
 from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, obtain
+from webst_core.workspace.jobs import queue
+from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import SYSTEM
 
 REAL_HUB = environment().hub_url
 
@@ -122,3 +127,14 @@ def waits(monkeypatch):
     monkeypatch.setattr(time, "sleep", waits.append)
     monkeypatch.setattr(time, "time", lambda: start + sum(waits))
     return waits
+
+
+@pytest.fixture
+def team(monkeypatch, home, fake_wiki):
+    monkeypatch.setenv("WEBST_OIDC_ISSUER", "http://127.0.0.1")
+    monkeypatch.setenv("WEBST_ALLOW", "@Team.test, guest@other.test")
+    monkeypatch.setenv("WEBST_OPERATORS", OPERATOR)
+    monkeypatch.setenv("WEBST_SOURCES", json.dumps({"wiki": f"mediawiki:{fake_wiki.url}"}))
+    yield
+    for job in queue.active_jobs(Projects(SYSTEM).root):
+        queue.stop(Projects(SYSTEM).root, job, "cancelled")

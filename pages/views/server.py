@@ -7,13 +7,17 @@ from functools import partial
 import streamlit as st
 
 from pages import inputs
+from pages.actions import Choice, confirm, report, show_reply
 from pages.buttons import button, removal
-from pages.session import current_user
+from pages.session import current_user, fragment
 from pages.widgets import heading, html, section, small_print, text_table
 from webst_core.environment import environment
 from webst_core.events import duration
+from webst_core.wording import counted
 from webst_core.workspace.team.operating import Holding, Operations
 from webst_core.workspace.team.storage import MEGABYTE
+
+POLL_SECONDS = 2
 
 operations = Operations(current_user())
 
@@ -26,9 +30,8 @@ def megabytes(size: float) -> str:
     return f"{size / MEGABYTE:,.1f} MB"
 
 
-def jobs_section(names: dict[str, str]) -> None:
-    section("Jobs")
-    rows = []
+def jobs_section() -> None:
+    names, rows = operations.project_names(), []
     for job in operations.jobs():
         took = duration((job.finished or time.time()) - job.started)
         facts = (names.get(job.project, ""), named(job.user), job.kind, job.status, took)
@@ -36,12 +39,12 @@ def jobs_section(names: dict[str, str]) -> None:
             with st.container(horizontal=True, vertical_alignment="center", border=True):
                 html("<b>{}</b>&ensp;{} · {} · {} · {}", *facts)
                 question = f"Cancel this job of “{names.get(job.project, '')}”?"
-                cancel, key = partial(operations.cancel, job), f"cancel-{job.project}-{job.id}"
-                removal("Cancel", question, cancel, key, in_project=False)
+                # A fetch and its training began together, so the question stays open between them.
+                key = f"cancel-{job.project}-{job.began or job.id}"
+                removal("Cancel", question, partial(operations.cancel, job), key, in_project=False)
         else:
             rows.append((time.strftime("%d %b %H:%M", time.localtime(job.started)), *facts))
     text_table(["Started", "Project", "User", "Kind", "Status", "Took"], rows)
-    st.button("Refresh", icon=":material/refresh:")
 
 
 def disk_section(holdings: list[Holding]) -> None:
@@ -86,11 +89,23 @@ def people_section() -> None:
     form = inputs.Form(f"hand-over-{person}", in_project=False)
     with form.drawn(), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Hand all their projects to", key=form.key("heir"), width=460)
-        form.submit("Hand over", lambda: operations.hand_over(person, form["heir"]))
+        form.submit("Hand over", lambda: ask_to_hand_over(person, form["heir"]))
+    show_reply("handover")
+
+
+def ask_to_hand_over(owner: str, typed: str) -> None:
+    heir, count, doubt = operations.plan_handover(owner, typed)
+
+    def hand_over() -> None:
+        handed = counted(operations.hand_over(owner, heir), "project")
+        report("handover", f"{heir} has been handed {handed}.")
+
+    question = f"Hand {counted(count, 'project')} from {named(owner)} to {heir}? {doubt}"
+    confirm("handover", question, Choice("Yes, hand over", hand_over))
 
 
 heading("Server", "Jobs, storage and people. No project's texts show here.")
-held = operations.holdings()
-jobs_section({each.project: each.name for each in held})
-disk_section(held)
+section("Jobs")
+fragment(None, jobs_section, POLL_SECONDS)
+disk_section(operations.holdings())
 people_section()

@@ -64,7 +64,8 @@ _MIGRATIONS = (
         query TEXT NOT NULL,
         PRIMARY KEY (project, source, query)
     );
-    ALTER TABLE jobs ADD COLUMN collections TEXT NOT NULL DEFAULT ''
+    ALTER TABLE jobs ADD COLUMN collections TEXT NOT NULL DEFAULT '';
+    ALTER TABLE people ADD COLUMN readmitted INTEGER NOT NULL DEFAULT 0
     """,
 )
 VERSION = len(_MIGRATIONS)

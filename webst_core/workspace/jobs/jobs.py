@@ -103,13 +103,8 @@ class Jobs:
     def cancel(self, job: Job | None = None) -> None:
         """That job and the training that follows it, or else whichever is active."""
         self._access.require("editor")
-        for _ in range(2):  # a fetch may hand over to its training meanwhile
-            jobs = self._select()
-            named = next((each for each in jobs if job and each.id == job.id), None)
-            for each in jobs:
-                if each.active and (job is None or (named and each.continues(named))):
-                    queue.stop(self._root, each, "cancelled")
-        queue.tend(self._root)
+        if job := job or self.active():
+            queue.cancel(self._root, job.changed(project=self._access.project))
 
     def delete(self, job: Job) -> None:
         with transaction(self._root) as database:

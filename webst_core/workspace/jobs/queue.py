@@ -104,6 +104,17 @@ def stop(root: Path, job: Job, status: Status, error: str | None = None) -> None
             survivor.kill()
 
 
+def cancel(root: Path, job: Job) -> None:
+    """That job, or the training that has followed it since."""
+    for _ in range(2):  # a fetch may hand over to its training meanwhile
+        jobs = select_jobs(connect(root), "project = ?", job.project)
+        named = next((each for each in jobs if each.id == job.id), None)
+        for each in jobs:
+            if each.active and named and each.continues(named):
+                stop(root, each, "cancelled")
+    tend(root)
+
+
 def _launch(root: Path, job: Job) -> None:
     database = connect(root)
     module = [sys.executable, "-P", "-m", _WORKER]

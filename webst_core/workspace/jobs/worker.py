@@ -19,7 +19,7 @@ from webst_core.signals import unwind_when_stopped
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import EXCLUDED
 from webst_core.sources.registry import open_sources
-from webst_core.workspace import derived
+from webst_core.workspace import tables
 from webst_core.workspace.approvals import Approvals
 from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs import queue
@@ -93,7 +93,7 @@ def _classify(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     wanted = folder.load(Classification)
     model = JobFolder(folder.access, wanted.run).model(wanted.arm)
-    texts = derived.table(folder.access.folder, wanted.table).texts(wanted.text_columns)
+    texts = tables.table(folder.access.folder, wanted.table).texts(wanted.text_columns)
     rows = tuple(classify(model, texts, folder.add_event, len(texts)))
     folder.save(Predictions(classes=model.description.classes, rows=rows))
 

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from webst_core.environment import environment
@@ -11,11 +12,12 @@ from webst_core.workspace.jobs import queue
 from webst_core.workspace.jobs.job import ACTIVE, Job, select_jobs
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team.access import SYSTEM, VISITOR_PREFIX, User, require_welcome
-from webst_core.workspace.team.sharing import checked_address
+from webst_core.workspace.team.sharing import checked_address, doubt_about
 from webst_core.workspace.team.storage import finish_deleting, project_bytes
 
 DEMO_HOURS = 2
 _RECENT_JOBS = 200
+_NAME = "IIF(json_valid(state), json_extract(state, '$.name'), '(damaged)')"
 
 
 class Holding(NamedTuple):
@@ -23,6 +25,12 @@ class Holding(NamedTuple):
     name: str
     owner: str
     bytes: int
+
+
+class Handover(NamedTuple):
+    heir: str
+    projects: int
+    doubt: str
 
 
 class Operations:
@@ -42,12 +50,15 @@ class Operations:
 
     def cancel(self, job: Job) -> None:
         self._check()
-        queue.stop(self._root, job, "cancelled")
-        queue.tend(self._root)
+        queue.cancel(self._root, job)
+
+    def project_names(self) -> dict[str, str]:
+        self._check()
+        return dict(connect(self._root).execute(f"SELECT id, {_NAME} FROM projects").fetchall())
 
     def holdings(self) -> list[Holding]:
         self._check()
-        query = "SELECT id, json_extract(state, '$.name'), owner FROM projects ORDER BY owner"
+        query = f"SELECT id, {_NAME}, owner FROM projects ORDER BY owner"
         rows = connect(self._root).execute(query).fetchall()
         return [
             Holding(key, name, owner, project_bytes(self._root, key)) for key, name, owner in rows
@@ -73,16 +84,34 @@ class Operations:
         if address == self._user.id:
             raise InputError("You cannot remove yourself.")
         with transaction(self._root) as database:
-            values = (address, removed, time.time())
-            database.execute("INSERT OR REPLACE INTO people VALUES (?, ?, ?)", values)
+            values = (address, removed, time.time(), not removed)
+            database.execute("INSERT OR REPLACE INTO people VALUES (?, ?, ?, ?)", values)
         for job in queue.active_jobs(self._root):
             if removed and job.user == address:
                 self.cancel(job)
 
+    def restore_people(self, people: Mapping[str, bool]) -> None:
+        """Whoever was removed is removed again, unless an operator has let them back in here."""
+        self._check()
+        with transaction(self._root) as database:
+            database.executemany("INSERT OR IGNORE INTO people (id) VALUES (?)", zip(people))
+            query = "SELECT id FROM people WHERE NOT removed AND NOT readmitted"
+            still_in = [address for (address,) in database.execute(query) if people.get(address)]
+        for address in still_in:
+            self.set_removed(address, True)
+
+    def plan_handover(self, owner: str, typed_heir: str) -> Handover:
+        self._check()
+        heir = checked_address(self._root, typed_heir)
+        query = "SELECT COUNT(*) FROM projects WHERE owner = ?"
+        (count,) = connect(self._root).execute(query, (owner,)).fetchone()
+        if heir == owner or not count:
+            raise InputError("Those are the same person." if count else "They own no project.")
+        return Handover(heir, count, doubt_about(self._root, heir))
+
     def hand_over(self, owner: str, heir: str) -> int:
         """All of one owner's projects. Returns how many."""
-        self._check()
-        heir = checked_address(heir)
+        heir = self.plan_handover(owner, heir).heir
         with transaction(self._root) as database:
             theirs = "SELECT id FROM projects WHERE owner = ?"
             database.execute(
@@ -98,8 +127,11 @@ def keep_house() -> None:
     queue.tend(projects.root)
     finish_deleting(projects.root)
     keep_reserve(projects.root)
-    query = "SELECT id FROM projects WHERE owner LIKE ? AND updated < ?"
-    values = (f"{VISITOR_PREFIX}%", time.time() - 3600 * DEMO_HOURS)
+    query = """
+        SELECT id FROM projects WHERE owner LIKE :visitors AND updated < :long_ago
+        AND id NOT IN (SELECT project FROM jobs WHERE finished IS NULL OR finished > :long_ago)
+    """
+    values = {"visitors": f"{VISITOR_PREFIX}%", "long_ago": time.time() - 3600 * DEMO_HOURS}
     for (key,) in connect(projects.root).execute(query, values).fetchall():
         if project := projects.get(key):
             projects.delete(project)

@@ -1,5 +1,7 @@
 """Who else may view or edit a project."""
 
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Literal
 
 from webst_core.environment import environment
@@ -7,22 +9,45 @@ from webst_core.errors import AccessError, InputError
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.jobs import queue
 from webst_core.workspace.project import Project
-from webst_core.workspace.team.access import is_allowed
+from webst_core.workspace.team.access import Access, is_address, is_allowed
 
 Share = Literal["viewer", "editor"]
 
 
-def members(project: Project) -> dict[str, Share]:
-    project.access.require()
+def members(access: Access) -> dict[str, Share]:
+    access.require()
     query = "SELECT user, role FROM members WHERE project = ? ORDER BY user"
-    return dict(connect(project.access.root).execute(query, (project.id,)).fetchall())
+    return dict(connect(access.root).execute(query, (access.project,)).fetchall())
 
 
-def checked_address(typed: str) -> str:
+def checked_address(root: Path, typed: str) -> str:
+    """One person who can sign in."""
     address = typed.strip().lower()
-    if "@" not in address or len(address) > 254 or not is_allowed(address):
-        raise InputError("That is not an e-mail address that can sign in to this server.")
+    if address.count("@") > 1:
+        raise InputError("Give one address at a time.")
+    if not is_address(address):
+        raise InputError(f"“{typed}” is not an e-mail address.")
+    if not is_allowed(address):
+        raise InputError(f"{address} cannot sign in to this server.{_likelier(root, address)}")
+    if _people(root).get(address):
+        raise InputError(f"{address} has been removed from this server.")
     return address
+
+
+def doubt_about(root: Path, address: str) -> str:
+    """Why it may be a typing error. Empty for someone who has signed in."""
+    if address in _people(root):
+        return ""
+    return f"Nobody has signed in as {address} yet.{_likelier(root, address)}"
+
+
+def _people(root: Path) -> dict[str, bool]:
+    return dict(connect(root).execute("SELECT id, removed FROM people").fetchall())
+
+
+def _likelier(root: Path, address: str) -> str:
+    present = [person for person, removed in _people(root).items() if not removed]
+    return "".join(f" Did you mean {each}?" for each in get_close_matches(address, present, 1, 0.9))
 
 
 def share(project: Project, address: str, role: Share) -> None:
@@ -30,9 +55,10 @@ def share(project: Project, address: str, role: Share) -> None:
         raise AccessError("Projects can be shared only on a server with sign-in.")
     with transaction(project.access.root) as database:
         project.access.require("owner")
-        if role not in ("viewer", "editor") or checked_address(address) == project.owner:
+        address = checked_address(project.access.root, address)
+        if role not in ("viewer", "editor") or address == project.owner:
             raise InputError("The owner can do everything already.")
-        values = (project.id, checked_address(address), role)
+        values = (project.id, address, role)
         database.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", values)
 
 
@@ -45,4 +71,4 @@ def unshare(project: Project, address: str) -> None:
         removed = database.execute(query, (project.id, address)).rowcount
     for job in queue.active_jobs(root):
         if removed and (job.project, job.user) == (project.id, address):
-            queue.stop(root, job, "cancelled")
+            queue.cancel(root, job)
