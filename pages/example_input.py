@@ -8,14 +8,14 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages import inputs
 from pages.buttons import removal
-from pages.reading import read_table, upload
+from pages.reading import as_a_table, read_table, upload
 from pages.session import read_only
 from webst_core.corpus.corpus import Corpus
-from webst_core.corpus.reading import parse_folder, parse_pasted
 from webst_core.corpus.table import Table, cell_text
 from webst_core.wording import counted
 from webst_core.workspace.project import Project
 from webst_core.workspace.texts import Role
+from webst_core.workspace.uploads import Upload
 
 PREVIEW_ROWS = 500
 _PREVIEW_CHARACTERS = 500
@@ -59,13 +59,14 @@ def add_examples(project: Project, classes: list[str]) -> None:
 
 
 def _add_folder(project: Project, files: list[UploadedFile]) -> None:
-    # The names come from the browser. They label the texts, and are never used as paths.
-    members = [(file.name, file.getvalue()) for file in files]
-    read_table("folder", partial(parse_folder, "The folder", members), project.add_table, {})
+    # The form keeps its files after a refusal, so Streamlit must keep them too.
+    given = Upload("folder", [(file.name, file.getvalue()) for file in files])
+    read_table("folder", given, as_a_table(project.add_table), {})
 
 
 def _add_pasted(project: Project, rows: str) -> None:
-    read_table("paste", partial(parse_pasted, rows), project.add_table, {})
+    given = Upload("pasted", [("", rows.encode(errors="replace"))])
+    read_table("paste", given, as_a_table(project.add_table), {})
 
 
 def choose_columns(project: Project, role: Role, table: Table) -> None:

@@ -1,22 +1,23 @@
 """Reading a table that a person hands over, and asking them where it has several readings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages import inputs
 from pages.actions import attempt
-from pages.session import page_memory
+from pages.session import current_user, page_memory
 from pages.widgets import html
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.formats.layout import Header
-from webst_core.corpus.reading import parse_table
 from webst_core.corpus.table import Table
 from webst_core.errors import AmbiguousError
 from webst_core.wording import counted
+from webst_core.workspace.uploads import Upload, read_upload
 
 _GUESS = "Guess"
 _FORMATS = (
@@ -24,7 +25,7 @@ _FORMATS = (
     "export, or a zip of text, Word and PDF files. Compressed files work too."
 )
 
-Parse = Callable[[Header], Table]
+Take = Callable[[Upload, Columns], object]
 Use = Callable[[Table, Columns], object]
 
 
@@ -33,11 +34,29 @@ class _Doubt(NamedTuple):
     proceed: Callable[[Any], object]  # with one of the error's choices
 
 
-def upload(label: str, name: str, use: Use, with_header_choice: bool = False, **looks: Any) -> None:
+def as_a_table(use: Use) -> Take:
+    return lambda given, columns: use(read_upload(current_user(), given), columns)
+
+
+def upload(label: str, name: str, use: Use, **looks: Any) -> None:
+    receive(label, name, as_a_table(use), **looks)
+
+
+def taken_from(files: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
+    """Streamlit would keep each in memory until the tab is closed."""
+    if context := get_script_run_ctx():
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return [(file.name, file.getvalue()) for file in files]
+
+
+def receive(
+    label: str, name: str, take: Take, with_header_choice: bool = False, **looks: Any
+) -> None:
     def read(file: UploadedFile) -> None:
-        parse = partial(parse_table, file.name, file.getvalue())
         choice = st.session_state.get(f"{name}-header-rows")
-        read_table(name, parse, use, {"header-rows": None if choice == _GUESS else choice})
+        answers = {"header-rows": None if choice == _GUESS else choice}
+        read_table(name, Upload("file", taken_from([file])), take, answers)
 
     with st.container(horizontal=True):
         inputs.hand_over(st.file_uploader, label, name, read, help=_FORMATS, **looks)
@@ -52,16 +71,16 @@ def upload(label: str, name: str, use: Use, with_header_choice: bool = False, **
             )
 
 
-def read_table(place: str, parse: Parse, use: Use, answers: Mapping[str, Any]) -> None:
+def read_table(place: str, given: Upload, take: Take, answers: Mapping[str, Any]) -> None:
     """A refusal that follows an answer is shown at `place`."""
     columns = Columns(text=answers.get("text-column"), label=answers.get("label-column"))
     try:
-        use(parse(Header(answers.get("header-rows"))), columns)
+        take(given._replace(header=Header(answers.get("header-rows"))), columns)
     except AmbiguousError as error:
         option = error.option
 
         def proceed(choice: object) -> None:
-            again = partial(read_table, place, parse, use, {**answers, option: choice})
+            again = partial(read_table, place, given, take, {**answers, option: choice})
             attempt(again, place, of_input=True)
 
         page_memory()["doubt"] = _Doubt(error, proceed)

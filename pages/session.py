@@ -24,6 +24,8 @@ def my_projects() -> Projects:
 def open_project() -> Project | None:
     """Once for each run of a page."""
     project = st.session_state["project"] = my_projects().get(st.query_params.get("project", ""))
+    if project:
+        project.note_visit()
     return project
 
 
@@ -41,12 +43,17 @@ def tab_id() -> str:
     return str(st.session_state.setdefault("tab", secrets.token_hex(16)))
 
 
-def fragment(project: Project, draw: Callable[[], None], every: float | None = None) -> None:
-    """A fragment runs without the page around it, so it checks access itself."""
+def fragment(project: Project | None, draw: Callable[[], None], every: float | None = None) -> None:
+    """A fragment runs without the page around it, so it checks access itself.
+
+    Without a project, `draw` must do that.
+    """
 
     def checked() -> None:
         try:
-            project.access.require()
+            if project:
+                project.access.require()
+                project.note_visit()
             draw()
         except AccessError:
             st.rerun()

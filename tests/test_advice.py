@@ -17,11 +17,12 @@ from tests.helpers import EXAMPLE, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.reading import read_table
+from webst_core.corpus.reading import parse_table, read_table
 from webst_core.corpus.table import Stream, Table
 from webst_core.learning.classifying import classify, classify_stream
 from webst_core.text.batch import Batch
 from webst_core.workspace import using
+from webst_core.workspace.classified import latest_classified, start_classifying
 from webst_core.workspace.projects import Projects
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
@@ -100,9 +101,12 @@ def test_a_prediction_is_explained_and_a_table_comes_back_whole(encoders, recipe
     assert curve[14].accuracy >= curve[0].accuracy and curve[14].answered < curve[0].answered
 
     table = Table(name="a", columns=["id", "text"], rows=[[1, "The river rose"], [2, None]])
-    using.start_classifying(project, run, "filter", table)
-    stream = using.latest_classified(settled(project), run, "filter").stream(0)
-    assert [row[:3] for row in stream.rows] == [[1, "The river rose", "flood"], [2, None, "unsure"]]
+    start_classifying(project, run, "filter", project.store_table(table))
+    written = latest_classified(settled(project), run, "filter").file(0, "a.jsonl")
+    assert [row[:3] for row in parse_table("a.jsonl", written).rows] == [
+        [1, "The river rose", "flood"],
+        [2, None, "unsure"],
+    ]
 
     enriched = using.enriched(run, "filter")
     assert enriched.column("origin").count("snippet") == run.outcome().arms["filter"].snippets
@@ -213,9 +217,9 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
     texts = [*TEST["text"], "Whisk the eggs with sugar", None, "12"]
     frame = pd.DataFrame({"id": range(len(texts)), "text": texts}, index=range(5, 5 + len(texts)))
     frame.to_csv(tmp_path / "new.csv", index=False)
-    using.start_classifying(project, run, "filter", read_table(tmp_path / "new.csv"))
-    on_the_page = using.latest_classified(settled(project), run, "filter").stream(0.9)
-    answers = [row[-2:] for row in on_the_page.rows]
+    start_classifying(project, run, "filter", project.store_table(read_table(tmp_path / "new.csv")))
+    on_the_page = latest_classified(settled(project), run, "filter").file(0.9, "a.jsonl")
+    answers = [row[-2:] for row in parse_table("a.jsonl", on_the_page).rows]
     assert 5 < [label for label, _ in answers].count("unsure") < 60
 
     (tmp_path / "m").write_bytes(using.model_file(run, "filter", 0.9, with_examples=False))

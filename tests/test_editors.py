@@ -47,7 +47,7 @@ def facts(project):
     found |= {("struck", word): True for word in state.struck}
     for label, edits in state.edits.items():
         found |= {("added", label, word): True for word in edits.added}
-        typed = (query for query in edits.queries or () if query.text.startswith("q"))
+        typed = (query for query in edits.queries or () if query.text in ("qa", "qb"))
         found |= {("query", label, query.text): query.weight for query in typed}
     return found
 

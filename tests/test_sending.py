@@ -161,7 +161,7 @@ def test_exactly_what_was_shown_is_sent_and_is_not_asked_about_again(project, wi
 
 def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, wikipedia):
     project.approvals.grant(question(project.start_fetch).outgoing)
-    export_project(project, file := io.BytesIO())
+    export_project(project.access, file := io.BytesIO())
     assert len(question(import_project(Projects(), file, "a.zip").start_fetch).new) == 8
     project.add_words("flood", "levee")
     assert [each.query for each in question(project.start_fetch).new] == ["flood levee"]

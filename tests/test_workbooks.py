@@ -104,7 +104,7 @@ def test_a_project_keeps_the_workbook_through_edits_and_an_archive():
     project.add_typed("fire", "Flames on the roof")
     project.remove_examples(project.state.data.examples.id, {0})
     assert len(project.corpus().unlabelled) == 2
-    export_project(project, file := io.BytesIO())
+    export_project(project.access, file := io.BytesIO())
     sheet = cells(classified(import_project(projects, file, "a.zip").table("examples")))
     assert [sheet[f"F{row}"].value for row in range(4, 9)] == [
         None,

@@ -59,6 +59,7 @@ class Environment(BaseSettings):
     job_minutes: PositiveFloat | None = None
     job_megabytes: PositiveInt | None = None
     quota_megabytes: PositiveFloat | None = None
+    table_megabytes: PositiveFloat = 20
 
     @property
     def shared(self) -> bool:

@@ -79,8 +79,8 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
         table_removal(project, "examples", "Remove all")
 
 
-def reading_section(corpus: Corpus) -> None:
-    if texts := corpus.read_otherwise(PREVIEW_ROWS):
+def reading_section() -> None:
+    if texts := project.read_otherwise():
         with st.expander("See the texts as Webst reads them", icon=":material/visibility:"):
             st.caption(
                 "Markup, quoted replies, signatures and sentences that many texts share are set "
@@ -200,7 +200,7 @@ if project.editable:
 if examples_table:
     examples_section(examples_table, read)
 if read:
-    reading_section(read)
+    reading_section()
     classes_section()
     if project.state.settings.kind == "topic" or read.descriptions:
         extras_section(read)

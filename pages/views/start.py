@@ -44,7 +44,9 @@ html(
 html((files("pages") / "picture.html").read_text(encoding="utf-8"), *COLOURS.values())
 
 if environment().demo:
-    kept = f"Only this browser sees your work. It is deleted after {DEMO_HOURS} hours unchanged."
+    kept = (
+        f"Only this browser sees your work. It is deleted {DEMO_HOURS} hours after you last use it."
+    )
     notice("info", "This is a public demo.", kept)
 
 example, own = st.columns(2, border=True)

@@ -5,6 +5,7 @@ from webst_core.errors import LimitError
 
 MAX_FILE_BYTES = 200 * 1024**2  # as uploaded, and again once unpacked
 _DEMO_FILE_BYTES = 5 * 1024**2
+_KEPT_ROWS_PER_MEGABYTE = 2500
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2000
 MAX_CELLS = 20_000_000  # of a sheet, empty ones included
@@ -20,6 +21,17 @@ def max_file_bytes() -> int:
 def check_size(size: int, name: str) -> None:
     if size > _DEMO_FILE_BYTES and size > (most := max_file_bytes()):
         raise LimitError(f"{name} holds more than {most // 1024**2} MB of text. Split it up.")
+
+
+def check_kept_table(rows: int, size: int, name: str) -> None:
+    """A shared server holds a project's examples, test file and own texts in its own memory."""
+    megabytes = environment().table_megabytes
+    most_rows = round(megabytes * _KEPT_ROWS_PER_MEGABYTE)
+    if environment().shared and (rows > most_rows or size > megabytes * 1024**2):
+        raise LimitError(
+            f"{name} is too large to learn from on this server, which takes {most_rows:,} rows and "
+            f"{megabytes:g} MB. Upload a part of it here. You can classify all of it under Use."
+        )
 
 
 def check_rows(count: int, name: str) -> None:

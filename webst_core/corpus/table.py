@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, Field
+from pydantic_core import to_json
 
 from webst_core.corpus.limits import check_columns, check_rows, check_size, check_text
 from webst_core.errors import InputError
@@ -58,6 +59,12 @@ class Table(Record):
         """The column with the first of these lower-case names, in any case."""
         columns = {column.strip().lower(): column for column in self.columns}
         return next((columns[name] for name in names if name in columns), None)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its rows, and about how many bytes it takes."""
+        original = len(self.workbook.content) if self.workbook else 0
+        return len(self.rows), max(original, len(to_json(self.rows)))
 
     def without_rows(self, positions: Collection[int]) -> "Table":
         rows, workbook = [r for at, r in enumerate(self.rows) if at not in positions], self.workbook

@@ -7,7 +7,7 @@ from webst_core.errors import Versions
 from webst_core.queries.plan import Query
 from webst_core.records import Record
 from webst_core.wording import counted, quoted
-from webst_core.workspace import derived
+from webst_core.workspace import tables
 from webst_core.workspace.merging import Clash
 from webst_core.workspace.state import Answer, StoredTable
 
@@ -53,7 +53,7 @@ def _shown(value: Any, folder: Path) -> str:
         case bool():
             return "on" if value else "off"
         case StoredTable():
-            table = derived.table(folder, value.id)
+            table = tables.table(folder, value.id)
             rows = counted(len(table.rows), "row")
             return f"{table.name}, with {rows} and texts from {quoted(value.columns.texts, 8)}"
         case Answer():

@@ -1,14 +1,12 @@
 """What follows from a project's choices. Stored tables never change, so all of it is memoised."""
 
-from functools import lru_cache
 from pathlib import Path
 
 from webst_core.corpus.columns import texts_of
 from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_text
 from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
-from webst_core.corpus.table import Table
-from webst_core.errors import ConflictError, InputError
+from webst_core.errors import InputError
 from webst_core.learning.recipes import recipe_for
 from webst_core.pipeline import plan_with
 from webst_core.queries.people import people_named
@@ -16,8 +14,9 @@ from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
 from webst_core.records import fingerprint
 from webst_core.settings import Settings
 from webst_core.workspace.state import Data, StoredTable
+from webst_core.workspace.tables import heavy, memoised, table
 
-_memoised = lru_cache(maxsize=48)  # a few for each project that a team has open
+_SHOWN_AS_READ = 500
 _SHAPE_THE_SPLIT = {"recipe", "kind", "names", "own_texts", "undersample", "seed"}
 
 
@@ -26,38 +25,12 @@ def splitting(settings: Settings) -> Settings:
     return Settings(**settings.model_dump(include=_SHAPE_THE_SPLIT))
 
 
-def table_path(folder: Path, table_id: str) -> Path:
-    return folder / "tables" / f"{table_id}.json"
-
-
-def workbook_path(folder: Path, table_id: str) -> Path:
-    return table_path(folder, table_id).with_suffix(".book")
-
-
-def read_table(folder: Path, table_id: str) -> Table:
-    stored = Table.read(table_path(folder, table_id))
-    if stored.workbook is None:
-        return stored
-    content = workbook_path(folder, table_id).read_bytes()
-    return stored.model_copy(update={"workbook": stored.workbook.changed(content=content)})
-
-
-@_memoised
-def table(folder: Path, table_id: str) -> Table:
-    try:
-        return read_table(folder, table_id)
-    except FileNotFoundError as error:
-        raise ConflictError(
-            "That table is no longer stored. Another editor may have replaced it: reload the page."
-        ) from error
-
-
-@_memoised
+@heavy
 def _labelled(folder: Path, stored: StoredTable, language: str | None) -> Corpus:
     return labelled_corpus(table(folder, stored.id), stored.columns, language)
 
 
-@_memoised
+@memoised
 def corpus(folder: Path, data: Data) -> Corpus:
     if data.examples is None:
         raise InputError("Add a few labelled examples first.")
@@ -67,9 +40,14 @@ def corpus(folder: Path, data: Data) -> Corpus:
     )
 
 
-@_memoised
+@heavy
 def statistics(folder: Path, data: Data) -> dict[str, ClassStatistics]:
     return class_statistics(corpus(folder, data))
+
+
+@heavy
+def read_otherwise(folder: Path, data: Data) -> dict[str, str]:
+    return corpus(folder, data).read_otherwise(_SHOWN_AS_READ)
 
 
 def test_documents(folder: Path, data: Data) -> tuple[Document, ...]:
@@ -78,13 +56,13 @@ def test_documents(folder: Path, data: Data) -> tuple[Document, ...]:
     )
 
 
-@_memoised
+@heavy
 def _unanswered_split(folder: Path, data: Data, settings: Settings) -> Split:
     test = test_documents(folder, data)
     return make_split(corpus(folder, data), settings, test, hold_out=data.hold_out and not test)
 
 
-@_memoised
+@heavy
 def row_texts(folder: Path, data: Data) -> dict[str, str]:
     """Each row of the examples and own texts, by its fingerprint, to what it reads now."""
     texts = {}
@@ -95,7 +73,7 @@ def row_texts(folder: Path, data: Data) -> dict[str, str]:
     return texts
 
 
-@_memoised
+@memoised
 def answers(folder: Path, data: Data) -> tuple[Document, ...]:
     """Those whose rows are own texts, as the rows read under today's columns."""
     if not data.answers:
@@ -109,29 +87,29 @@ def answers(folder: Path, data: Data) -> tuple[Document, ...]:
     return tuple(map(Document._make, labels.items()))
 
 
-@_memoised
+@memoised
 def split(folder: Path, data: Data, settings: Settings) -> Split:
     unanswered = _unanswered_split(folder, data.changed(answers=()), settings)
     return with_answers(unanswered, answers(folder, data))
 
 
-@_memoised
+@heavy
 def all_english(folder: Path, data: Data, settings: Settings) -> bool:
     return split(folder, data, settings).examples.all_english
 
 
-@_memoised
+@heavy
 def askable(folder: Path, data: Data, settings: Settings) -> tuple[str, ...]:
     own, _ = own_texts(corpus(folder, data), split(folder, data, settings).test, settings.seed)
     return tuple(own)
 
 
-@_memoised
+@memoised
 def _planner(folder: Path, data: Data, settings: Settings, budget: Budget) -> Planner:
     return recipe_for(settings).planner(_unanswered_split(folder, data, settings).examples, budget)
 
 
-@_memoised
+@heavy
 def plan(
     folder: Path,
     data: Data,
@@ -147,6 +125,6 @@ def plan(
     return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
 
 
-@_memoised
+@heavy
 def people(folder: Path, data: Data, settings: Settings) -> frozenset[str]:
     return people_named(_unanswered_split(folder, data, settings).examples)

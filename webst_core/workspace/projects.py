@@ -37,14 +37,21 @@ class Projects:
         """
         values = {"user": self.user.id, "system": self.user == SYSTEM}
         found = connect(self.root).execute(query, values).fetchall()
-        return [project for (key,) in found if (project := self.get(key))]
+        projects = []
+        for (key,) in found:
+            with suppress(StorageError):  # one that is damaged must not hide the others
+                projects.append(self.get(key))
+        return list(filter(None, projects))
 
     def get(self, project_id: str) -> Project | None:
         """`None` alike for one that is not there and one that this user may not see."""
         access = Access(self.root, project_id, self.user)
         query = "SELECT * FROM projects WHERE id = ?"
         row = connect(self.root).execute(query, (project_id,)).fetchone()
-        return Project(access, row) if row and access.standing() else None
+        try:
+            return Project(access, row) if row and access.standing() else None
+        except ValueError as error:
+            raise StorageError(f"Project {project_id} is damaged. Restore a backup.") from error
 
     def create(self, name: str) -> Project:
         state = ProjectState(name=" ".join(name.split()) or "Untitled project", source=offered()[0])
@@ -58,10 +65,11 @@ class Projects:
             query = "SELECT COUNT(*), TOTAL(owner = ?) FROM projects"
             everyone, own = database.execute(query, (owner,)).fetchone()
             demo = environment().demo
-            if own >= (_DEMO_MOST_EACH if demo else _MOST_EACH) or (
-                demo and everyone >= _DEMO_MOST
-            ):
-                raise StorageError("There is no room for another project. Delete one first.")
+            most = _DEMO_MOST_EACH if demo else _MOST_EACH
+            if own >= most and self.user != SYSTEM:
+                raise StorageError(f"You can keep {most:,} projects. Delete one below first.")
+            if demo and everyone >= _DEMO_MOST:
+                raise StorageError("The demo is full. Try again later.")
             values = (project_id, state.model_dump_json(), time.time(), owner or LOCAL.id)
             database.execute("INSERT INTO projects VALUES (?, ?, ?, ?)", values)
         project = self.get(project_id)
@@ -70,6 +78,8 @@ class Projects:
 
     def create_from(self, table: Table, columns: Columns | None = None) -> Project:
         """Named after the table."""
+        # Before the transaction, which makes every other writer wait.
+        table, columns = (columns or Columns()).resolve(table).with_one_label_column(table)
         with self._creating(PurePath(unpacked_name(table.name)).stem[:80]) as project:
             project.set_table("examples", table, columns)
         return project

@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from webst_core.corpus.table import Table
-from webst_core.errors import ConflictError, InputError
-from webst_core.records import fingerprint, write_atomically
-from webst_core.workspace import derived
+from webst_core.environment import environment
+from webst_core.errors import ConflictError, InputError, StorageError
+from webst_core.workspace import tables
 from webst_core.workspace.approvals import Approvals
 from webst_core.workspace.clashes import versions_of
 from webst_core.workspace.database import transaction
@@ -44,6 +44,14 @@ class StoredProject:
     def editable(self) -> bool:
         """For drawing a page. Each change checks again."""
         return self.access.allows("editor")
+
+    def note_visit(self) -> None:
+        """A demo's project is kept for as long as it is being looked at."""
+        if environment().demo and self.updated < time.time() - 60:
+            self.updated = time.time()
+            with suppress(StorageError), transaction(self.access.root) as database:
+                query = "UPDATE projects SET updated = ? WHERE id = ?"
+                database.execute(query, (self.updated, self.id))
 
     def refresh(self) -> None:
         self._state = stored_state(self.access)
@@ -98,20 +106,14 @@ class StoredProject:
 
     def stored_table(self, table_id: str) -> Table:
         self.access.require()
-        return derived.table(self.folder, table_id)
+        return tables.table(self.folder, table_id)
 
     def store_table(self, table: Table) -> str:
         self.access.require("editor")
         if not table.rows:
             raise InputError(f"{table.name} has a header, but no rows.")
         self.drop_unused_tables()
-        table_id, content = fingerprint(table), table.model_dump_json().encode()
-        original = table.workbook.content if table.workbook else b""
-        require_room(self.access, len(content) + len(original))
-        if original:
-            write_atomically(derived.workbook_path(self.folder, table_id), original)
-        write_atomically(derived.table_path(self.folder, table_id), content)
-        return table_id
+        return tables.write_table(self.folder, table, partial(require_room, self.access))
 
     def drop_unused_tables(self) -> None:
         used = stored_state(self.access).data.table_ids

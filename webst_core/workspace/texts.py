@@ -12,6 +12,7 @@ from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.editing import joined, relabelled, rows_to_remove
 from webst_core.corpus.labels import label_key, tidy_label
+from webst_core.corpus.limits import check_kept_table
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.corpus.table import Table
@@ -129,7 +130,9 @@ class ProjectTexts(StoredProject):
                 return
             chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
             ours = self.columns("examples")
-            self._put("examples", *joined(existing, ours, *chosen.with_one_label_column(table)))
+            whole, columns = joined(existing, ours, *chosen.with_one_label_column(table))
+            check_kept_table(*whole.size, f"Together with the examples, {table.name}")
+            self._put("examples", whole, columns)
 
     def remove_examples(self, table_id: str, positions: Collection[int]) -> None:
         """The rows at these places in that table. Doing it again removes no other rows."""
@@ -244,6 +247,9 @@ class ProjectTexts(StoredProject):
 
     def statistics(self) -> dict[str, ClassStatistics]:
         return derived.statistics(self.folder, self._data)
+
+    def read_otherwise(self) -> dict[str, str]:
+        return derived.read_otherwise(self.folder, self._data)
 
     def reads_english(self) -> bool:
         settings = derived.splitting(self.state.settings)

@@ -1,22 +1,16 @@
-"""Putting a finished run to work: explaining one text, and classifying whole tables."""
+"""Putting a finished run to work: explaining one text, and giving out its model."""
 
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from webst_core.advice.explaining import Neighbours, driving_words
 from webst_core.caching import caching_for
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.table import Stream, Table
+from webst_core.corpus.table import Table
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
-from webst_core.learning.classifying import (
-    text_columns_for,
-    with_predictions,
-)
 from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
@@ -24,11 +18,7 @@ from webst_core.learning.redaction import Redactor
 from webst_core.settings import Arm
 from webst_core.sources.pool import Snippet
 from webst_core.text.batch import Batch
-from webst_core.workspace.jobs.folder import Classification, JobFolder, Predictions
-from webst_core.workspace.jobs.job import Job
-from webst_core.workspace.project import Project
-
-_KEPT_CLASSIFICATIONS = 5
+from webst_core.workspace.jobs.folder import JobFolder
 
 
 class Explanation(NamedTuple):
@@ -95,49 +85,3 @@ def model_file(run: JobFolder, arm: Arm, threshold: float, with_examples: bool) 
 
 def enriched(run: JobFolder, arm: Arm) -> Table:
     return enriched_corpus(run.request().split.examples, run.pool(), run.fates(arm))
-
-
-@dataclass(frozen=True)
-class Classified:
-    """A table that has been, or is being, classified."""
-
-    project: Project
-    job: Job
-
-    @property
-    def wanted(self) -> Classification:
-        return self.project.jobs.folder(self.job).load(Classification)
-
-    @property
-    def table(self) -> Table:
-        return self.project.stored_table(self.wanted.table)
-
-    @property
-    def predictions(self) -> Predictions:
-        return self.project.jobs.folder(self.job).load(Predictions)
-
-    def stream(self, threshold: float) -> Stream:
-        predictions = self.predictions
-        return with_predictions(
-            self.table.stream(), predictions.rows, predictions.classes, threshold
-        )
-
-
-def latest_classified(project: Project, run: JobFolder, arm: Arm) -> Classified | None:
-    started = (Classified(project, job) for job in project.jobs.all() if job.kind == "classify")
-    return next(
-        (each for each in started if (each.wanted.run, each.wanted.arm) == (run.job, arm)), None
-    )
-
-
-def start_classifying(
-    project: Project, run: JobFolder, arm: Arm, table: Table, columns: Sequence[str] = ()
-) -> None:
-    texts = text_columns_for(run.model(arm), table, columns)
-    wanted = Classification(
-        run=run.job, arm=arm, table=project.store_table(table), text_columns=texts
-    )
-    project.jobs.start_classifying(wanted)
-    earlier = [job for job in project.jobs.all() if job.kind == "classify"]
-    for job in earlier[_KEPT_CLASSIFICATIONS:]:
-        project.jobs.delete(job)

@@ -3,18 +3,20 @@
 import math
 import shutil
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from webst_core.caching import PURPOSES, Cache, Purpose, caching_for, project_cache
 from webst_core.environment import environment
 from webst_core.errors import StorageError
-from webst_core.records import bytes_in
+from webst_core.records import bytes_in, minding_the_disk
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.team.access import Access
 
 MEGABYTE = 1024**2
-INCOMING = "incoming-"  # begins the name of a folder in which an import is unpacked
+_INCOMING = "incoming-"
 
 
 def project_bytes(root: Path, project: str) -> int:
@@ -43,9 +45,16 @@ def require_room(access: Access, more_bytes: int = 0) -> None:
     require_quota(access.root, owner, more_bytes)
 
 
+@contextmanager
+def incoming_folder(root: Path) -> Iterator[Path]:
+    """For a file that is being checked. One that a crash leaves behind is cleared up later."""
+    with minding_the_disk(), TemporaryDirectory(prefix=_INCOMING, dir=root) as folder:
+        yield Path(folder)
+
+
 def finish_deleting(root: Path) -> None:
     """A deletion is noted before its files go, so one that is cut short is completed later."""
-    for abandoned in root.glob(f"{INCOMING}*"):
+    for abandoned in root.glob(f"{_INCOMING}*"):
         with suppress(FileNotFoundError):
             if abandoned.stat().st_mtime < time.time() - 3600:
                 shutil.rmtree(abandoned, ignore_errors=True)

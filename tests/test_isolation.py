@@ -1,0 +1,81 @@
+"""On a shared server, a member's file is read in another process, within limits."""
+
+import psutil
+import pytest
+
+from tests.helpers import EXAMPLE, wait_until
+from tests.team import OWNER, projects_of
+from tests.test_workbooks import report
+from webst_core.corpus.reading import read_table
+from webst_core.errors import AmbiguousError, InputError, LimitError
+from webst_core.workspace.projects import Projects
+from webst_core.workspace.team.access import User
+from webst_core.workspace.uploads import Upload, read_upload
+
+pytestmark = pytest.mark.usefixtures("team")
+SMALL = Upload("file", [("a.csv", EXAMPLE.examples.read_bytes())])
+
+
+def read(upload):
+    return read_upload(User(OWNER), upload)
+
+
+def helpers():
+    return [each for each in psutil.Process().children() if "isolation" in " ".join(each.cmdline())]
+
+
+def test_tables_refusals_and_questions_come_back_as_they_are(home):
+    book = Upload("file", [("a.xlsx", report())])
+    folder = Upload("folder", [("c/rain/1.txt", b"Wet all day"), ("c/fire/1.txt", b"It burned")])
+    for upload in (SMALL, book, folder):
+        assert read(upload) == upload.parse()
+    with pytest.raises(InputError, match="damaged"):
+        read(Upload("file", [("a.xlsx", b"not a workbook")]))
+    doubtful = Upload("pasted", [("", b"Rain,wet\nThe barn burned,fire\nIt rained all day,rain")])
+    with pytest.raises(AmbiguousError) as here:
+        doubtful.parse()
+    with pytest.raises(AmbiguousError) as there:
+        read(doubtful)
+    assert vars(there.value) == vars(here.value)
+    assert not list(home.rglob("incoming*"))
+
+
+@pytest.mark.parametrize(
+    "variable, value, said",
+    [
+        ("WEBST_JOB_MINUTES", "0.001", "minutes"),
+        ("WEBST_JOB_MEGABYTES", "15", "memory"),
+        ("WEBST_TABLE_MEGABYTES", "0.001", "too large to learn from"),
+    ],
+)
+def test_reading_past_a_limit_is_refused_and_the_next_file_is_read(variable, value, said):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(LimitError, match=said):
+        patch.setenv(variable, value)
+        read(SMALL)
+    assert read(SMALL) == SMALL.parse()
+
+
+def test_a_helper_that_has_died_is_replaced():
+    read(SMALL)
+    for helper in (killed := helpers()):
+        helper.kill()
+    wait_until(lambda: all(each.status() == psutil.STATUS_ZOMBIE for each in killed))
+    assert killed and read(SMALL) == SMALL.parse()
+
+
+def test_a_large_project_is_worked_out_elsewhere_with_the_same_results(monkeypatch):
+    def worked_out(projects):
+        project = projects.create_from(large)
+        project.update(source="example:en")
+        project.add_words("flood", "levee")
+        return project.split(), project.plan(), project.statistics(), project.read_otherwise()
+
+    table = read_table(EXAMPLE.test)
+    rows = [
+        [f"<p>{text}</p> {'so ' * 300}{n}", label] for n in range(10) for text, label in table.rows
+    ]
+    large, before = table.changed(rows=rows), {each.pid for each in helpers()}
+    shared = worked_out(projects_of(OWNER))
+    assert {each.pid for each in helpers()} - before
+    monkeypatch.delenv("WEBST_OIDC_ISSUER")
+    assert shared == worked_out(Projects())
