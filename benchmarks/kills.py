@@ -105,7 +105,7 @@ def measure(server: TeamServer, kills: int, seed: int = 0) -> Counter[str]:
     )
     for project in projects.all():  # importing reads and checks every file
         try:
-            archive.export_project(project, file := io.BytesIO())
+            archive.export_project(project.access, file := io.BytesIO())
             archive.import_project(projects, file, project.id)
         except (WebstError, OSError):
             counts["damaged"] += 1

@@ -11,13 +11,13 @@ import pytest
 from tests.helpers import ROOT, settled
 from webst_core import WebstError, load_model
 from webst_core.workspace.archive import export_project, import_project
+from webst_core.workspace.classified import latest_classified
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.history import past_runs, run_again
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team.access import SYSTEM
 from webst_core.workspace.team.backup import restore
 from webst_core.workspace.team.sharing import members
-from webst_core.workspace.using import latest_classified
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_migrated_project_takes_new_jobs_and_exports(project):
     before = project.jobs.all()
     run_again(project, past_runs(project)[-1])
     assert settled(project).jobs.all()[1:] == before and project.jobs.all()[0].status == "done"
-    export_project(project, file := io.BytesIO())
+    export_project(project.access, file := io.BytesIO())
     assert len(import_project(Projects(), file, "a.zip").jobs.all()) == len(before) + 1
 
 
@@ -72,7 +72,10 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
     if form == "backup":
         restore(tmp_path / "backup.zip")
     (project,) = Projects(SYSTEM).all()
-    assert (project.owner, members(project)) == ("owner@team.test", {"viewer@team.test": "viewer"})
+    assert (project.owner, members(project.access)) == (
+        "owner@team.test",
+        {"viewer@team.test": "viewer"},
+    )
     assert project.columns("examples").texts == ("subject", "text")
     assert project.split().examples.answered == ("Rain again",) and project.state.threshold == 0.5
     run = project.jobs.folder(project.run())
@@ -82,7 +85,7 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
     }
     assert run.model("filter").predict(["Smoke over the pines"]).tolist() == ["wildfire"]
     classified = latest_classified(project, run, "filter")
-    assert [row[-2] for row in classified.stream(0).rows][:2] == ["flood", "wildfire"]
+    assert [row[-2] for row in classified.summary(0).top.rows][:2] == ["flood", "wildfire"]
     assert Experiments(project).all()[0].findings().finished == 1
 
 

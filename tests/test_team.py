@@ -1,64 +1,39 @@
-"""A shared server's core: who may do what, the queue, the limits, and the stored data."""
+"""A shared server's core: who may do what, the queue, and the limits."""
 
-import io
-import json
 import resource
 import time
-import zipfile
 
 import pytest
 
-from tests.helpers import EXAMPLE, approving, run_all_steps, settled, wait_until, webst, webst_json
+from tests.helpers import EXAMPLE, approving, run_all_steps, settled, wait_until
+from tests.team import (
+    EDITOR,
+    OPERATOR,
+    OWNER,
+    VIEWER,
+    example,
+    exported,
+    projects_of,
+    signed_in,
+    trained,
+)
 from webst_core.caching import project_cache
-from webst_core.corpus.reading import parse_table, read_table
+from webst_core.corpus.reading import parse_table
 from webst_core.errors import AccessError, InputError, StorageError
 from webst_core.workspace import history, using
-from webst_core.workspace.archive import export_project, import_project, manifest_of
+from webst_core.workspace.archive import import_project, manifest_of
+from webst_core.workspace.classified import latest_classified, start_classifying
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.jobs import queue
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.steps import step_states
-from webst_core.workspace.team import backup, sharing
+from webst_core.workspace.team import sharing
 from webst_core.workspace.team.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
 from webst_core.workspace.team.operating import Operations, keep_house
 from webst_core.workspace.team.storage import cache_sizes, clear_cache
+from webst_core.workspace.uploads import Upload, store_upload
 
-OWNER, EDITOR, VIEWER, OPERATOR = (
-    f"{n}@team.test" for n in ("owner", "editor", "viewer", "operator")
-)
-
-
-@pytest.fixture(autouse=True)
-def team(monkeypatch, home, fake_wiki):
-    monkeypatch.setenv("WEBST_OIDC_ISSUER", "http://127.0.0.1")
-    monkeypatch.setenv("WEBST_ALLOW", "@Team.test, guest@other.test")
-    monkeypatch.setenv("WEBST_OPERATORS", OPERATOR)
-    monkeypatch.setenv("WEBST_SOURCES", json.dumps({"wiki": f"mediawiki:{fake_wiki.url}"}))
-    yield
-    for job in queue.active_jobs(Projects(SYSTEM).root):
-        queue.stop(Projects(SYSTEM).root, job, "cancelled")
-
-
-def projects_of(address):
-    return Projects(User(address, time.time()))
-
-
-def example(address=OWNER, source="example:en"):
-    project = projects_of(address).create_example("en")
-    project.update(source=source)
-    project.update_settings(encoder="none", queries_per_class=1)
-    return project
-
-
-def trained(project):
-    run_all_steps(project)
-    assert settled(project).run(), project.jobs.all()
-    return project
-
-
-def exported(project):
-    export_project(project, file := io.BytesIO())
-    return file
+pytestmark = pytest.mark.usefixtures("team")
 
 
 def test_a_viewer_reads_all_and_changes_nothing_until_removed():
@@ -73,7 +48,7 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
         *(run.findings, run.folder.outcome, run.folder.events, run.folder.pool),
         lambda: seen.table("test"),
         lambda: exported(seen),
-        lambda: sharing.members(seen),
+        lambda: sharing.members(seen.access),
         lambda: cache_sizes(seen.access),
         lambda: using.explain(run.folder, "filter", "rain"),
         lambda: using.model_file(run.folder, "filter", 0, False),
@@ -85,18 +60,19 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
         lambda: seen.exclude(["a"], True),
         lambda: seen.jobs.delete(run.job),
         lambda: Experiments(seen).start(Experiments(seen).draft()),
-        lambda: using.start_classifying(seen, run.folder, "filter", read_table(EXAMPLE.test)),
+        lambda: start_classifying(seen, run.folder, "filter", seen.state.data.test.id),
+        lambda: store_upload(seen, Upload("pasted", [("", b"Rain all day")])),
         lambda: clear_cache(seen.access, "replies"),
         lambda: sharing.share(seen, VIEWER, "editor"),
         lambda: projects_of(VIEWER).delete(seen),
         Operations(seen.access.user).holdings,
     ]
-    before = manifest_of(project), sorted(project.folder.rglob("*"))
+    before = manifest_of(project.access), sorted(project.folder.rglob("*"))
     assert all(read() for read in reads)
     for write in writes:
         with pytest.raises(AccessError):
             write()
-    assert (manifest_of(project), sorted(project.folder.rglob("*"))) == before
+    assert (manifest_of(project.access), sorted(project.folder.rglob("*"))) == before
     sharing.unshare(project, VIEWER)
     for read in reads:
         with pytest.raises(AccessError):
@@ -228,65 +204,6 @@ def test_a_departed_member_is_out_at_once_and_their_projects_are_handed_over(fak
     assert projects_of(EDITOR).get(project.id).access.standing() == "owner"
 
 
-def test_an_export_opens_whole_elsewhere(tmp_path, monkeypatch):
-    project = trained(example())
-    webst_json("export", project.id, "--out", tmp_path / "project.zip")
-    run, state = project.jobs.folder(project.run()), project.state
-    expected = run.outcome(), run.pool(), run.model_path("filter").read_bytes()
-    assert OWNER.encode() not in zipfile.ZipFile(tmp_path / "project.zip").read("project.json")
-    monkeypatch.setenv("WEBST_HOME", str(tmp_path / "elsewhere"))
-    monkeypatch.delenv("WEBST_OIDC_ISSUER")
-    copy = Projects().get(webst_json("import", tmp_path / "project.zip")["project"])
-    run = copy.jobs.folder(copy.run())
-    assert (run.outcome(), run.pool(), run.model_path("filter").read_bytes()) == expected
-    assert copy.state == state and set(step_states(copy).values()) == {"done"}
-
-
-def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
-    project = trained(example())
-    with zipfile.ZipFile(exported(project)) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    manifest, table = files["project.json"], project.state.data.examples.id
-    model = next(name for name in files if name.endswith("filter.webst"))
-    foreign = f"../../{project.id}/tables/{table}"
-    for change, said in [
-        ({model: b"cut"}, "damaged"),
-        ({"project.json": manifest.replace(b'"version":3', b'"version":99')}, "newer"),
-        ({"project.json": manifest.replace(table.encode(), foreign.encode())}, "damaged"),
-        ({"project.json": manifest.replace(b'"done"', b'"queued"')}, "damaged"),
-    ]:
-        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            for name, content in (files | change | {"../outside": b""}).items():
-                archive.writestr(name, content)
-        with pytest.raises(InputError, match=said):
-            import_project(projects_of(EDITOR), file, "a.zip")
-    assert projects_of(EDITOR).all() == [] and not list(home.rglob("outside")) + list(
-        home.rglob("incoming*")
-    )
-
-
-def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake_wiki):
-    deleted, changed, working = trained(example()), example(), example(source="wiki")
-    sharing.share(deleted, VIEWER, "viewer")
-    outcome = deleted.jobs.folder(deleted.run()).outcome()
-    fake_wiki.stall_at = 1
-    run_all_steps(working)
-    assert webst_json("backup", tmp_path / "all.zip")["projects"] == 3
-    assert (tmp_path / "all.zip").stat().st_mode & 0o077 == 0
-    projects_of(OWNER).delete(deleted)
-    changed.update(name="Newer")
-    assert webst_json("restore", tmp_path / "all.zip") == {
-        "restored": 1,
-        "copied": 1,
-        "unchanged": 1,
-    }
-    (back,) = projects_of(VIEWER).all()
-    assert back.id == deleted.id and back.jobs.folder(back.run()).outcome() == outcome
-    assert projects_of(OWNER).get(changed.id).state.name == "Newer" and working.jobs.active()
-    assert backup.restore(tmp_path / "all.zip")["unchanged"] == 3
-    assert webst("restore", EXAMPLE.test).returncode == 2
-
-
 def test_a_demo_is_private_small_and_temporary(monkeypatch):
     monkeypatch.delenv("WEBST_OIDC_ISSUER")
     monkeypatch.setenv("WEBST_DEMO", "1")
@@ -302,3 +219,67 @@ def test_a_demo_is_private_small_and_temporary(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: later)
     keep_house()
     assert not project.folder.exists() and Projects(SYSTEM).all() == []
+
+
+def test_a_demo_keeps_a_project_that_is_in_use_and_a_full_visitor_sees_what_to_delete(monkeypatch):
+    monkeypatch.delenv("WEBST_OIDC_ISSUER")
+    monkeypatch.setenv("WEBST_DEMO", "1")
+    visitor, now = f"{VISITOR_PREFIX}1", time.time()
+    with monkeypatch.context() as earlier:
+        earlier.setattr(time, "time", lambda: now - 3 * 3600)
+        worked_in, looked_at, *_ = (example(visitor) for _ in range(5))
+    with pytest.raises(StorageError, match="5 projects"):
+        example(visitor)
+    trained(worked_in)
+    projects_of(visitor).get(looked_at.id).note_visit()
+    keep_house()
+    assert {each.id for each in projects_of(visitor).all()} == {worked_in.id, looked_at.id}
+
+
+@pytest.mark.parametrize(
+    "typed, said",
+    [
+        (f"{EDITOR}, {VIEWER}", "one address at a time"),
+        (f"x, {EDITOR}", "not an e-mail address"),
+        ("an editor@team.test", "not an e-mail address"),
+        ("editor@taem.test", f"Did you mean {EDITOR}"),
+        (VIEWER, "has been removed"),
+        (OWNER, "same person|already"),
+    ],
+)
+def test_sharing_and_handing_over_take_one_other_person_who_can_sign_in(typed, said):
+    project, operations = example(), Operations(SYSTEM)
+    signed_in(EDITOR)
+    operations.set_removed(VIEWER, True)
+    with pytest.raises(InputError, match=said):
+        sharing.share(project, typed, "viewer")
+    with pytest.raises(InputError, match=said):
+        operations.hand_over(OWNER, typed)
+    assert operations.plan_handover(OWNER, EDITOR) == (EDITOR, 1, "")
+    assert f"Did you mean {EDITOR}" in operations.plan_handover(OWNER, "editr@team.test").doubt
+
+
+def test_the_operator_s_cancel_follows_a_fetch_into_its_training():
+    project = example()
+    project.update_settings(recipe="paper", learner="svm", iterations=50, per_iteration=1)
+    run_all_steps(project)
+    (fetch,) = Operations(SYSTEM).jobs()
+    wait_until(lambda: Operations(SYSTEM).jobs()[0].kind == "train")
+    fetch.process().suspend()
+    Operations(SYSTEM).cancel(fetch)
+    assert [job.status for job in project.jobs.all()] == ["cancelled", "done"]
+
+
+def test_each_editor_keeps_their_own_classified_file():
+    ours = trained(example())
+    for address, role in {EDITOR: "editor", VIEWER: "viewer"}.items():
+        sharing.share(ours, address, role)
+    theirs, viewed = (projects_of(address).get(ours.id) for address in (EDITOR, VIEWER))
+    run = ours.jobs.folder(ours.run())
+    for project, name in ((ours, "ours.txt"), (theirs, "theirs.txt")):
+        stored = store_upload(project, Upload("file", [(name, b"The river rose overnight")]))
+        start_classifying(project, run, "filter", stored)
+        settled(project)
+    shown = [latest_classified(settled(each), run, "filter") for each in (ours, theirs, viewed)]
+    assert [each.summary(0).top.name for each in shown] == ["ours.txt", "theirs.txt", "theirs.txt"]
+    assert b"The river rose overnight,flood," in shown[2].file(0, "a.csv")

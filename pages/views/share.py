@@ -7,6 +7,7 @@ from typing import get_args
 import streamlit as st
 
 from pages import inputs
+from pages.actions import Choice, confirm, report, show_reply
 from pages.buttons import removal
 from pages.navigation import COMPARE, require_project
 from pages.widgets import download, heading, html, section, small_print
@@ -19,10 +20,24 @@ ROLES = get_args(sharing.Share)
 project = require_project()
 
 
+def add_member(typed: str, role: sharing.Share) -> None:
+    address = sharing.checked_address(project.access.root, typed)
+
+    def add() -> None:
+        sharing.share(project, address, role)
+        can = "edit" if role == "editor" else "view"
+        report("new-member", f"{address} can now {can} this project. Send them the link below.")
+
+    if doubt := sharing.doubt_about(project.access.root, address):
+        confirm("new-member", doubt, Choice("Add them anyway", add))
+    else:
+        add()
+
+
 def members_section() -> None:
     section("People", "A viewer sees and downloads everything. An editor also changes and runs it.")
     owns, me = project.access.allows("owner"), project.access.user.id
-    for address, role in {project.owner: "owner", **sharing.members(project)}.items():
+    for address, role in {project.owner: "owner", **sharing.members(project.access)}.items():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             html('<b>{}</b> <span class="small-print">&ensp;{}</span>', address, role)
             if role != "owner" and (owns or address == me):
@@ -36,9 +51,8 @@ def members_section() -> None:
         with form.drawn(), st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("E-mail address", key=form.key("address"), max_chars=254)
             st.selectbox("Role", ROLES, format_func=str.capitalize, key=form.key("role"), width=160)
-            form.submit(
-                "Add", lambda: sharing.share(project, form["address"], form["role"]), type="primary"
-            )
+            form.submit("Add", lambda: add_member(form["address"], form["role"]), type="primary")
+        show_reply("new-member")
     section("Link")
     run = project.run()
     place = (
@@ -51,7 +65,7 @@ def members_section() -> None:
 
 
 def archive() -> bytes:
-    export_project(project, file := io.BytesIO())
+    export_project(project.access, file := io.BytesIO())
     return file.getvalue()
 
 

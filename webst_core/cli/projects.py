@@ -1,5 +1,6 @@
 """The commands for the dashboard's stored projects."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from typer import Argument, Option
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination
 from webst_core.cli.output import print_json, print_lines, print_table
-from webst_core.errors import InputError
+from webst_core.errors import InputError, WebstError
 from webst_core.records import replacing
 
 
@@ -39,8 +40,9 @@ def export(
     if found is None:
         raise InputError(f"There is no project “{project}”. `webst projects` lists them.")
     with replacing(out, private=True) as file:
-        export_project(found, file)
-    _say({"out": str(out)}, f"Saved “{found.state.name}” to {out}.", as_json)
+        lost = export_project(found.access, file)
+    said = f"Saved “{found.state.name}” to {out}."
+    _say({"out": str(out)}, said, as_json, {project: lost} if lost else None)
 
 
 def import_(
@@ -64,8 +66,9 @@ def backup(
     from webst_core.workspace.team.backup import back_up
 
     check_destination(file, _stored_files())
-    count = back_up(file)
-    _say({"projects": count, "out": str(file)}, f"Saved {count} project(s) to {file}.", as_json)
+    count, damage = back_up(file)
+    said = f"Saved {count} project(s) to {file}."
+    _say({"projects": count, "out": str(file)}, said, as_json, damage)
 
 
 def restore(
@@ -76,9 +79,9 @@ def restore(
 
     if not file.is_file():
         raise InputError(f"There is no file {file}.")
-    counts = backup.restore(file)
+    counts, damage = backup.restore(file)
     said = "{restored} restored, {unchanged} already here, and {copied} restored as copies."
-    _say(counts, said.format(**counts), as_json)
+    _say(counts, said.format(**counts), as_json, damage)
 
 
 def _stored_files() -> list[Path]:
@@ -88,8 +91,16 @@ def _stored_files() -> list[Path]:
     return [workspace / "webst.db", *workspace.glob("projects/**/*")]
 
 
-def _say(document: object, line: str, as_json: bool) -> None:
+def _say(
+    document: Mapping[str, object],
+    line: str,
+    as_json: bool,
+    damage: Mapping[str, Sequence[str]] | None = None,
+) -> None:
     if as_json:
-        print_json(document)
+        print_json({**document, "damaged": damage} if damage else document)
     else:
         print_lines(line)
+    if damage:
+        lines = (f"Project {key} is damaged. It lacks {', '.join(damage[key])}." for key in damage)
+        raise WebstError("\n".join([*lines, "All else is whole."]))

@@ -9,13 +9,17 @@ from tempfile import TemporaryFile
 from typing import Literal
 
 from webst_core.corpus.formats.content import parsing
-from webst_core.errors import AccessError
+from webst_core.errors import AccessError, InputError
 from webst_core.records import Id, Record, fingerprint, replacing
 from webst_core.workspace import archive
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team import sharing
-from webst_core.workspace.team.access import SYSTEM
+from webst_core.workspace.team.access import SYSTEM, Access
+from webst_core.workspace.team.operating import Operations
+from webst_core.workspace.team.storage import incoming_folder
+
+Damage = dict[str, list[str]]  # a project's id, to what it has lost
 
 _INDEX = "backup.json"
 
@@ -24,6 +28,7 @@ class _Entry(Record):
     id: Id
     owner: str
     members: dict[str, sharing.Share]
+    damaged: tuple[str, ...] = ()
 
 
 class _Index(Record):
@@ -32,53 +37,66 @@ class _Index(Record):
     projects: tuple[_Entry, ...]
 
 
-def back_up(path: Path) -> int:
-    """Each project as it was at one moment. Returns how many."""
-    projects, entries = Projects(SYSTEM), []
+def back_up(path: Path) -> tuple[int, Damage]:
+    """Each project as it was at one moment, as far as it is sound. Returns how many."""
+    root, entries = Projects(SYSTEM).root, []
     with replacing(path, private=True) as file, zipfile.ZipFile(file, "w") as backup:
-        for project in projects.all():
+        for key, owner in connect(root).execute("SELECT id, owner FROM projects").fetchall():
             with suppress(AccessError), TemporaryFile(dir=path.parent) as one:  # deleted meanwhile
-                archive.export_project(project, one)
-                members = sharing.members(project)
-                entries.append(_Entry(id=project.id, owner=project.owner, members=members))
+                access = Access(root, key, SYSTEM)
+                damaged = archive.export_project(access, one)
+                members = sharing.members(access)
+                entries.append(_Entry(id=key, owner=owner, members=members, damaged=damaged))
                 one.seek(0)
-                with backup.open(f"{project.id}.zip", "w", force_zip64=True) as member:
+                with backup.open(f"{key}.zip", "w", force_zip64=True) as member:
                     shutil.copyfileobj(one, member)
-        people = dict(connect(projects.root).execute("SELECT id, removed FROM people").fetchall())
+        people = dict(connect(root).execute("SELECT id, removed FROM people").fetchall())
         backup.writestr(_INDEX, _Index(people=people, projects=entries).model_dump_json())
-    return len(entries)
+    return len(entries), {entry.id: list(entry.damaged) for entry in entries if entry.damaged}
 
 
-def restore(path: Path) -> dict[str, int]:
+def restore(path: Path) -> tuple[dict[str, int], Damage]:
     """Nothing is overwritten: a project that has changed since comes back as a copy beside it."""
-    projects, counts = Projects(SYSTEM), Counter(restored=0, copied=0, unchanged=0)
+    projects, counts, damage = Projects(SYSTEM), Counter(restored=0, copied=0, unchanged=0), {}
     with parsing(path.name, "a Webst backup"):
         backup = zipfile.ZipFile(path)
         index = _Index.model_validate_json(backup.read(_INDEX))
-        if backup.testzip() or not all(backup.getinfo(f"{e.id}.zip") for e in index.projects):
-            raise ValueError("damaged")
-    with transaction(projects.root) as database:
-        query = "INSERT OR IGNORE INTO people (id, removed) VALUES (?, ?)"
-        database.executemany(query, index.people.items())
+    Operations(SYSTEM).restore_people(index.people)
     with backup:
         for entry in index.projects:
-            with (
-                backup.open(f"{entry.id}.zip") as file,
-                archive.unpacked(projects, file, path.name) as (manifest, folder),
-            ):
-                counts[_restore_one(projects, entry, manifest, folder)] += 1
-    return dict(counts)
+            with incoming_folder(projects.root) as aside:
+                try:
+                    manifest, lost = _unpack_one(backup, entry, aside / "project")
+                except InputError as error:
+                    damage[entry.id] = [f"all of it ({str(error).removesuffix('.')})"]
+                    continue
+                counts[_restore_one(projects, entry, manifest, aside / "project")] += 1
+            if lost:
+                damage[entry.id] = lost
+    return dict(counts), damage
+
+
+def _unpack_one(
+    backup: zipfile.ZipFile, entry: _Entry, folder: Path
+) -> tuple[archive.Manifest, list[str]]:
+    name = f"{entry.id}.zip"
+    with parsing(name, "a project"), backup.open(name) as file, zipfile.ZipFile(file) as one:
+        manifest, found = archive.sound_part(archive.unpack(one, name, folder), folder)
+    for damaged in found.damaged:  # an older Webst saved files without checking them
+        (folder / damaged).unlink(missing_ok=True)
+    return manifest, [*entry.damaged, *found.damaged]
 
 
 def _restore_one(
     projects: Projects, entry: _Entry, manifest: archive.Manifest, folder: Path
 ) -> str:
-    if live := projects.get(entry.id):
+    query = "SELECT owner FROM projects WHERE id = ?"
+    if live := connect(projects.root).execute(query, (entry.id,)).fetchone():
         copy_id = fingerprint(entry.id, manifest)[:16]
-        if archive.manifest_of(live) == manifest or projects.get(copy_id):
+        if projects.get(copy_id) or _is_as_saved(Access(projects.root, entry.id, SYSTEM), manifest):
             return "unchanged"
         # For today's owner alone, so that no one who has since been removed gets back in.
-        entry = _Entry(id=copy_id, owner=live.owner, members={})
+        entry = _Entry(id=copy_id, owner=live["owner"], members={})
         manifest = manifest.changed(
             state=manifest.state.changed(name=f"{manifest.state.name} (restored)")
         )
@@ -87,3 +105,8 @@ def _restore_one(
         rows = [(entry.id, *member) for member in entry.members.items()]
         database.executemany("INSERT INTO members VALUES (?, ?, ?)", rows)
     return "copied" if live else "restored"
+
+
+def _is_as_saved(access: Access, saved: archive.Manifest) -> bool:
+    now = archive.manifest_of(access)
+    return now == saved and not archive.sound_part(now, access.folder)[1].damaged
