@@ -48,6 +48,7 @@ def fragment(project: Project | None, draw: Callable[[], None], every: float | N
 
     Without a project, `draw` must do that.
     """
+    refusals, on_its_own = list[AccessError](), False
 
     def checked() -> None:
         try:
@@ -55,10 +56,15 @@ def fragment(project: Project | None, draw: Callable[[], None], every: float | N
                 project.access.require()
                 project.note_visit()
             draw()
-        except AccessError:
-            st.rerun()
+        except AccessError as refusal:
+            if on_its_own:  # the whole page says why
+                st.rerun()
+            refusals.append(refusal)
 
     st.fragment(checked, run_every=every)()
+    if refusals:
+        raise refusals[0]
+    on_its_own = True
 
 
 def enter(page: str) -> bool:

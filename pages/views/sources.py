@@ -45,7 +45,12 @@ def cache_section() -> None:
                 f"{size / MEGABYTE:.1f}",
             )
             clear = partial(clear_cache, project.access, purpose)
-            button("Clear", clear, purpose, jobs.why_busy(project) if entries else "It is empty.")
+            button(
+                "Clear",
+                clear,
+                f"clear-{purpose}",
+                jobs.why_busy(project) if entries else "It is empty.",
+            )
 
 
 heading(

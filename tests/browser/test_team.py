@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -6,7 +7,8 @@ from playwright.sync_api import expect
 from benchmarks.servers import OPERATOR
 from tests.browser.dashboard import Dashboard
 from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import SYSTEM
+from webst_core.workspace.team import sharing
+from webst_core.workspace.team.access import SYSTEM, User
 
 
 @pytest.fixture
@@ -37,6 +39,8 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     owner.fill("E-mail address", "colleague@team.test", enter=False)
     owner.choose("Role", "Editor")
     owner.press("Add")
+    owner.press("Add them anyway")
+    owner.sees("colleague@team.test can now edit")
 
     colleague = signed_in("colleague@team.test", link)
     colleague.at("Compare")
@@ -65,8 +69,29 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     operator.press("Remove from this server")
     operator.press("Yes, remove")
     operator.fill("Hand all their projects to", "colleague@team.test")
+    operator.press("Yes, hand over")
+    operator.sees("has been handed 1 project")
     owner.step("Corpus").click()
     owner.sees("no longer signed in")
     colleague.page.goto(link)
     colleague.at("Compare")
     expect(colleague.step("Server")).to_have_count(0)
+
+
+def test_the_later_editor_sees_both_versions_and_chooses(signed_in, tmp_path):
+    project = Projects(User("owner@team.test")).create_example("en")
+    sharing.share(project, "colleague@team.test", "editor")
+    first, second = editors = signed_in("owner@team.test"), signed_in("colleague@team.test")
+    for each in editors:
+        each.page.goto(f"{each.url}share?project={project.id}")
+        each.at("Share")
+    first.fill("Project name", "Alerts")
+    second.fill("Project name", "Warnings")
+    clash = second.page.locator("[class*=st-key-choice-]")
+    expect(clash).to_contain_text(re.compile("Warnings.*Alerts"))
+    project.refresh()
+    assert project.state.name == "Alerts"
+    second.double_click("Use mine")
+    expect(clash).to_have_count(0)
+    project.refresh()
+    assert project.state.name == "Warnings"
