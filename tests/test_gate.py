@@ -114,10 +114,13 @@ def test_demo_visitors_do_not_see_each_other(tmp_path):
             assert "Disasters" not in second.open("corpus", project.id).html + second.open("").html
 
 
-def test_the_load_test_counts_its_pages_and_runs(team_server, tmp_path):
-    figures = load.measure(team_server, tmp_path, browsing=2, running=1, seconds=3)
+def test_the_load_test_counts_its_pages_and_runs(team_server, tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBST_TABLE_MEGABYTES", "0.6")
+    team_server.kill()
+    team_server.start()
+    figures = load.measure(team_server, tmp_path, browsing=2, running=1, seconds=3, largest=10**6)
     assert figures["page changes"] > 3 and figures["runs started"] > 0
-    assert (figures["errors"], figures["runs lost"]) == (0, 0)
+    assert [figures[name] for name in load.FAULTS] == [0, 0, 0]
 
 
 def test_kills_lose_nothing(team_server):
