@@ -37,6 +37,7 @@ from webst_core.workspace.team.storage import MEGABYTE
 PAGES = ("", "corpus", "queries", "snippets", "train", "compare", "use", "improve", "history")
 FAULTS = ("errors", "runs lost", "uploads that went wrong")
 _WORDS_IN_A_ROW = 80
+_ENVELOPE_BYTES = 1024  # Streamlit holds the whole request to the limit, not the file alone
 _THINKING_SECONDS, _POLL_SECONDS = (1, 4), 0.8
 
 
@@ -131,8 +132,9 @@ def measure(
     server: TeamServer, folder: Path, browsing: int, running: int, seconds: float, largest: int = 0
 ) -> dict[str, float]:
     kept_bytes = int(environment().table_megabytes * MEGABYTE)
+    largest = largest or max_file_bytes() - _ENVELOPE_BYTES
     # As stored, a table is a little larger than its file.
-    files = large_table(largest or max_file_bytes()), large_table(int(0.98 * kept_bytes))
+    files = large_table(largest), large_table(int(0.98 * kept_bytes))
     addresses = [f"user{number}@{DOMAIN}" for number in range(browsing + running + 1)]
     projects = _projects(addresses, folder)
     visitors = [Visitor(server.url, server.sign_in(address)[0]) for address in addresses]
