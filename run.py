@@ -1,4 +1,4 @@
-"""Set up `.venv` if needed, then start Webst or test it. Needs nothing but Python 3.11.
+"""Set up `.venv` if needed, then start Webst or test it. Needs nothing but Python.
 
 python3 run.py [ARGUMENTS]        the `webst` command; with no arguments, the dashboard
 python3 run.py test [ARGUMENTS]   the tests
@@ -6,14 +6,41 @@ python3 run.py test [ARGUMENTS]   the tests
 
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+PLATFORMS = """Webst runs on:
+  Linux (x86-64 or Arm, glibc 2.28 or later)   Python 3.11 to 3.14
+  Windows (on Arm, install the x64 Python)     Python 3.11 to 3.14
+  macOS 14 or later, on Apple silicon          Python 3.11 to 3.14
+  macOS 13, or an Intel Mac with 13 or later   Python 3.11 to 3.13"""
+
+
+def cause_of_failure(output: str) -> str:
+    # pip also says "No matching distribution" when it is offline, so the network comes first.
+    if re.search("Retrying|Could not fetch URL|timed out|Connection", output):
+        return "The package index could not be reached. Check the network, and run this again."
+    if missing := re.search(r"No matching distribution found for ([^\s;]+)", output):
+        here = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
+        return f"The package index has no build of {missing[1]} for {here}.\n{PLATFORMS}"
+    return "The installation failed, for the reason that pip gives above."
+
+
+def pip_install(*arguments: str) -> None:
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        sys.exit(f"{done.stderr}\n{cause_of_failure(done.stderr)}")
 
 
 def install(requirements: Path) -> None:
@@ -22,17 +49,17 @@ def install(requirements: Path) -> None:
     wanted = f"{digest.hexdigest()} {ROOT}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit(f"This is Python {platform.python_version()}. {PLATFORMS}")
     print(f"Installing {requirements.name} into .venv. This happens once.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "-r", str(requirements), "-e", str(ROOT)], stdout=sys.stderr):
-        sys.exit("The installation failed. Check the network, and run this again.")
+    # Compiling would fail slowly, and hide the cause. odfpy, for the tests, is plain Python.
+    pip_install("--only-binary=:all:", "--no-binary=odfpy", "-r", str(requirements))
+    pip_install("--no-deps", "-e", str(ROOT))
     stamp.write_text(wanted)
 
 
-def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Webst needs Python 3.11 or later.")
+def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(ROOT / "requirements-dev.txt")
         os.chdir(ROOT)
