@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import pandas as pd
 import pytest
 
 from tests.helpers import ROOT, settled
@@ -104,3 +105,21 @@ def test_format_2_runs_stay_up_to_date_and_their_labels_follow_their_rows(home, 
     assert project.is_current(project.run())
     project.choose_texts("examples", ["text"])
     assert len(project.split().examples.answered) == 1
+
+
+@pytest.mark.parametrize("form", ["workspace", "backup"])
+def test_format_3_opens_whole(home, tmp_path, encoders, form):
+    shutil.unpack_archive(
+        ROOT / "tests" / "stored" / "format-3.zip", home if form == "workspace" else tmp_path
+    )
+    if form == "backup":
+        counts, damage = restore(tmp_path / "backup.zip")
+        assert (counts["restored"], damage) == (1, {})
+    (project,) = Projects(SYSTEM).all()
+    assert members(project.access) == {"editor@team.test": "editor"}
+    assert (project.state.struck, list(project.answers().values())) == (("pine",), ["flood"])
+    run = project.jobs.folder(project.run())
+    assert run.model("filter").predict(["<b>Smoke</b> over the hills"]).tolist() == ["wildfire"]
+    workbook = latest_classified(project, run, "filter").file(0, "out.xlsx")
+    sheet = pd.read_excel(io.BytesIO(workbook), "Reports", engine="openpyxl")
+    assert list(sheet["predicted"]) == ["flood", "wildfire"] * 2
