@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages import inputs
+from pages.actions import show_reply
 from pages.buttons import removal
 from pages.reading import as_a_table, read_table, upload
 from pages.session import read_only
@@ -134,3 +135,4 @@ def add_own_texts(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose_columns(project, "unlabelled", table)
         table_removal(project, "unlabelled", "Remove these texts")
+    show_reply("own-file")  # an upload that another editor's got ahead of

@@ -14,6 +14,7 @@ from pages.session import current_user, page_memory
 from pages.widgets import html
 from webst_core.corpus.columns import Columns
 from webst_core.corpus.formats.layout import Header
+from webst_core.corpus.limits import max_kept_file_megabytes
 from webst_core.corpus.table import Table
 from webst_core.errors import AmbiguousError
 from webst_core.wording import counted
@@ -39,7 +40,7 @@ def as_a_table(use: Use) -> Take:
 
 
 def upload(label: str, name: str, use: Use, **looks: Any) -> None:
-    receive(label, name, as_a_table(use), **looks)
+    receive(label, name, as_a_table(use), max_upload_size=max_kept_file_megabytes(), **looks)
 
 
 def taken_from(files: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:

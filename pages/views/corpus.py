@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages import inputs, jobs
+from pages.actions import show_reply
 from pages.buttons import button
 from pages.example_input import (
     PREVIEW_ROWS,
@@ -144,6 +145,7 @@ def test_section(corpus: Corpus) -> None:
             choose_columns(project, "test", test)
             table_removal(project, "test", "Remove test file")
         small_print([f"{test.name}: {len(test.rows):,} rows.", *test.notes])
+        show_reply("test-file")  # an upload that another editor's got ahead of
         return
     label = "A test file, labelled like the examples"
     upload(label, "test-file", partial(project.set_table, "test"))

@@ -22,14 +22,15 @@ project = require_project()
 
 def add_member(typed: str, role: sharing.Share) -> None:
     address = sharing.checked_address(project.access.root, typed)
+    can = "edit" if role == "editor" else "view"
 
     def add() -> None:
         sharing.share(project, address, role)
-        can = "edit" if role == "editor" else "view"
         report("new-member", f"{address} can now {can} this project. Send them the link below.")
 
     if doubt := sharing.doubt_about(project.access.root, address):
-        confirm("new-member", doubt, Choice("Add them anyway", add))
+        question = f"{doubt} Let them {can} this project?"
+        confirm("new-member", question, Choice("Add them anyway", add))
     else:
         add()
 

@@ -76,6 +76,9 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     colleague.page.goto(link)
     colleague.at("Compare")
     expect(colleague.step("Server")).to_have_count(0)
+    colleague.page.goto(f"{colleague.url}server")
+    colleague.sees("operator")
+    expect(colleague.page.get_by_role("heading", name="People")).to_have_count(0)
 
 
 def test_the_later_editor_sees_both_versions_and_chooses(signed_in, tmp_path):

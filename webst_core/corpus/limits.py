@@ -1,5 +1,7 @@
 """The sizes past which input is refused."""
 
+from math import ceil
+
 from webst_core.environment import environment
 from webst_core.errors import LimitError
 
@@ -16,6 +18,12 @@ MAX_TEXT_CHARACTERS = 5_000_000
 
 def max_file_bytes() -> int:
     return _DEMO_FILE_BYTES if environment().demo else MAX_FILE_BYTES
+
+
+def max_kept_file_megabytes() -> int:
+    """Of a file of examples, test documents or own texts."""
+    most = max_file_bytes() // 1024**2
+    return min(most, ceil(environment().table_megabytes)) if environment().shared else most
 
 
 def check_size(size: int, name: str) -> None:
