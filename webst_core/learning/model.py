@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Features = Literal["counts", "unit_counts", "weighted_stems", "stems_and_runs", "root_shares"]
 
-_CLEAR_PASSAGES, _ON_TOPIC = 2, 8  # how much each quality raises a passage's weight
+_ON_TOPIC = 8  # how much being on topic raises a passage's weight
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
 
 
@@ -121,7 +121,7 @@ class Model:
         leads = scores.max(axis=1) - scores.mean(axis=1)
         direction = self.topic_direction
         on_topic = passages.vectors @ direction / (direction @ direction + 1e-3)
-        return passages.pooled((leads + 1e-3) ** _CLEAR_PASSAGES * np.exp(_ON_TOPIC * on_topic))
+        return passages.pooled((leads + 1e-3) * np.exp(_ON_TOPIC * on_topic))
 
     def has_evidence(self, batch: Batch) -> NDArray[np.bool_]:
         """Whether a text has a telling word that the vocabulary or the encoder knows."""
