@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -89,3 +90,17 @@ def test_the_estimator_works_in_scikit_learn():
     assert cross_val_score(classifier, EXAMPLES["text"], EXAMPLES["label"], cv=3).min() > 0.5
     with pytest.raises(InputError, match="iterations"):
         fitted(iterations=0)
+
+
+def test_an_svm_is_the_same_when_others_train_in_other_threads():
+    chance = np.random.default_rng(0)  # labels at random, so that the fits are long and overlap
+    words = " ".join(TEST["text"]).split()
+    texts = [" ".join(chance.choice(words, 60)) for _ in range(300)]
+    labels = chance.integers(20, size=len(texts))
+
+    def chances(_):
+        classifier = WebSelfTrainingClassifier(recipe="paper", learner="svm", language="en")
+        return classifier.fit(texts, labels).predict_proba(texts).tobytes()
+
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(chances, range(8)))) == 1

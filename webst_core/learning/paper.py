@@ -1,5 +1,6 @@
 """The published learners and selection: Naive Bayes or an SVM, and m snippets at a time."""
 
+import threading
 from itertools import islice
 
 import numpy as np
@@ -25,6 +26,7 @@ from webst_core.text.ngrams import Cut
 from webst_core.text.tokens import stop_words
 
 DEFAULT_ITERATIONS = 3
+_LIBLINEAR = threading.Lock()  # its random state is global, so fits in two threads would differ
 
 
 class PaperTrainer:
@@ -103,7 +105,8 @@ class PaperTrainer:
     def _fit_svm(self, features: sparse.csr_array, labels: list[int]) -> tuple[Floats, Floats]:
         from sklearn.svm import LinearSVC
 
-        svm = LinearSVC(random_state=self._settings.seed, max_iter=10_000).fit(features, labels)
+        with _LIBLINEAR:
+            svm = LinearSVC(random_state=self._settings.seed, max_iter=10_000).fit(features, labels)
         if len(self._classes) == 2:  # one margin serves both classes
             return svm.coef_.T * [-1, 1], svm.intercept_ * [-1, 1]
         return svm.coef_.T, svm.intercept_
