@@ -9,6 +9,7 @@ from tests.test_workbooks import report
 from webst_core.corpus.reading import read_table
 from webst_core.errors import AmbiguousError, InputError, LimitError
 from webst_core.workspace.projects import Projects
+from webst_core.workspace.team import isolation
 from webst_core.workspace.team.access import User
 from webst_core.workspace.uploads import Upload, read_upload
 
@@ -21,7 +22,9 @@ def read(upload):
 
 
 def helpers():
-    return [each for each in psutil.Process().children() if "isolation" in " ".join(each.cmdline())]
+    """Other children, such as finished jobs, have no command line."""
+    commands = {each: each.as_dict(["cmdline"])["cmdline"] for each in psutil.Process().children()}
+    return [each for each, command in commands.items() if isolation.__name__ in (command or ())]
 
 
 def test_tables_refusals_and_questions_come_back_as_they_are(home):

@@ -6,6 +6,15 @@ from packaging.requirements import Requirement
 from tests.helpers import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+SYSTEMS = [
+    {"sys_platform": name, "platform_machine": machine}
+    for name, machine in [("linux", "x86_64"), ("darwin", "x86_64"), ("darwin", "arm64")]
+]
+
+
+def applying(lines, system):
+    requirements = map(Requirement, lines)
+    return [each for each in requirements if not each.marker or each.marker.evaluate(system)]
 
 
 @pytest.mark.parametrize(
@@ -14,9 +23,10 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 )
 def test_the_pins_satisfy_pyproject(file, extra):
     lines = [line for line in (ROOT / file).read_text().splitlines() if not line.startswith("#")]
-    pins = {pin.name: str(pin.specifier).removeprefix("==") for pin in map(Requirement, lines)}
-    for wanted in map(Requirement, PROJECT["dependencies"] + extra):
-        assert pins[wanted.name] in wanted.specifier
+    for system in SYSTEMS:
+        pins = {pin.name: str(pin.specifier).removeprefix("==") for pin in applying(lines, system)}
+        for wanted in applying(PROJECT["dependencies"] + extra, system):
+            assert pins[wanted.name] in wanted.specifier
 
 
 def test_the_dashboard_is_private_by_default():

@@ -153,6 +153,22 @@ class Walker:
         self.wiki.down = False
         wait_until(lambda: self.project.jobs.active() is None)
 
+    def finish_a_run(self):
+        """Wherever the walk has led, a whole run must still be possible."""
+        self.wait_for_the_job()
+        while "wikipedia" not in parts_of(self.expected.source):
+            self.change_sources()
+        self.go("Corpus")
+        self.dashboard.press("Run all steps")
+        dialog = self.page.get_by_role("dialog", name="Before anything is sent")
+
+        def finished():
+            if dialog.count():
+                self.approved.update(self.dashboard.approve())
+            return step_states(self.project)["compare"] == "done"
+
+        wait_until(finished)
+
     def answer_any_question(self):
         if self.page.get_by_role("dialog", name="Before anything is sent").count():
             self.check_what_was_sent()
@@ -262,6 +278,11 @@ class Walker:
 
     # Invariants
 
+    def check(self):
+        self.check_states()
+        self.check_choices()
+        self.check_what_was_sent()
+
     def check_choices(self):
         assert self.project.state == self.expected
 
@@ -338,9 +359,9 @@ def test_a_random_walk_keeps_the_invariants(dashboard, fake_wiki, monkeypatch, r
     try:
         for _ in range(request.config.getoption("--walk-steps")):
             walker.step()
-            walker.check_states()
-            walker.check_choices()
-            walker.check_what_was_sent()
+            walker.check()
+        walker.finish_a_run()
+        walker.check()
     finally:
         dashboard.page.screenshot(path=dashboard.folder / "last.png")
         walker.project.jobs.cancel()
