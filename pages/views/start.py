@@ -1,6 +1,5 @@
 """Step 1: what Webst does, and which project to work on."""
 
-import threading
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -29,13 +28,12 @@ DOUBLE_CLICK_SECONDS = 2
 
 def open_new(name: str, create: Callable[[], Project]) -> NoReturn:
     """The second half of a double click opens the project that the first half made."""
-    # That half starts a run beside this one, and ends this one at its next use of the session.
-    lock, made = st.session_state.setdefault("made", (threading.Lock(), {}))
-    with lock:
-        made_at, project_id = made.get(name, (0, ""))
-        repeated = time.monotonic() < made_at + DOUBLE_CLICK_SECONDS
-        project = (repeated and projects.get(project_id)) or create()
-        made[name] = (time.monotonic(), project.id)
+    # Taken first, because that half ends this run at its next use of `st.session_state`.
+    made = st.session_state.setdefault("made", {})
+    made_at, project_id = made.get(name, (0, ""))
+    repeated = time.monotonic() < made_at + DOUBLE_CLICK_SECONDS
+    project = (repeated and projects.get(project_id)) or create()
+    made[name] = (time.monotonic(), project.id)
     go_to(COMPARE if project.jobs.runs() else CORPUS, project)
 
 
