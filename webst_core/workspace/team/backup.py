@@ -50,7 +50,7 @@ def back_up(path: Path) -> tuple[int, Damage]:
                 one.seek(0)
                 with backup.open(f"{key}.zip", "w", force_zip64=True) as member:
                     shutil.copyfileobj(one, member)
-        people = dict(connect(root).execute("SELECT id, removed FROM people").fetchall())
+        people = sharing.known_people(root)
         backup.writestr(_INDEX, _Index(people=people, projects=entries).model_dump_json())
     return len(entries), {entry.id: list(entry.damaged) for entry in entries if entry.damaged}
 

@@ -12,7 +12,7 @@ from webst_core.workspace.jobs import queue
 from webst_core.workspace.jobs.job import ACTIVE, Job, select_jobs
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team.access import SYSTEM, VISITOR_PREFIX, User, require_welcome
-from webst_core.workspace.team.sharing import checked_address, doubt_about
+from webst_core.workspace.team.sharing import checked_address, doubt_about, known_people
 from webst_core.workspace.team.storage import finish_deleting, project_bytes
 
 DEMO_HOURS = 2
@@ -73,10 +73,7 @@ class Operations:
         self._check()
         database = connect(self._root)
         owners = {owner: False for (owner,) in database.execute("SELECT owner FROM projects")}
-        known = {
-            row["id"]: bool(row["removed"]) for row in database.execute("SELECT * FROM people")
-        }
-        return dict(sorted((owners | known).items()))
+        return dict(sorted((owners | known_people(self._root)).items()))
 
     def set_removed(self, address: str, removed: bool) -> None:
         """Their sessions end at once, and their jobs are cancelled. Their projects stay."""

@@ -29,24 +29,26 @@ def checked_address(root: Path, typed: str) -> str:
         raise InputError(f"“{typed}” is not an e-mail address.")
     if not is_allowed(address):
         raise InputError(f"{address} cannot sign in to this server.{_likelier(root, address)}")
-    if _people(root).get(address):
+    if known_people(root).get(address):
         raise InputError(f"{address} has been removed from this server.")
     return address
 
 
 def doubt_about(root: Path, address: str) -> str:
     """Why it may be a typing error. Empty for someone who has signed in."""
-    if address in _people(root):
+    if address in known_people(root):
         return ""
     return f"Nobody has signed in as {address} yet.{_likelier(root, address)}"
 
 
-def _people(root: Path) -> dict[str, bool]:
-    return dict(connect(root).execute("SELECT id, removed FROM people").fetchall())
+def known_people(root: Path) -> dict[str, bool]:
+    """Each address, and whether that person has been removed."""
+    rows = connect(root).execute("SELECT id, removed FROM people")
+    return {address: bool(removed) for address, removed in rows}
 
 
 def _likelier(root: Path, address: str) -> str:
-    present = [person for person, removed in _people(root).items() if not removed]
+    present = [person for person, removed in known_people(root).items() if not removed]
     return "".join(f" Did you mean {each}?" for each in get_close_matches(address, present, 1, 0.9))
 
 
