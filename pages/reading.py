@@ -1,6 +1,6 @@
 """Reading a table that a person hands over, and asking them where it has several readings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -43,12 +43,11 @@ def upload(label: str, name: str, use: Use, **looks: Any) -> None:
     receive(label, name, as_a_table(use), max_upload_size=max_kept_file_megabytes(), **looks)
 
 
-def taken_from(files: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
-    """Streamlit would keep each in memory until the tab is closed."""
+def _taken_from_streamlit(file: UploadedFile) -> Upload:
+    """Streamlit would keep it in memory until the tab is closed."""
     if context := get_script_run_ctx():
-        for file in files:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    return [(file.name, file.getvalue()) for file in files]
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return Upload("file", [(file.name, file.getvalue())])
 
 
 def receive(
@@ -57,7 +56,7 @@ def receive(
     def read(file: UploadedFile) -> None:
         choice = st.session_state.get(f"{name}-header-rows")
         answers = {"header-rows": None if choice == _GUESS else choice}
-        read_table(name, Upload("file", taken_from([file])), take, answers)
+        read_table(name, _taken_from_streamlit(file), take, answers)
 
     with st.container(horizontal=True):
         inputs.hand_over(st.file_uploader, label, name, read, help=_FORMATS, **looks)
