@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from tests.helpers import EXAMPLE, wait_until
+from tests.helpers import EXAMPLE
 from tests.team import OWNER, projects_of
 from tests.test_workbooks import report
 from webst_core.corpus.reading import read_table
@@ -62,7 +62,6 @@ def test_a_helper_that_has_died_is_replaced():
     read(SMALL)
     for helper in (killed := helpers()):
         helper.kill()
-    wait_until(lambda: all(each.status() == psutil.STATUS_ZOMBIE for each in killed))
     assert killed and read(SMALL) == SMALL.parse()
 
 

@@ -73,29 +73,41 @@ class _Helper:
         self._process: subprocess.Popen[bytes] | None = None
 
     def ask(self, request: bytes) -> bytes:
-        with self._turn, _slots(), ThreadPoolExecutor(1) as thread:
-            if self._process is None or not self._is_fit(self._process):
+        with self._turn, _slots():
+            reply = None
+            if self._process and self._is_fit(self._process):
+                reply = self._exchange(self._process, request)
+            if reply is None:  # one that has died since its last work is not this file's doing
                 self._stop()
                 self._process, self._settings = _start(), environment()
-            reply = thread.submit(_exchange, self._process, request)
-            deadline = time.monotonic() + 60 * _minutes()
-            try:
-                while not wait([reply], _WATCH_SECONDS).done:
-                    _check_limits(self._process, deadline)
-                answer = reply.result()
-            except BaseException:
+                reply = self._exchange(self._process, request)
+            if reply is None:
                 self._stop()
-                raise
+                raise LimitError(
+                    "Reading that stopped unexpectedly. The file may be damaged, or too large."
+                )
             self._asked += 1
             timer = threading.Timer(_IDLE_SECONDS, self._stop_if_idle, [self._asked])
             timer.daemon = True
             timer.start()
-            return answer
+            return reply
+
+    def _exchange(self, process: subprocess.Popen[bytes], request: bytes) -> bytes | None:
+        deadline = time.monotonic() + 60 * _minutes()
+        with ThreadPoolExecutor(1) as thread:
+            reply = thread.submit(_reply_of, process, request)
+            try:
+                while not wait([reply], _WATCH_SECONDS).done:
+                    _check_limits(process, deadline)
+            except BaseException:
+                self._stop()
+                raise
+        return reply.result()
 
     def _is_fit(self, process: subprocess.Popen[bytes]) -> bool:
         """What it has kept from earlier work must not count against the next."""
         has_room = _megabytes(process) < environment().limits.job_megabytes / 3
-        return process.poll() is None and has_room and self._settings == environment()
+        return has_room and self._settings == environment()
 
     def _stop_if_idle(self, asked: int) -> None:
         with self._turn:
@@ -121,7 +133,8 @@ def _start() -> subprocess.Popen[bytes]:
     return process
 
 
-def _exchange(process: subprocess.Popen[bytes], request: bytes) -> bytes:
+def _reply_of(process: subprocess.Popen[bytes], request: bytes) -> bytes | None:
+    """`None` if the process ends without one."""
     assert process.stdin and process.stdout
     with suppress(OSError, ValueError):
         process.stdin.write(request + b"\n")
@@ -129,7 +142,7 @@ def _exchange(process: subprocess.Popen[bytes], request: bytes) -> bytes:
         size = int(process.stdout.readline())
         if len(reply := process.stdout.read(size)) == size:
             return reply
-    raise LimitError("Reading that stopped unexpectedly. The file may be damaged, or too large.")
+    return None
 
 
 def _minutes() -> float:
