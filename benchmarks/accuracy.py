@@ -12,7 +12,7 @@ from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from benchmarks.trials import Setup, mean_figure
 from benchmarks.wrappings import WRAPPINGS
-from webst_core.settings import ARMS
+from webst_core.arms import ARMS
 
 ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")

@@ -14,7 +14,7 @@ from benchmarks.load import wait_for_jobs
 from benchmarks.printing import Row
 from benchmarks.servers import free_port, serving
 from benchmarks.tasks import Task
-from webst_core.corpus.table import Table
+from webst_core.tables.table import Table
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects
 

@@ -7,13 +7,13 @@ they are equal in truth and differ on any one sample. The verdicts come from the
 import numpy as np
 
 from benchmarks.printing import Row, print_table
+from webst_core.arms import ARMS
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.filtering import Filtering
 from webst_core.evaluation.scores import MEASURES, Measure
 from webst_core.lab.design import Design, Setup, Trial
 from webst_core.lab.findings import Findings
 from webst_core.lab.results import ArmResult, Result
-from webst_core.settings import ARMS
 
 CLASSES, POOL, TEST, SEPARATION = 3, 120, 150, 1.6
 _BASE = Setup(source="simulated", per_class=5)

@@ -21,11 +21,11 @@ import psutil
 
 from benchmarks.servers import DOMAIN, TeamServer, provider
 from benchmarks.visitor import View, Visitor
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import read_corpus
 from webst_core.corpus.example import Example
-from webst_core.corpus.limits import max_file_bytes
 from webst_core.environment import environment
+from webst_core.tables.columns import Columns
+from webst_core.tables.limits import max_file_bytes
 from webst_core.text.tokens import words_of
 from webst_core.workspace import archive
 from webst_core.workspace.jobs import queue

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
+from webst_core.arms import ARM_NAMES, ARMS
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.draws import fold
 from webst_core.corpus.splits import make_split
@@ -20,7 +21,7 @@ from webst_core.lab.presets import PRESETS
 from webst_core.lab.results import Results
 from webst_core.lab.running import run_experiment
 from webst_core.pipeline import run_all
-from webst_core.settings import ARM_NAMES, ARMS, Settings
+from webst_core.settings import Settings
 from webst_core.sources.registry import open_sources
 
 PRESET_TASKS = {

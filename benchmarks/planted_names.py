@@ -12,11 +12,11 @@ from statistics import fmean
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.reading import read_table
 from webst_core.pipeline import plan_queries
 from webst_core.queries.people import names_in, people_named
 from webst_core.settings import RECIPE_NAMES, Settings
 from webst_core.sources.registry import WIKIPEDIA, open_sources
+from webst_core.tables.reading import read_table
 from webst_core.text.tokens import words_of
 
 GIVEN = {

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.draws import standard_draw
+from webst_core.tables.columns import Columns
 
 _OWN_TEXTS = _SCORED_ROWS = 600
 _MORE_SCORED_ROWS = {"ag_news": 800}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 
 from pages.widgets import html
+from webst_core.arms import ARM_NAMES, ARMS, Arm
 from webst_core.reporting.looks import COLOURS, GLYPHS, HINTS
-from webst_core.settings import ARM_NAMES, ARMS, Arm
 
 
 def arm_card(arm: Arm, figure: str, detail: str) -> None:

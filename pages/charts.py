@@ -11,6 +11,7 @@ import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
 from webst_core.advice.coverage import Coverage
+from webst_core.arms import ARM_NAMES, Arm
 from webst_core.events import IterationFinished
 from webst_core.reporting.looks import (
     COLOURS,
@@ -22,7 +23,6 @@ from webst_core.reporting.looks import (
     iteration_axis,
     tips,
 )
-from webst_core.settings import ARM_NAMES, Arm
 
 Specification = dict[str, Any]
 

@@ -11,8 +11,8 @@ from pages.example_input import preview_frame
 from pages.explanation import show_explanation
 from pages.reading import receive
 from pages.widgets import download, notice, showing_problems, small_print
-from webst_core.corpus.formats.content import unpacked_name
-from webst_core.settings import Arm
+from webst_core.arms import Arm
+from webst_core.tables.formats.content import unpacked_name
 from webst_core.workspace.classified import Classified, latest_classified, start_classifying
 from webst_core.workspace.jobs.folder import JobFolder
 from webst_core.workspace.project import Project

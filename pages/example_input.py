@@ -12,7 +12,8 @@ from pages.buttons import removal
 from pages.reading import as_a_table, read_table, upload
 from pages.session import read_only
 from webst_core.corpus.corpus import Corpus
-from webst_core.corpus.table import Table, cell_text
+from webst_core.tables.table import Table
+from webst_core.text.cells import cell_text
 from webst_core.wording import counted
 from webst_core.workspace.project import Project
 from webst_core.workspace.texts import Role

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets import bar_list, notice, small_print, text_table
-from webst_core.settings import Arm
+from webst_core.arms import Arm
 from webst_core.workspace.jobs.folder import JobFolder
 from webst_core.workspace.using import explain
 

@@ -8,13 +8,13 @@ import streamlit as st
 from pages import charts
 from pages.arms import arm_card, arm_legend
 from pages.widgets import Tone, download, html, notice, section, small_print, text_table
+from webst_core.arms import ARM_NAMES, ARMS
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
 from webst_core.lab.findings import Findings
 from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
 from webst_core.reporting.summary import fits_on_cards, summary
-from webst_core.settings import ARM_NAMES, ARMS
 from webst_core.sources.progress import outages
 from webst_core.workspace.experiments import Started
 

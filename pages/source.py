@@ -32,7 +32,7 @@ def describe_search(project: Project) -> str:
         return "trains on your examples alone, with no search."
     if not sources.remote:
         return f"searches {sources.destination}, on this machine."
-    hosts = " and ".join(source.terms.destination for source in sources.remote)
+    hosts = " and ".join(source.capabilities.destination for source in sources.remote)
     seconds = duration(estimated_seconds(plan.queries, sources))
     queries = counted(plan.query_count, "query", "queries")
     return f"sends {queries} to {hosts}, in about {seconds}. It asks before any new one goes."

@@ -17,9 +17,9 @@ from tests.helpers import EXAMPLE, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.reading import parse_table, read_table
-from webst_core.corpus.table import Stream, Table
 from webst_core.learning.classifying import classify, classify_stream
+from webst_core.tables.reading import parse_table, read_table
+from webst_core.tables.table import Stream, Table
 from webst_core.text.batch import Batch
 from webst_core.workspace import using
 from webst_core.workspace.classified import latest_classified, start_classifying

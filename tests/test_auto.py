@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.corpus.splits import make_split
@@ -19,6 +18,7 @@ from webst_core.queries.plan import ClassEdits
 from webst_core.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
+from webst_core.tables.columns import Columns
 
 EXAMPLES, TEST = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
 PASSAGES = [json.loads(line)["text"] for line in EXAMPLE.collection.read_text("utf-8").splitlines()]

@@ -6,9 +6,9 @@ import pytest
 
 from tests.helpers import EXAMPLE
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table
 from webst_core.errors import ConflictError, InputError
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects
 

@@ -16,12 +16,12 @@ import pytest
 import vl_convert
 
 from tests.test_reading import ROWS, as_csv, read
-from webst_core.corpus.columns import Columns
-from webst_core.corpus.limits import MAX_FILE_BYTES
-from webst_core.corpus.reading import parse_table, stream_table
-from webst_core.corpus.table import Table
-from webst_core.corpus.writing import serialise_table
 from webst_core.errors import InputError
+from webst_core.tables.columns import Columns
+from webst_core.tables.limits import MAX_FILE_BYTES
+from webst_core.tables.reading import parse_table, stream_table
+from webst_core.tables.table import Table
+from webst_core.tables.writing import serialise_table
 
 FRAME = pd.DataFrame(ROWS, columns=["text", "label"])
 RECORDS = FRAME.to_dict("records")

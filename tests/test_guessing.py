@@ -8,11 +8,11 @@ import random
 import pytest
 
 from tests.helpers import EXAMPLE, webst, webst_json
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import corpus_from_table, read_corpus
-from webst_core.corpus.formats.layout import Header
-from webst_core.corpus.reading import parse_table
 from webst_core.errors import AmbiguousError
+from webst_core.tables.columns import Columns
+from webst_core.tables.formats.layout import Header
+from webst_core.tables.reading import parse_table
 
 TEXTS = read_corpus(EXAMPLE.test, Columns()).texts
 TEXT_NAMES = ["text", "Comment", "Body", "What went wrong for you today?", "msg", "Details"]

@@ -6,8 +6,8 @@ import pytest
 from tests.helpers import EXAMPLE
 from tests.team import OWNER, projects_of
 from tests.test_workbooks import report
-from webst_core.corpus.reading import read_table
 from webst_core.errors import AmbiguousError, InputError, LimitError
+from webst_core.tables.reading import read_table
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.team import isolation
 from webst_core.workspace.team.access import User

@@ -16,7 +16,6 @@ from tests.helpers import EXAMPLE, ROOT, corpus_of, pool_of, wait_until, webst, 
 from tests.servers import free_port, serving
 from webst_core import InputError
 from webst_core.corpus import draws
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import make_split
@@ -35,6 +34,7 @@ from webst_core.pipeline import Bench, train_arms
 from webst_core.reporting.report import csv_files, report_html
 from webst_core.reporting.summary import summary
 from webst_core.settings import Settings
+from webst_core.tables.columns import Columns
 from webst_core.workspace import history
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects

@@ -51,7 +51,7 @@ def test_a_real_error_inside_a_200_is_an_error(mediawiki, waits):
 
 def test_wikipedia_is_that_of_the_language(monkeypatch):
     monkeypatch.delenv("WEBST_WIKIPEDIA_URL")  # opening a source contacts nothing
-    assert open_source("wikipedia", "es").terms.destination == "es.wikipedia.org"
+    assert open_source("wikipedia", "es").capabilities.destination == "es.wikipedia.org"
 
 
 def test_train_asks_wikipedia_once(mediawiki, monkeypatch, tmp_path):

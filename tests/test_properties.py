@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score
 
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.splits import make_split
 from webst_core.pipeline import plan_queries, run_all, train_arms
@@ -18,6 +17,7 @@ from webst_core.queries.plan import ClassEdits, Query, Word, share_out
 from webst_core.settings import Settings
 from webst_core.sources.pool import COPIES_TEST_TEXT
 from webst_core.sources.registry import open_sources
+from webst_core.tables.columns import Columns
 from webst_core.text.language import LANGUAGES
 
 VOCABULARY = "rain river dam mud smoke ash pine wind gale roof fault tremor".split()  # noqa: SIM905

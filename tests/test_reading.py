@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import corpus_from_table, read_corpus
-from webst_core.corpus.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_ROWS
-from webst_core.corpus.reading import parse_table
-from webst_core.corpus.table import Table
-from webst_core.corpus.writing import serialise_table
 from webst_core.errors import InputError
+from webst_core.tables.columns import Columns
+from webst_core.tables.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_ROWS
+from webst_core.tables.reading import parse_table
+from webst_core.tables.table import Table
+from webst_core.tables.writing import serialise_table
 
 ROWS = [
     ("El río creció, y la lluvia inundó el pueblo; nadie murió.", "inundación"),

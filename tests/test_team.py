@@ -18,8 +18,8 @@ from tests.team import (
     trained,
 )
 from webst_core.caching import project_cache
-from webst_core.corpus.reading import parse_table
 from webst_core.errors import AccessError, InputError, StorageError
+from webst_core.tables.reading import parse_table
 from webst_core.workspace import history, using
 from webst_core.workspace.archive import import_project, manifest_of
 from webst_core.workspace.classified import latest_classified, start_classifying

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from benchmarks.wrappings import WRAPPINGS, behind_neutral_words
 from tests.helpers import EXAMPLE, corpus_of, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import read_corpus
 from webst_core.corpus.leaks import copies_of
 from webst_core.pipeline import plan_queries
 from webst_core.settings import Settings
 from webst_core.sources.registry import open_sources
+from webst_core.tables.columns import Columns
 from webst_core.text.passages import passages_of
 from webst_core.text.pooling import MOST_PASSAGES, passages_to_encode
 from webst_core.text.reader import Reader

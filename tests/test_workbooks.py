@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from webst_core.corpus.reading import parse_table
-from webst_core.corpus.writing import serialise_table
 from webst_core.errors import InputError
 from webst_core.learning.classifying import with_predictions
 from webst_core.learning.decision import Prediction
+from webst_core.tables.reading import parse_table
+from webst_core.tables.writing import serialise_table
 from webst_core.workspace.archive import export_project, import_project
 from webst_core.workspace.projects import Projects
 

@@ -4,8 +4,6 @@ from contextlib import suppress
 import pytest
 
 from tests.helpers import EXAMPLE, run_all_steps, wait_until
-from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table
 from webst_core.errors import AccessError, ConflictError, InputError
 from webst_core.evaluation.verdict import judge_outcome
 from webst_core.lab.conclusion import conclude
@@ -13,6 +11,8 @@ from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import train_arms
 from webst_core.reporting.report import report_html
 from webst_core.sources.pool import EXCLUDED
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
 from webst_core.workspace import history
 from webst_core.workspace.jobs.queue import KILLED
 from webst_core.workspace.projects import Projects

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from webst_core.arms import Arm
 from webst_core.records import Record
-from webst_core.settings import Arm
 
 
 class Working(Record):

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from webst_core.arms import ARM_NAMES, ARMS, CONTROL, Arm
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import Split
@@ -30,7 +31,7 @@ from webst_core.queries.plan import (
     share_out,
     without_words,
 )
-from webst_core.settings import ARM_NAMES, ARMS, CONTROL, Arm, Settings
+from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Sources
@@ -82,9 +83,13 @@ def plan_queries(
 
 def budget_for(settings: Settings, source: Sources | None) -> Budget:
     """One plan serves all the sources, so it suits the strictest."""
-    terms = [each.terms for each in source.each] if source else []
-    allowed = min((each.queries_per_class for each in terms), default=_QUERIES_WITHOUT_A_SOURCE)
-    return Budget(settings.queries_per_class or allowed, any(each.every_word for each in terms))
+    capabilities = [each.capabilities for each in source.each] if source else []
+    allowed = min(
+        (each.queries_per_class for each in capabilities), default=_QUERIES_WITHOUT_A_SOURCE
+    )
+    return Budget(
+        settings.queries_per_class or allowed, any(each.every_word for each in capabilities)
+    )
 
 
 def plan_with(

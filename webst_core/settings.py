@@ -19,15 +19,6 @@ FeatureSet = Literal[
     "word_3",
     "characters",
 ]
-Arm = Literal["baseline", "filter", "no_filter", "web_labels"]
-ARMS: tuple[Arm, ...] = ("baseline", "filter", "no_filter")
-CONTROL: Arm = "web_labels"
-ARM_NAMES: dict[Arm, str] = {
-    "baseline": "Baseline",
-    "filter": "Web + filter",
-    "no_filter": "Web, no filter",
-    "web_labels": "Web, all trusted",
-}
 RECIPE_NAMES: dict[RecipeName, str] = {"auto": "Automatic", "paper": "Published method"}
 LEARNER_NAMES: dict[LearnerName, str] = {"nb": "Naive Bayes", "svm": "SVM"}
 FEATURE_NAMES: dict[FeatureSet, str] = {

@@ -13,6 +13,7 @@ from pages.findings import show_sections, show_verdict
 from pages.navigation import CORPUS, EXPERIMENTS, IMPROVE, USE, link, next_step, require_project
 from pages.runs import choose_run
 from pages.widgets import download, heading, notice, section, small_print, text_table
+from webst_core.arms import ARM_NAMES, ARMS
 from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
@@ -20,7 +21,7 @@ from webst_core.evaluation.outcome import Outcome
 from webst_core.evaluation.verdict import judge_outcome
 from webst_core.reporting import sections
 from webst_core.reporting.report import report_html
-from webst_core.settings import ARM_NAMES, ARMS, RECIPE_NAMES
+from webst_core.settings import RECIPE_NAMES
 from webst_core.wording import counted
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}

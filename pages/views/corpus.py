@@ -23,8 +23,8 @@ from pages.recipe import setting
 from pages.widgets import heading, notice, section, showing_problems, small_print, text_table
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
-from webst_core.corpus.table import Table
 from webst_core.errors import InputError
+from webst_core.tables.table import Table
 from webst_core.text.language import LANGUAGES, language_name
 from webst_core.wording import counted
 from webst_core.workspace.experiments import Experiments

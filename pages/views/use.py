@@ -13,9 +13,9 @@ from pages.runs import choose_run
 from pages.session import fragment
 from pages.widgets import download, heading, section, showing_problems, small_print
 from webst_core.advice.coverage import THRESHOLDS
-from webst_core.corpus.writing import serialise_table
+from webst_core.arms import ARMS, Arm
 from webst_core.learning.model_file import card_text
-from webst_core.settings import ARMS, Arm
+from webst_core.tables.writing import serialise_table
 from webst_core.workspace import using
 
 LOADING = """from webst_core import load_model

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.helpers import EXAMPLE, run_all_steps, settled, wait_until
 from webst_core import load_model
-from webst_core.corpus.table import Table
+from webst_core.tables.table import Table
 from webst_core.workspace import history
 from webst_core.workspace.projects import Projects
 

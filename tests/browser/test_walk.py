@@ -14,9 +14,9 @@ from playwright.sync_api import TimeoutError as MissingError
 from playwright.sync_api import expect
 
 from tests.helpers import EXAMPLE, wait_until
-from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table
 from webst_core.sources.registry import combine, parts_of
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
 from webst_core.workspace.experiments import Experiments
 from webst_core.workspace.projects import Projects
 from webst_core.workspace.steps import step_states

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from webst_core.advice import review
 from webst_core.advice.coverage import Coverage, coverage_curve
 from webst_core.advice.suggestions import Suggestion, suggest
+from webst_core.arms import Arm
 from webst_core.pipeline import Bench, Run
 from webst_core.records import Record
-from webst_core.settings import Arm, Settings
+from webst_core.settings import Settings
 from webst_core.text.batch import RunBatch
 
 

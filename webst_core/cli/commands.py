@@ -44,11 +44,11 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Say how a file or folder is read."""
-    from webst_core.corpus.columns import Columns
     from webst_core.corpus.corpus import corpus_from_table
-    from webst_core.corpus.formats.layout import Header
-    from webst_core.corpus.reading import read_table
     from webst_core.corpus.statistics import class_statistics
+    from webst_core.tables.columns import Columns
+    from webst_core.tables.formats.layout import Header
+    from webst_core.tables.reading import read_table
 
     table = read_table(file, Header(header_rows))
     chosen = Columns.of(text_column, label_column).resolve(table)

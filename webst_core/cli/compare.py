@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from webst_core.arms import ARM_NAMES
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, files_read
 from webst_core.cli.inputs import (
@@ -24,7 +25,6 @@ from webst_core.cli.output import (
 )
 from webst_core.errors import InputError, SourceError
 from webst_core.records import write_atomically
-from webst_core.settings import ARM_NAMES
 
 if TYPE_CHECKING:
     from webst_core.lab.design import Design

@@ -19,7 +19,7 @@ def check_destination(out: Path, inputs: Iterable[Path | None] = ()) -> None:
 
 def files_read(*paths: Path | None) -> list[Path]:
     """Each file itself, and of each folder the documents in it."""
-    from webst_core.corpus.formats.documents import is_document, visible_files
+    from webst_core.tables.formats.documents import is_document, visible_files
 
     files = []
     for path in filter(None, paths):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from webst_core.settings import Settings
 
 if TYPE_CHECKING:
-    from webst_core.corpus.columns import Chosen
     from webst_core.corpus.corpus import Corpus, Document
-    from webst_core.corpus.table import Table
     from webst_core.sources.source import Sources
+    from webst_core.tables.columns import Chosen
+    from webst_core.tables.table import Table
 
 Arguments = dict[str, Any]
 
@@ -42,11 +42,11 @@ def columns_used(chosen: "Chosen") -> dict[str, object]:
 
 def read_texts(arguments: Arguments) -> Texts:
     """The corpus's notes say which columns of each file were used."""
-    from webst_core.corpus.columns import Columns
     from webst_core.corpus.corpus import labelled_corpus
     from webst_core.corpus.descriptions import read_descriptions
-    from webst_core.corpus.formats.layout import Header
-    from webst_core.corpus.reading import read_table
+    from webst_core.tables.columns import Columns
+    from webst_core.tables.formats.layout import Header
+    from webst_core.tables.reading import read_table
     from webst_core.wording import quoted
 
     def table_of(path: Path) -> "Table":

@@ -49,7 +49,7 @@ def import_(
     file: Annotated[Path, Argument(help="An exported project.")], as_json: options.Json = False
 ) -> None:
     """Add an exported project to this installation."""
-    from webst_core.corpus.formats.content import Content
+    from webst_core.tables.formats.content import Content
     from webst_core.workspace.archive import import_project
     from webst_core.workspace.projects import Projects
     from webst_core.workspace.team.access import SYSTEM

@@ -23,9 +23,9 @@ def serve(
     ] = False,
 ) -> None:
     """Start the dashboard, by default on this machine only."""
-    from webst_core.corpus.limits import max_file_bytes
     from webst_core.environment import PACKAGE, environment
     from webst_core.hosting.setup import allowed_hosts, check_setup
+    from webst_core.tables.limits import max_file_bytes
 
     if demo:
         os.environ["WEBST_DEMO"] = "1"

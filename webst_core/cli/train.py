@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from webst_core.arms import ARM_NAMES
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
 from webst_core.cli.inputs import (
@@ -17,7 +18,6 @@ from webst_core.cli.inputs import (
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.errors import InputError, SourceError
 from webst_core.records import write_atomically
-from webst_core.settings import ARM_NAMES
 
 
 def train(
@@ -61,12 +61,12 @@ def train(
 ) -> None:
     """Train a classifier and save it. With --source, it also learns from snippets."""
     from webst_core.corpus.splits import make_split
-    from webst_core.corpus.writing import check_format, serialise_table
     from webst_core.evaluation.contributions import contributions
     from webst_core.evaluation.enriched import enriched_corpus
     from webst_core.evaluation.verdict import judge_outcome
     from webst_core.learning.model_file import model_bytes
     from webst_core.pipeline import run_all
+    from webst_core.tables.writing import check_format, serialise_table
 
     settings = settings_of(locals())
     if test and hold_out:

@@ -34,11 +34,11 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Classify a file, adding `predicted` and `confidence` to every row."""
-    from webst_core.corpus.formats.layout import Header
-    from webst_core.corpus.reading import stream_table
-    from webst_core.corpus.writing import check_format, write_table
     from webst_core.learning.classifying import classify_stream
     from webst_core.learning.model_file import load_model
+    from webst_core.tables.formats.layout import Header
+    from webst_core.tables.reading import stream_table
+    from webst_core.tables.writing import check_format, write_table
 
     check_format(out.name)
     check_destination(out, files_read(model, file) + encoder_files(encoder))

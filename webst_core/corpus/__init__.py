@@ -1,1 +1,1 @@
-"""Files in, a Corpus out; statistics and splits."""
+"""Labelled documents: their classes, splits, draws and leaks."""

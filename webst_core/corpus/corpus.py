@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from webst_core.corpus.columns import Columns
-from webst_core.corpus.guessing.vocabulary import is_unnamed
-from webst_core.corpus.labels import common_spellings, label_key, labels_in, tidy_label
-from webst_core.corpus.limits import MAX_CLASSES
-from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table, cell_text
 from webst_core.errors import InputError
 from webst_core.records import Record
+from webst_core.tables.columns import Columns
+from webst_core.tables.guessing.vocabulary import is_unnamed
+from webst_core.tables.labels import common_spellings, label_key, labels_in, tidy_label
+from webst_core.tables.limits import MAX_CLASSES
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
+from webst_core.text.cells import cell_text
 from webst_core.text.language import check_language, detect_language, mixes_languages
 from webst_core.text.reader import Reader
 from webst_core.text.tokens import text_key

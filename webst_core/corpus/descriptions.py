@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from webst_core.corpus.formats.content import Content
 from webst_core.errors import InputError
+from webst_core.tables.formats.content import Content
 
 
 def read_descriptions(path: Path) -> dict[str, str]:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Document, tidy_text
-from webst_core.corpus.table import Table, unique_name
+from webst_core.tables.columns import Columns
+from webst_core.tables.table import Table, unique_name
 
 
 def joined(table: Table, ours: Columns, more: Table, theirs: Columns) -> tuple[Table, Columns]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.labels import label_key
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.settings import Settings
+from webst_core.tables.labels import label_key
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT = 8

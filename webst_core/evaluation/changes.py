@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from webst_core.arms import CONTROL, Arm
 from webst_core.evaluation.comparison import Difference, mcnemar
 from webst_core.evaluation.outcome import Outcome
-from webst_core.settings import CONTROL, Arm
 
 Pair = tuple[Arm, Arm]
 WEB: Pair = ("filter", "baseline")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from webst_core.corpus.corpus import Corpus
-from webst_core.corpus.table import Table
 from webst_core.learning.history import TAKEN, Fate
 from webst_core.sources.pool import Pool, Snippet
+from webst_core.tables.table import Table
 
 _COLUMNS = ["text", "label", "origin", "source", "title", "link", "query", "iteration"]
 

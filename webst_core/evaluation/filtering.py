@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from webst_core.arms import Arm
 from webst_core.learning.history import REFUSED, TAKEN, Fate
 from webst_core.records import Record
-from webst_core.settings import Arm
 from webst_core.sources.pool import Pool
 
 _STRAYS_PER_CLASS = 3

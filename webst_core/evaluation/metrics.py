@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from webst_core.arms import Arm
 from webst_core.evaluation.outcome import Outcome
-from webst_core.settings import Arm
 
 
 def _counts(outcome: Outcome, arm: Arm) -> NDArray[np.intp]:

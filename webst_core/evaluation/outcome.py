@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from webst_core.arms import Arm
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks
 from webst_core.learning.loop import ClassTrust
 from webst_core.records import Record
-from webst_core.settings import Arm
 from webst_core.sources.pool import Shortfall
 
 

@@ -51,8 +51,10 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         settings, snippets = first.setup.settings, 0
         if source and plan:
             snippets = snippets_wanted(settings) * len(plan.classes)
-            for terms, count in planned_requests(plan.queries, source):
-                requests[terms.destination] = requests.get(terms.destination, 0) + count
+            for capabilities, count in planned_requests(plan.queries, source):
+                requests[capabilities.destination] = (
+                    requests.get(capabilities.destination, 0) + count
+                )
             waiting += estimated_seconds(plan.queries, source)
         characters = test_characters + sum(map(len, texts)) + snippets * _SNIPPET_CHARACTERS
         computing += snippets * _FETCH_SNIPPET + characters * _READ_CHARACTER[settings.kind]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webst_core.arms import ARMS, CONTROL, Arm
 from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
 from webst_core.evaluation.comparison import (
     Difference,
@@ -20,7 +21,6 @@ from webst_core.evaluation.comparison import (
 from webst_core.evaluation.scores import Measure, score
 from webst_core.lab.design import Design, Setup, Trial, differing
 from webst_core.lab.results import Result
-from webst_core.settings import ARMS, CONTROL, Arm
 from webst_core.sources.registry import NO_SOURCE
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from webst_core.arms import Arm
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.filtering import Filtering
 from webst_core.evaluation.outcome import Outcome, Stage
 from webst_core.lab.design import Trial
 from webst_core.records import Record, fingerprint
-from webst_core.settings import Arm
 from webst_core.sources.pool import Shortfall
 
 

@@ -94,7 +94,7 @@ def run_experiment(
         save(_work(task, only_slow_work) for task in prepare([groups.pop(0)]))
     if any(group[0].setup.source not in failures for group in groups):
         sources = [each for opened in experiment.sources().values() for each in opened.each]
-        waits = any(each.terms.seconds_per_request > 1 for each in sources)
+        waits = any(each.capabilities.seconds_per_request > 1 for each in sources)
         with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
             size, running = 1 if waits else 2 * parallel.n_jobs, ()
             for start in range(0, len(groups), size):

@@ -6,6 +6,7 @@ from statistics import fmean, pstdev
 
 import pandas as pd
 
+from webst_core.arms import ARM_NAMES
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.comparison import Difference
 from webst_core.evaluation.scores import MEASURES, Measure, score
@@ -13,7 +14,6 @@ from webst_core.lab.conclusion import reading
 from webst_core.lab.design import TITLES, Setup
 from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
-from webst_core.settings import ARM_NAMES
 from webst_core.sources.registry import source_title
 
 Draws = Sequence[Sequence[Result]]  # each with its folds

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from webst_core.corpus.columns import Columns
-from webst_core.corpus.guessing.vocabulary import is_unnamed
-from webst_core.corpus.table import Stream, Table, unique_name
 from webst_core.events import Emit, Working, ignore
 from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.learning.model import Model
+from webst_core.tables.columns import Columns
+from webst_core.tables.guessing.vocabulary import is_unnamed
+from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import open_encoder
 

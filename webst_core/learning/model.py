@@ -10,12 +10,12 @@ from pydantic import Field
 from scipy import sparse
 from scipy.special import softmax
 
-from webst_core.corpus.table import cell_text, plain_cell
 from webst_core.errors import InputError
 from webst_core.learning.card import Card
 from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.records import Record
 from webst_core.text.batch import Batch
+from webst_core.text.cells import cell_text, plain_cell
 from webst_core.text.encoders.encoder import Embeddings, Encoder, open_encoder
 from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut

@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from webst_core.arms import ARM_NAMES
 from webst_core.lab.worth import Worth
 from webst_core.reporting.looks import (
     COLOURS,
@@ -18,7 +19,6 @@ from webst_core.reporting.looks import (
     rows_axis,
     tips,
 )
-from webst_core.settings import ARM_NAMES
 
 Range = tuple[float, float]
 _ROW, _LONG_LABEL = 24, 300

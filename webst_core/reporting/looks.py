@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from webst_core.settings import ARM_NAMES, Arm
+from webst_core.arms import ARM_NAMES, Arm
 
 NEUTRAL, GREY = "#2A9D8F", "#7D8796"  # for whatever belongs to no arm
 LABEL_WIDTH = 170

@@ -7,8 +7,7 @@ import jinja2
 import pandas as pd
 
 from webst_core import __version__
-from webst_core.corpus.table import Table
-from webst_core.corpus.writing import serialise_table
+from webst_core.arms import ARM_NAMES
 from webst_core.lab import tables
 from webst_core.lab.conclusion import conclude
 from webst_core.lab.design import TITLES, Setup
@@ -17,8 +16,9 @@ from webst_core.learning.recipes import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.sections import close_up, overview
 from webst_core.reporting.summary import fits_on_cards, summary
-from webst_core.settings import ARM_NAMES
 from webst_core.sources.registry import EXAMPLE_PREFIX
+from webst_core.tables.table import Table
+from webst_core.tables.writing import serialise_table
 
 _WIDTHS = {1: 860, 2: 460, 4: 220}
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # one width, so no label is cut off

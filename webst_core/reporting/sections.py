@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from webst_core.arms import ARM_NAMES
 from webst_core.evaluation.changes import FILTER, WEB
 from webst_core.evaluation.comparison import LEVEL
 from webst_core.evaluation.scores import MEASURES, Measure
@@ -14,7 +15,6 @@ from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
 from webst_core.lab.worth import worth_of_snippets
 from webst_core.reporting import charts
-from webst_core.settings import ARM_NAMES
 
 _CHARTED_SERIES, _CHARTED_CLASSES, _CHARTED_ROWS = 12, 12, 60
 

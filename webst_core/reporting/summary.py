@@ -4,9 +4,9 @@ from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
+from webst_core.arms import Arm
 from webst_core.lab.design import Setup
 from webst_core.lab.findings import Findings
-from webst_core.settings import Arm
 
 
 class Figure(NamedTuple):

@@ -15,7 +15,7 @@ from webst_core.errors import InputError
 from webst_core.events import Emit, Working
 from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
-from webst_core.sources.source import Hit, Reply, Source, Terms
+from webst_core.sources.source import Capabilities, Hit, Reply, Source
 from webst_core.text.stems import with_stemmer
 from webst_core.text.tokens import terms_of
 
@@ -29,7 +29,7 @@ class Collection(Source):
         self._path = path.resolve()
         self._language = language
         self._index: tantivy.Index | None = None
-        self.terms = Terms(
+        self.capabilities = Capabilities(
             destination=name,
             remote=False,
             every_word=False,
@@ -63,7 +63,7 @@ class Collection(Source):
                 for term in dict.fromkeys(self._analyzer.analyze(" ".join(words)))
             ]
         )
-        searcher, size = index.searcher(), self.terms.page_size
+        searcher, size = index.searcher(), self.capabilities.page_size
         found = searcher.search(any_word, limit=size, offset=offset, count=False).hits
         hits = tuple(Hit(*from_json(searcher.doc(address)["hit"][0])) for _, address in found)
         return Reply(hits=hits, next_offset=offset + size if len(hits) == size else None)
@@ -87,7 +87,7 @@ class Collection(Source):
                 emit(Working(message="Reading the collection", done=done, total=len(files)))
             unique.update(passages_of(file))
         if not unique:
-            raise InputError(f"{self.terms.destination} holds no text to search.")
+            raise InputError(f"{self.capabilities.destination} holds no text to search.")
 
         schema = tantivy.SchemaBuilder()
         schema.add_text_field("text", tokenizer_name="words", index_option="freq")

@@ -15,25 +15,28 @@ from webst_core.sources.cleaning import clean_hit, clean_pool
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pages import Pages
 from webst_core.sources.pool import FOUND_TWICE, Pool, Snippet
-from webst_core.sources.source import Hit, Source, Sources, Terms
+from webst_core.sources.source import Capabilities, Hit, Source, Sources
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
 Found = tuple[str, Hit]  # after the name of its source
 
 
-def _page_allowance(query: Query, terms: Terms, sources: Sources) -> int:
+def _page_allowance(query: Query, capabilities: Capabilities, sources: Sources) -> int:
     """A remote query pages only as far as its own share needs, so the cost is known ahead."""
-    needed = math.ceil(query.share / len(sources.each) / terms.page_size)
-    return max(1, min(needed, terms.most_pages))
+    needed = math.ceil(query.share / len(sources.each) / capabilities.page_size)
+    return max(1, min(needed, capabilities.most_pages))
 
 
-def planned_requests(queries: Queries, sources: Sources) -> list[tuple[Terms, int]]:
+def planned_requests(queries: Queries, sources: Sources) -> list[tuple[Capabilities, int]]:
     """At most, to each remote source."""
     return [
         (
-            s.terms,
-            sum(_page_allowance(query, s.terms, sources) for query in chain(*queries.values())),
+            s.capabilities,
+            sum(
+                _page_allowance(query, s.capabilities, sources)
+                for query in chain(*queries.values())
+            ),
         )
         for s in sources.remote
     ]
@@ -42,7 +45,9 @@ def planned_requests(queries: Queries, sources: Sources) -> list[tuple[Terms, in
 def estimated_seconds(queries: Queries, sources: Sources) -> float:
     """The services' pauses overlap, so the slowest sets the pace."""
     planned = planned_requests(queries, sources)
-    return max((count * terms.seconds_per_request for terms, count in planned), default=0)
+    return max(
+        (count * capabilities.seconds_per_request for capabilities, count in planned), default=0
+    )
 
 
 class Fetch:
@@ -162,8 +167,10 @@ class _Round:
         return filter(None, chain.from_iterable(zip_longest(*readers)))
 
     def _read(self, source: Source, query: Query) -> Iterator[Found]:
-        terms, seen = source.terms, set[Hit]()
-        pages_left = _page_allowance(query, terms, self._sources) if terms.remote else math.inf
+        capabilities, seen = source.capabilities, set[Hit]()
+        pages_left = (
+            _page_allowance(query, capabilities, self._sources) if capabilities.remote else math.inf
+        )
         offset: int | None = 0
         while offset is not None and pages_left:
             reply = self._pages.get(source, query.words, offset)
@@ -175,5 +182,5 @@ class _Round:
                 return
             seen.update(fresh)
             self._fruitful.add(query.words)
-            yield from ((terms.destination, hit) for hit in fresh)
+            yield from ((capabilities.destination, hit) for hit in fresh)
             offset, pages_left = reply.next_offset, pages_left - 1

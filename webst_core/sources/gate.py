@@ -38,10 +38,12 @@ def outgoing_of(plan: Plan, sources: Sources) -> list[Outgoing]:
 
 
 def search(source: Source, words: tuple[str, ...], offset: int, emit: Emit, gate: Gate) -> Reply:
-    if source.terms.remote:
+    if source.capabilities.remote:
         gate(_bound_for(source, [" ".join(words)]))
     return source.search(words, offset, emit)
 
 
 def _bound_for(source: Source, queries: Iterable[str]) -> list[Outgoing]:
-    return [Outgoing(source.identity(), source.terms.destination, query) for query in queries]
+    return [
+        Outgoing(source.identity(), source.capabilities.destination, query) for query in queries
+    ]

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Source, Terms
+from webst_core.sources.source import Capabilities, Hit, Reply, Source
 
 _PAGE_SIZE, _SECONDS = 140, 0.1
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # an article's are passed on raw
@@ -26,7 +26,7 @@ class Kiwix(Source):
         path = _PAGE.sub("", path) + "/search"
         self._url = address._replace(path=path, query="", fragment="").geturl()
         self._service = Service(address.netloc, _SECONDS)
-        self.terms = Terms(
+        self.capabilities = Capabilities(
             destination=address.netloc,
             remote=True,
             every_word=True,
@@ -53,7 +53,7 @@ class Kiwix(Source):
     def _read(self, offset: int, response: Response) -> Reply:
         if response.status != 200:
             raise SourceError(
-                f"{self.terms.destination} refused the search (HTTP {response.status}). Name a "
+                f"{self.capabilities.destination} refused the search (HTTP {response.status}). Name a "
                 "book that has a full-text index, as in http://localhost:8080/content/BOOK."
             )
         try:

@@ -11,7 +11,7 @@ from webst_core.environment import environment
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Source, Terms
+from webst_core.sources.source import Capabilities, Hit, Reply, Source
 
 # Wikimedia allows 10 requests a minute, or 200 with a contact in the User-Agent.
 _ANONYMOUS_SECONDS, _IDENTIFIED_SECONDS = 6.05, 0.31
@@ -61,7 +61,7 @@ class MediaWiki(Source):
         self._url = address.geturl()
         wikimedia = wikimedia or bool(_WIKIMEDIA.search(address.hostname or ""))
         anonymous = wikimedia and not environment().contact
-        self.terms = Terms(
+        self.capabilities = Capabilities(
             destination=address.netloc,
             remote=True,
             every_word=True,
@@ -71,7 +71,7 @@ class MediaWiki(Source):
         )
         self._service = Service(
             address.netloc,
-            self.terms.seconds_per_request,
+            self.capabilities.seconds_per_request,
             limit="wikimedia" * wikimedia,  # one limit spans all of its wikis
             slow_seconds=_SLOW_REPLY_SECONDS if wikimedia else math.inf,
         )
@@ -88,13 +88,13 @@ class MediaWiki(Source):
             "srsearch": " ".join(words),
             "srwhat": "text",
             "srprop": "snippet",
-            "srlimit": str(self.terms.page_size),
+            "srlimit": str(self.capabilities.page_size),
             "sroffset": str(offset),
         }
         return self._service.ask(self._read, emit, "GET", self._url, params=parameters)
 
     def _read(self, response: Response) -> Reply:
-        answer, name = _Answer.model_validate_json(response.body), self.terms.destination
+        answer, name = _Answer.model_validate_json(response.body), self.capabilities.destination
         if answer.error and answer.error.code in _PASSING_ERRORS:
             raise BusyError(f"{name} is too busy to answer ({answer.error.code}).")
         if answer.error:

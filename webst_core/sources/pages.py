@@ -46,7 +46,7 @@ class Pages:
             for source, failure in waited_for.items():
                 if self._ask(source, failure.words, failure.offset, failure.since):
                     del self.failures[source]
-                    self._emit(SourceStatus(destination=source.terms.destination))
+                    self._emit(SourceStatus(destination=source.capabilities.destination))
                     return True
         return False
 
@@ -54,7 +54,7 @@ class Pages:
         return {
             source: failure
             for source, failure in self.failures.items()
-            if may_be_restarting(source.terms.destination, failure.error)
+            if may_be_restarting(source.capabilities.destination, failure.error)
             and time.time() < failure.since + RESTART_SECONDS
         }
 
@@ -63,7 +63,9 @@ class Pages:
             reply = search(source, words, offset, self._emit, self._gate)
         except SourceError as error:
             self.failures[source] = Failure(error, since, words, offset)
-            self._emit(SourceStatus(destination=source.terms.destination, problem=str(error)))
+            self._emit(
+                SourceStatus(destination=source.capabilities.destination, problem=str(error))
+            )
             return False
         key = fingerprint(source.identity(), words, offset)
         self.requests += 1

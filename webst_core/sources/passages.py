@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from webst_core.corpus.columns import texts_of
-from webst_core.corpus.formats import documents
-from webst_core.corpus.formats.content import Content, format_of
-from webst_core.corpus.formats.layout import Header
-from webst_core.corpus.reading import TABLES, read_table
 from webst_core.errors import InputError
 from webst_core.sources.source import Hit
+from webst_core.tables.columns import texts_of
+from webst_core.tables.formats import documents
+from webst_core.tables.formats.content import Content, format_of
+from webst_core.tables.formats.layout import Header
+from webst_core.tables.reading import TABLES, read_table
 
 # Up to 400 characters, ending at a sentence if possible, and otherwise at a word.
 _PASSAGE = re.compile(

@@ -3,7 +3,7 @@
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Hit, Reply, Source, Terms
+from webst_core.sources.source import Capabilities, Hit, Reply, Source
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 1.5  # each request goes on to several engines, which ban a hasty instance
@@ -16,7 +16,7 @@ class SearXNG(Source):
         path = address.path.rstrip("/").removesuffix("/search") + "/search"
         self._url, self._language = address._replace(path=path).geturl(), language
         self._service = Service(address.netloc, _SECONDS)
-        self.terms = Terms(
+        self.capabilities = Capabilities(
             destination=address.netloc,
             remote=True,
             every_word=True,
@@ -42,7 +42,7 @@ class SearXNG(Source):
         return Reply(hits=hits, next_offset=offset + 1 if hits else None)
 
     def _read(self, response: Response) -> list[Hit]:
-        name = self.terms.destination
+        name = self.capabilities.destination
         if response.status == 403:
             raise SourceError(
                 f"{name} refused the search (HTTP 403). Add json to search.formats in its "

@@ -18,7 +18,7 @@ class Reply(Record):
     next_offset: int | None
 
 
-class Terms(Record):
+class Capabilities(Record):
     """What a source allows, known without contacting it."""
 
     destination: str  # where the queries go, as shown to the user
@@ -31,7 +31,7 @@ class Terms(Record):
 
 
 class Source(Protocol):
-    terms: Terms
+    capabilities: Capabilities
 
     def identity(self) -> str:
         """Changes whenever the same query could get another reply, as far as can be known."""
@@ -52,11 +52,11 @@ class Sources(NamedTuple):
 
     @property
     def remote(self) -> list[Source]:
-        return [source for source in self.each if source.terms.remote]
+        return [source for source in self.each if source.capabilities.remote]
 
     @property
     def destination(self) -> str:
-        return " and ".join(source.terms.destination for source in self.each)
+        return " and ".join(source.capabilities.destination for source in self.each)
 
     def files(self) -> list[Path]:
         return [file for source in self.each for file in source.files()]

@@ -6,7 +6,7 @@ from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Reply, Source, Terms
+from webst_core.sources.source import Capabilities, Reply, Source
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 0.61  # a development key allows 100 requests a minute
@@ -24,7 +24,7 @@ class Tavily(Source):
             raise InputError("Tavily's key goes only to the address in WEBST_TAVILY_URL.")
         self._url = address.geturl().rstrip("/").removesuffix("/search") + "/search"
         self._service = Service(address.netloc, _SECONDS)
-        self.terms = Terms(
+        self.capabilities = Capabilities(
             destination=address.netloc,
             remote=True,
             every_word=True,

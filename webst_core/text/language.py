@@ -10,8 +10,8 @@ import stopwordsiso
 
 from webst_core.errors import InputError
 from webst_core.text.reader import unwrapped
-from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import stop_words, words_of
+from webst_core.text.unpacked import kept_arrays
 
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300

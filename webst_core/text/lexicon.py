@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import fold, words_of
+from webst_core.text.unpacked import kept_arrays
 
 CAPITALISES_NOUNS = ("de",)
 _DICTIONARY_CODES = {"hr": "hbs", "no": "nb"}

@@ -15,8 +15,8 @@ from scipy import sparse
 from webst_core.text.language import language_name
 from webst_core.text.matrix import TermMatrix, unit_rows
 from webst_core.text.polarity import EMOJI, NEGATED
-from webst_core.text.tables import kept_arrays
 from webst_core.text.tokens import UNSPACED, fold, stop_words
+from webst_core.text.unpacked import kept_arrays
 
 _STEMMED = "ar da de el en es fi fr hu it nl no pt ro ru sv tr"
 _FREQUENCY_LIST = {"hr": "sh", "no": "nb", "tl": "fil"}

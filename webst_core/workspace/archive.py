@@ -10,9 +10,9 @@ from typing import IO, Literal
 import tenacity
 from pydantic_core import from_json
 
-from webst_core.corpus.formats.content import parsing
 from webst_core.errors import InputError
 from webst_core.records import Record, minding_the_disk
+from webst_core.tables.formats.content import parsing
 from webst_core.workspace.damage import Inspection, inspect_project
 from webst_core.workspace.database import VERSION, transaction
 from webst_core.workspace.jobs.job import Job

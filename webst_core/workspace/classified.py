@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from webst_core.corpus.table import Stream, Table, cell_text
-from webst_core.corpus.writing import write_table
+from webst_core.arms import Arm
 from webst_core.learning.classifying import text_columns_for, with_predictions
-from webst_core.settings import Arm
+from webst_core.tables.table import Stream, Table
+from webst_core.tables.writing import write_table
+from webst_core.text.cells import cell_text
 from webst_core.workspace import tables
 from webst_core.workspace.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.workspace.jobs.job import Job

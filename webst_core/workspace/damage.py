@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from webst_core.arms import ARMS
 from webst_core.errors import WebstError
 from webst_core.lab.results import Result
 from webst_core.learning.model_file import load_model
-from webst_core.settings import ARMS
 from webst_core.workspace import tables
 from webst_core.workspace.jobs.folder import FILES, Classification, needed_files, read_events
 from webst_core.workspace.jobs.job import Job

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from webst_core.corpus.columns import texts_of
 from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_text
 from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
@@ -13,6 +12,7 @@ from webst_core.queries.people import people_named
 from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
 from webst_core.records import fingerprint
 from webst_core.settings import Settings
+from webst_core.tables.columns import texts_of
 from webst_core.workspace.state import Data, StoredTable
 from webst_core.workspace.tables import heavy, memoised, table
 

@@ -6,11 +6,11 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from webst_core.arms import ARM_NAMES
 from webst_core.evaluation.comparison import Difference, mcnemar
 from webst_core.lab.design import TITLES, Design, Setup
 from webst_core.lab.findings import Findings
 from webst_core.lab.results import Result
-from webst_core.settings import ARM_NAMES
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.workspace.database import transaction
 from webst_core.workspace.jobs.folder import JobFolder

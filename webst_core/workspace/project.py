@@ -169,7 +169,7 @@ class Project(ProjectQueries):
         """The bundled one is left out, since it lies elsewhere in each installation."""
         names = [n for n in parts_of(self.state.source) if not n.startswith(EXAMPLE_PREFIX)]
         sources = [open_source(name, self.corpus().language) for name in names]
-        local = [source.identity() for source in sources if not source.terms.remote]
+        local = [source.identity() for source in sources if not source.capabilities.remote]
         return fingerprint(local) if local else ""
 
     def _request(self) -> Request:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.example import Example
-from webst_core.corpus.formats.content import unpacked_name
-from webst_core.corpus.reading import read_table
-from webst_core.corpus.table import Table
 from webst_core.environment import environment
 from webst_core.errors import AccessError, StorageError
 from webst_core.sources.registry import EXAMPLE_PREFIX, offered
+from webst_core.tables.columns import Columns
+from webst_core.tables.formats.content import unpacked_name
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.project import Project
 from webst_core.workspace.state import ProjectState

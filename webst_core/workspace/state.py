@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, model_validator
 
-from webst_core.corpus.columns import Columns
 from webst_core.lab.design import Design
 from webst_core.queries.plan import ClassEdits
 from webst_core.records import Id, Record
 from webst_core.settings import Settings
 from webst_core.sources.registry import WIKIPEDIA
+from webst_core.tables.columns import Columns
 from webst_core.workspace.database import connect
 from webst_core.workspace.team.access import Access
 

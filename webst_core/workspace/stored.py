@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from webst_core.corpus.table import Table
 from webst_core.environment import environment
 from webst_core.errors import ConflictError, InputError, StorageError
+from webst_core.tables.table import Table
 from webst_core.workspace import tables
 from webst_core.workspace.approvals import Approvals
 from webst_core.workspace.clashes import versions_of

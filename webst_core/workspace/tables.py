@@ -9,9 +9,9 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from cachetools import TLRUCache, cached
 
-from webst_core.corpus.table import Table
 from webst_core.errors import ConflictError, InputError
 from webst_core.records import fingerprint, write_atomically
+from webst_core.tables.table import Table
 from webst_core.workspace.database import connect
 from webst_core.workspace.state import Data, StoredTable
 from webst_core.workspace.team.isolation import apart, isolating

@@ -8,15 +8,15 @@ from typing import Literal, NoReturn
 
 from filelock import FileLock
 
-from webst_core.corpus.columns import Columns
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.editing import joined, relabelled, rows_to_remove
-from webst_core.corpus.labels import label_key, tidy_label
-from webst_core.corpus.limits import check_kept_table
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
-from webst_core.corpus.table import Table
 from webst_core.errors import ConflictError, InputError, Versions
+from webst_core.tables.columns import Columns
+from webst_core.tables.labels import label_key, tidy_label
+from webst_core.tables.limits import check_kept_table
+from webst_core.tables.table import Table
 from webst_core.workspace import derived
 from webst_core.workspace.clashes import versions_of
 from webst_core.workspace.merging import Clash, merge

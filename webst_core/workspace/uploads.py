@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from webst_core.corpus.formats.layout import GUESSED, Header
-from webst_core.corpus.limits import check_kept_table
-from webst_core.corpus.reading import parse_folder, parse_pasted, parse_table
-from webst_core.corpus.table import Table
 from webst_core.environment import environment
 from webst_core.errors import AccessError
+from webst_core.tables.formats.layout import GUESSED, Header
+from webst_core.tables.limits import check_kept_table
+from webst_core.tables.reading import parse_folder, parse_pasted, parse_table
+from webst_core.tables.table import Table
 from webst_core.workspace import tables
 from webst_core.workspace.project import Project
 from webst_core.workspace.projects import Projects

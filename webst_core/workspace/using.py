@@ -6,17 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from webst_core.advice.explaining import Neighbours, driving_words
+from webst_core.arms import Arm
 from webst_core.caching import caching_for
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.table import Table
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
 from webst_core.learning.model_file import model_bytes
 from webst_core.learning.redaction import Redactor
-from webst_core.settings import Arm
 from webst_core.sources.pool import Snippet
+from webst_core.tables.table import Table
 from webst_core.text.batch import Batch
 from webst_core.workspace.jobs.folder import JobFolder
 

@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field, TypeAdapter
 
 from webst_core.advice.advice import Advice
+from webst_core.arms import ARMS, Arm
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.filtering import Filtering, explain_filter
 from webst_core.evaluation.outcome import Outcome
@@ -21,7 +22,7 @@ from webst_core.learning.model_file import load_model, model_bytes
 from webst_core.pipeline import Run
 from webst_core.queries.plan import Plan
 from webst_core.records import Id, Record, minding_the_disk, write_atomically
-from webst_core.settings import ARMS, Arm, Settings
+from webst_core.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.workspace.jobs.job import Job
 from webst_core.workspace.team.access import Access

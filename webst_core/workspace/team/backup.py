@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Literal
 
-from webst_core.corpus.formats.content import parsing
 from webst_core.errors import AccessError, InputError
 from webst_core.records import Id, Record, fingerprint, replacing
+from webst_core.tables.formats.content import parsing
 from webst_core.workspace import archive
 from webst_core.workspace.database import connect, transaction
 from webst_core.workspace.projects import Projects

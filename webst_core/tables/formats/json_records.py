@@ -7,12 +7,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from webst_core.corpus.formats import label_studio, layout
-from webst_core.corpus.formats.content import Content, format_of
-from webst_core.corpus.guessing.vocabulary import LABEL_NAMES, TEXT_NAMES
-from webst_core.corpus.limits import check_columns
-from webst_core.corpus.table import Stream
 from webst_core.errors import InputError
+from webst_core.tables.formats import label_studio, layout
+from webst_core.tables.formats.content import Content, format_of
+from webst_core.tables.guessing.vocabulary import LABEL_NAMES, TEXT_NAMES
+from webst_core.tables.limits import check_columns
+from webst_core.tables.table import Stream
 
 Fields = dict[str, Any]
 JSON_LINES = (".jsonl", ".ndjson")

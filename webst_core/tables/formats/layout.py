@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from webst_core.corpus.guessing.readings import SAMPLE_ROWS, Layout, Sample, best_reading
-from webst_core.corpus.table import Stream, cell_text, column_names
 from webst_core.errors import InputError
+from webst_core.tables.guessing.readings import SAMPLE_ROWS, Layout, Sample, best_reading
+from webst_core.tables.table import Stream, column_names
+from webst_core.text.cells import cell_text
 from webst_core.wording import counted
 
 Numbered = tuple[int, list[Any]]  # a row, after its line in the file

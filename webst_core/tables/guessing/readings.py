@@ -6,12 +6,12 @@ from functools import cache
 from itertools import zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
-from webst_core.corpus.guessing import headers
-from webst_core.corpus.guessing.profiles import Profile, shape_of
-from webst_core.corpus.guessing.roles import Labels, Roles
-from webst_core.corpus.guessing.vocabulary import is_unnamed
-from webst_core.corpus.table import Table, column_names
 from webst_core.errors import AmbiguousError, InputError
+from webst_core.tables.guessing import headers
+from webst_core.tables.guessing.profiles import Profile, shape_of
+from webst_core.tables.guessing.roles import Labels, Roles
+from webst_core.tables.guessing.vocabulary import is_unnamed
+from webst_core.tables.table import Table, column_names
 from webst_core.wording import counted
 
 Dialect = TypeVar("Dialect", bound=Hashable)

@@ -11,9 +11,10 @@ from typing import IO, Any
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from webst_core.corpus.formats.layout import filled
-from webst_core.corpus.table import Stream, Workbook, cell_text
 from webst_core.errors import InputError
+from webst_core.tables.formats.layout import filled
+from webst_core.tables.table import Stream, Workbook
+from webst_core.text.cells import cell_text
 
 _TIME_FORMATS = {
     date: "yyyy-mm-dd",
@@ -33,7 +34,7 @@ def write_workbook(stream: Stream, file: IO[bytes]) -> None:
 
 
 def _add_to_workbook(stream: Stream, workbook: Workbook, file: IO[bytes]) -> None:
-    from webst_core.corpus.formats.workbook_columns import add_columns, is_xlsx
+    from webst_core.tables.formats.workbook_columns import add_columns, is_xlsx
 
     own = len(stream.columns) - stream.added
     cells: dict[int, list[Any]] = {

@@ -5,11 +5,11 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from webst_core.corpus.formats.archives import check_unpacked_size
-from webst_core.corpus.formats.content import Content, format_of, parsing
-from webst_core.corpus.limits import check_markup, check_rows, check_size, check_text
-from webst_core.corpus.table import Stream
 from webst_core.errors import InputError, LimitError
+from webst_core.tables.formats.archives import check_unpacked_size
+from webst_core.tables.formats.content import Content, format_of, parsing
+from webst_core.tables.limits import check_markup, check_rows, check_size, check_text
+from webst_core.tables.table import Stream
 
 PLAIN_TEXT = (".txt", ".text", ".md", "")
 OFFICE = (".docx", ".pdf")

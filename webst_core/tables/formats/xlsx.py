@@ -10,7 +10,7 @@ import zipfile
 from collections import Counter
 from itertools import pairwise
 
-from webst_core.corpus.limits import check_cells, check_size
+from webst_core.tables.limits import check_cells, check_size
 
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _TAG = rb"<(?:\w+:)?"

@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-from webst_core.corpus.formats.content import Content, encoding_of, parsing
-from webst_core.corpus.limits import check_rows, check_size
+from webst_core.tables.formats.content import Content, encoding_of, parsing
+from webst_core.tables.limits import check_rows, check_size
 
 Member = tuple[str, bytes]
 _UTF8_NAME = 0x800

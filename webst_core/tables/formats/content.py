@@ -14,8 +14,8 @@ from typing import IO, Any
 
 import chardet
 
-from webst_core.corpus.limits import MAX_FILE_BYTES, check_size, max_file_bytes
 from webst_core.errors import InputError, WebstError
+from webst_core.tables.limits import MAX_FILE_BYTES, check_size, max_file_bytes
 
 
 def _open_zstandard(file: IO[bytes]) -> Any:

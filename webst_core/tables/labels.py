@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from webst_core.corpus.table import cell_text
+from webst_core.text.cells import cell_text
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _SAME_LETTER = str.maketrans({"ı": "i", "\u0307": None, " ": None})  # noqa: RUF001

@@ -6,8 +6,8 @@ Evidence is roughly in log-odds: it adds up over the cells, and is above zero fo
 import math
 from collections.abc import Sequence
 
-from webst_core.corpus.guessing import vocabulary
-from webst_core.corpus.guessing.profiles import Profile, shape_of, word_count
+from webst_core.tables.guessing import vocabulary
+from webst_core.tables.guessing.profiles import Profile, shape_of, word_count
 
 _NAME_WORDS = 3
 _MISSING = ("", "NA", "N/A", "n/a", "NULL", "null", "-")

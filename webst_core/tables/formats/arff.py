@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from webst_core.corpus.formats.content import Content
-from webst_core.corpus.table import Stream, column_names
 from webst_core.errors import InputError
+from webst_core.tables.formats.content import Content
+from webst_core.tables.table import Stream, column_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)", re.IGNORECASE)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webst_core.corpus.guessing.readings import best_labels, best_text
-from webst_core.corpus.guessing.roles import Labels, Roles
-from webst_core.corpus.guessing.vocabulary import is_unnamed
-from webst_core.corpus.labels import is_ticked
-from webst_core.corpus.table import Table, unique_name
 from webst_core.errors import InputError
 from webst_core.records import Record
+from webst_core.tables.guessing.readings import best_labels, best_text
+from webst_core.tables.guessing.roles import Labels, Roles
+from webst_core.tables.guessing.vocabulary import is_unnamed
+from webst_core.tables.labels import is_ticked
+from webst_core.tables.table import Table, unique_name
 from webst_core.wording import quoted
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from webst_core.corpus.formats.content import Content
-from webst_core.corpus.table import Stream
+from webst_core.tables.formats.content import Content
+from webst_core.tables.table import Stream
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?=\s))?(?:\s+|$)")
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection
 from functools import cached_property
 
-from webst_core.corpus.guessing import vocabulary
-from webst_core.corpus.guessing.profiles import Profile, word_count
-from webst_core.corpus.labels import is_ticked, is_whole_number, label_key
-from webst_core.corpus.table import Table
+from webst_core.tables.guessing import vocabulary
+from webst_core.tables.guessing.profiles import Profile, word_count
+from webst_core.tables.labels import is_ticked, is_whole_number, label_key
+from webst_core.tables.table import Table
 
 Labels = tuple[str, ...]  # one column, or one of ticks for each class
 

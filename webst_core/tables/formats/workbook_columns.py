@@ -15,7 +15,7 @@ from typing import IO
 from lxml import etree
 from xlsxwriter.utility import xl_col_to_name
 
-from webst_core.corpus.formats.xlsx import column_number, last_column
+from webst_core.tables.formats.xlsx import column_number, last_column
 
 Element = etree._Element
 

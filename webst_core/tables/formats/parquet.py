@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from webst_core.corpus.formats.content import Content, parsing
-from webst_core.corpus.limits import check_size, check_text
-from webst_core.corpus.table import Stream, column_names, plain_cell
+from webst_core.tables.formats.content import Content, parsing
+from webst_core.tables.limits import check_size, check_text
+from webst_core.tables.table import Stream, column_names
+from webst_core.text.cells import plain_cell
 
 _BATCH_ROWS = 200
 _LARGE_GROUPS = 3  # how many times a file's limit a group of rows may be, since it is streamed

@@ -12,12 +12,13 @@ from itertools import chain, count
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from webst_core.corpus.formats.content import format_of, unpacked_name
-from webst_core.corpus.formats.json_records import JSON_LINES
-from webst_core.corpus.formats.workbook_writing import write_workbook
-from webst_core.corpus.table import Stream, Table, cell_text
 from webst_core.errors import InputError
 from webst_core.records import minding_the_disk
+from webst_core.tables.formats.content import format_of, unpacked_name
+from webst_core.tables.formats.json_records import JSON_LINES
+from webst_core.tables.formats.workbook_writing import write_workbook
+from webst_core.tables.table import Stream, Table
+from webst_core.text.cells import cell_text
 
 _FORMULA = re.compile(r"(?![-+]?[\d.,]*(?:[eE][-+]?\d+)?$)\s*[-=+@]")
 

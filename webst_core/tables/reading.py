@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from webst_core.corpus.formats import archives, documents
-from webst_core.corpus.formats.arff import read_arff
-from webst_core.corpus.formats.content import Content, format_of
-from webst_core.corpus.formats.delimited import read_delimited
-from webst_core.corpus.formats.fasttext import is_fasttext, read_fasttext
-from webst_core.corpus.formats.json_records import JSON_LINES, read_json
-from webst_core.corpus.formats.layout import GUESSED, Header
-from webst_core.corpus.formats.parquet import read_parquet
-from webst_core.corpus.formats.sheets import read_workbook
-from webst_core.corpus.table import Stream, Table
 from webst_core.errors import InputError
+from webst_core.tables.formats import archives, documents
+from webst_core.tables.formats.arff import read_arff
+from webst_core.tables.formats.content import Content, format_of
+from webst_core.tables.formats.delimited import read_delimited
+from webst_core.tables.formats.fasttext import is_fasttext, read_fasttext
+from webst_core.tables.formats.json_records import JSON_LINES, read_json
+from webst_core.tables.formats.layout import GUESSED, Header
+from webst_core.tables.formats.parquet import read_parquet
+from webst_core.tables.formats.sheets import read_workbook
+from webst_core.tables.table import Stream, Table
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -1,7 +1,5 @@
 """Rows and columns as a file held them."""
 
-import json
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -9,9 +7,10 @@ from typing import Any, NamedTuple
 from pydantic import ConfigDict, Field
 from pydantic_core import to_json
 
-from webst_core.corpus.limits import check_columns, check_rows, check_size, check_text
 from webst_core.errors import InputError
 from webst_core.records import Id, Record
+from webst_core.tables.limits import check_columns, check_rows, check_size, check_text
+from webst_core.text.cells import cell_text
 
 _COUNTED_ROWS = 1000
 
@@ -119,29 +118,6 @@ class Stream(NamedTuple):
             notes=self.notes,
             workbook=self.workbook,
         )
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return json.dumps(value, ensure_ascii=False)
-
-
-def plain_cell(value: object) -> object:
-    """As JSON can hold it. A date becomes ISO text."""
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return int(value)
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, list | tuple):
-        return list(map(plain_cell, value))
-    if isinstance(value, dict):
-        return {str(key): plain_cell(each) for key, each in value.items()}
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def unique_name(name: str, taken: Sequence[str]) -> str:

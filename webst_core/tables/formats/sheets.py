@@ -5,13 +5,14 @@ import io
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from webst_core.corpus.formats import layout
-from webst_core.corpus.formats.archives import check_unpacked_size
-from webst_core.corpus.formats.content import Content, format_of, parsing
-from webst_core.corpus.formats.xlsx import made_safe
-from webst_core.corpus.limits import check_columns, check_rows
-from webst_core.corpus.table import Stream, Workbook, plain_cell
 from webst_core.errors import InputError
+from webst_core.tables.formats import layout
+from webst_core.tables.formats.archives import check_unpacked_size
+from webst_core.tables.formats.content import Content, format_of, parsing
+from webst_core.tables.formats.xlsx import made_safe
+from webst_core.tables.limits import check_columns, check_rows
+from webst_core.tables.table import Stream, Workbook
+from webst_core.text.cells import plain_cell
 
 
 def read_workbook(content: Content, header: layout.Header) -> Stream:

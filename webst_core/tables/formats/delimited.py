@@ -7,13 +7,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from webst_core.corpus.formats import layout
-from webst_core.corpus.formats.content import Content
-from webst_core.corpus.guessing.profiles import shape_of
-from webst_core.corpus.guessing.readings import SAMPLE_ROWS, Sample, best_reading
-from webst_core.corpus.limits import MAX_FILE_BYTES
-from webst_core.corpus.table import Stream
 from webst_core.errors import InputError
+from webst_core.tables.formats import layout
+from webst_core.tables.formats.content import Content
+from webst_core.tables.guessing.profiles import shape_of
+from webst_core.tables.guessing.readings import SAMPLE_ROWS, Sample, best_reading
+from webst_core.tables.limits import MAX_FILE_BYTES
+from webst_core.tables.table import Stream
 
 _ONE_COLUMN = "\0"
 _SAMPLE_LINES = 5000

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from webst_core.corpus.table import unique_name
+from webst_core.tables.table import unique_name
 
 
 def is_task(record: dict[str, Any]) -> bool:
