@@ -14,9 +14,9 @@ from benchmarks.load import wait_for_jobs
 from benchmarks.printing import Row
 from benchmarks.servers import free_port, serving
 from benchmarks.tasks import Task
+from webst_core.projects.listing import Projects
+from webst_core.projects.project import Project
 from webst_core.tables.table import Table
-from webst_core.workspace.project import Project
-from webst_core.workspace.projects import Projects
 
 _TASKS = ("ag_news", "reuters10", "stackoverflow", "banking77")
 # From the press to the first frame that is drawn after the page's script has ended.
@@ -40,10 +40,12 @@ def _project(data: Path) -> Project:
     rows = [[each.text, task.name] for task in tasks for each in task.pool + task.test]
     project = Projects().create("Large")
     spread = [rows[at * len(rows) // 20_000] for at in range(20_000)]
-    project.set_table("examples", Table(name="large", columns=["text", "label"], rows=spread))
+    project.tables.set_table(
+        "examples", Table(name="large", columns=["text", "label"], rows=spread)
+    )
     project.update(source=str(data / "web-en"))
     project.update_settings(snippets_per_class=2500, guard=False)  # so that they are all used
-    project.start_all()
+    project.runs.start_all()
     wait_for_jobs(1800)
     return project
 

@@ -21,11 +21,11 @@ from benchmarks.load import temporary_server, wait_for_jobs
 from benchmarks.servers import DOMAIN, TeamServer
 from benchmarks.visitor import Visitor
 from webst_core.errors import WebstError
-from webst_core.workspace import archive
-from webst_core.workspace.database import connect
-from webst_core.workspace.jobs import queue
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import SYSTEM, User
+from webst_core.projects import archive
+from webst_core.projects.listing import Projects
+from webst_core.store import job_rows
+from webst_core.store.access import SYSTEM, User
+from webst_core.store.database import connect
 
 Saved = dict[tuple[str, str], str]  # a project and a part of it, to what that part holds
 
@@ -48,7 +48,7 @@ def _keep_busy(
 def _saved() -> Saved:
     saved = {}
     for project in Projects(SYSTEM).all():
-        saved[project.id, "examples"] = repr(project.corpus().documents)
+        saved[project.id, "examples"] = repr(project.texts.corpus().documents)
         for job in project.jobs.all():
             saved[project.id, job.id] = job.inputs
             files = project.jobs.folder(job).path.iterdir() if job.status == "done" else ()
@@ -63,7 +63,7 @@ def _kill(server: TeamServer, target: str) -> int:
     """Returns the number of workers killed."""
     if target != "workers":
         server.kill()
-    jobs = queue.active_jobs(Projects(SYSTEM).root) if target != "server" else []
+    jobs = job_rows.active(Projects(SYSTEM).root) if target != "server" else []
     workers = [process for job in jobs if (process := job.process())]
     for process in workers:
         with suppress(psutil.Error):
@@ -99,7 +99,7 @@ def measure(server: TeamServer, kills: int, seed: int = 0) -> Counter[str]:
     counts["things saved"] = len(saved)
     counts["runs finished"] = sum(len(project.jobs.runs()) for project in projects.all())
     counts["lost or changed"] = sum(now.get(key) != value for key, value in saved.items())
-    counts["jobs left running"] = len(queue.active_jobs(projects.root))
+    counts["jobs left running"] = len(job_rows.active(projects.root))
     counts["damaged"] = (
         connect(projects.root).execute("PRAGMA integrity_check").fetchone()[0] != "ok"
     )

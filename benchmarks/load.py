@@ -24,15 +24,15 @@ from benchmarks.visitor import View, Visitor
 from webst_core.corpus.corpus import read_corpus
 from webst_core.corpus.example import Example
 from webst_core.environment import environment
+from webst_core.projects import archive
+from webst_core.projects.listing import Projects
+from webst_core.projects.project import Project
+from webst_core.store import job_rows
+from webst_core.store.access import User
+from webst_core.store.storage import MEGABYTE
 from webst_core.tables.columns import Columns
 from webst_core.tables.limits import max_file_bytes
 from webst_core.text.tokens import words_of
-from webst_core.workspace import archive
-from webst_core.workspace.jobs import queue
-from webst_core.workspace.project import Project
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import User
-from webst_core.workspace.team.storage import MEGABYTE
 
 PAGES = ("", "corpus", "queries", "snippets", "train", "compare", "use", "improve", "history")
 FAULTS = ("errors", "runs lost", "uploads that went wrong")
@@ -43,7 +43,7 @@ _THINKING_SECONDS, _POLL_SECONDS = (1, 4), 0.8
 
 def wait_for_jobs(seconds: float = 600) -> None:
     deadline = time.monotonic() + seconds
-    while queue.active_jobs(environment().data_folder()) and time.monotonic() < deadline:
+    while job_rows.active(environment().data_folder()) and time.monotonic() < deadline:
         time.sleep(0.1)
 
 
@@ -64,7 +64,7 @@ def temporary_server() -> Iterator[tuple[TeamServer, Path]]:
 
 def _projects(addresses: list[str], folder: Path) -> list[Project]:
     first = Projects(User(addresses[0])).create_example("en")
-    first.start_all()
+    first.runs.start_all()
     wait_for_jobs()
     with (folder / "example.zip").open("w+b") as file:
         archive.export_project(first.access, file)

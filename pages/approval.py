@@ -9,8 +9,8 @@ from pages.actions import Question, attempt
 from pages.navigation import QUERIES, head_for
 from pages.widgets import html, small_print
 from webst_core.errors import InputError
+from webst_core.projects.project import Project
 from webst_core.wording import counted
-from webst_core.workspace.project import Project
 
 _FIT_UNSCROLLED = 30
 
@@ -31,7 +31,7 @@ def _ask(project: Project, question: Question) -> None:
         _show_queries(destination, fresh, known)
     lines = ["They are made of words from your texts. Nothing else is sent."]
     with suppress(InputError):
-        if names := project.plan().held_back:
+        if names := project.queries.plan().held_back:
             lines.append(f"Held back, since they look like people's names: {', '.join(names)}.")
     small_print(lines)
     with st.container(horizontal=True):

@@ -12,12 +12,12 @@ from pages.explanation import show_explanation
 from pages.reading import receive
 from pages.widgets import download, notice, showing_problems, small_print
 from webst_core.arms import Arm
+from webst_core.jobs.folder import JobFolder
+from webst_core.projects.classified import Classified, latest_classified, start_classifying
+from webst_core.projects.project import Project
+from webst_core.projects.uploads import store_upload
+from webst_core.store.state import Role
 from webst_core.tables.formats.content import unpacked_name
-from webst_core.workspace.classified import Classified, latest_classified, start_classifying
-from webst_core.workspace.jobs.folder import JobFolder
-from webst_core.workspace.project import Project
-from webst_core.workspace.texts import Role
-from webst_core.workspace.uploads import store_upload
 
 _FORMS = {"Excel": "xlsx", "CSV": "csv"}
 
@@ -32,14 +32,15 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
         return
     roles: tuple[Role, ...] = ("examples", "unlabelled")
     for role in roles:
-        stored, table = getattr(project.state.data, role), project.table(role)
+        stored, table = project.state.data.table(role), project.texts.table(role)
         if (
-            table
+            stored
+            and table
             and not (classified and classified.wanted.table == stored.id)
-            and project.has_unlabelled(role)
+            and project.texts.has_unlabelled(role)
         ):
             with st.container(horizontal=True, vertical_alignment="center"):
-                work = partial(start, stored.id, project.columns(role).texts)
+                work = partial(start, stored.id, project.texts.columns(role).texts)
                 key, busy = f"classify-{role}", jobs.why_busy(project)
                 button("Classify this table", work, key, busy, type="primary")
                 small_print([f"{table.name}, with {len(table.rows):,} rows."])

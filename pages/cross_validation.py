@@ -10,9 +10,9 @@ from pages.findings import show_accuracies, show_progress, show_verdict
 from pages.widgets import download, notice, small_print
 from webst_core.errors import InputError
 from webst_core.lab.conclusion import conclude
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.project import Project
 from webst_core.reporting.report import limits_of, report_html
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.project import Project
 
 
 def cross_validation_section(project: Project) -> None:

@@ -8,10 +8,10 @@ import streamlit as st
 from pages import inputs
 from webst_core.lab.design import MAX_DRAWS, MAX_FOLDS, TITLES, Design, Value
 from webst_core.lab.presets import PRESETS
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.project import Project
 from webst_core.settings import FEATURE_NAMES, LEARNER_NAMES, RECIPE_NAMES
 from webst_core.sources.registry import NO_SOURCE, WIKIPEDIA
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.project import Project
 
 _ON_OFF = (True, False)
 _CHOICES: dict[str, Sequence[Value]] = {
@@ -94,7 +94,7 @@ def _axis(project: Project, design: Design, name: str) -> None:
     def shown(value: Value) -> str:
         return plain.with_values(**{name: value}).shown(name)
 
-    choices = (*project.known_sources(), NO_SOURCE) if name == "source" else _CHOICES[name]
+    choices = (*project.queries.known_sources(), NO_SOURCE) if name == "source" else _CHOICES[name]
     values = {shown(value): value for value in (own.value(name), *choices, *chosen)}
 
     def save(picked: list[str]) -> None:

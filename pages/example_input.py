@@ -12,12 +12,12 @@ from pages.buttons import removal
 from pages.reading import as_a_table, read_table, upload
 from pages.session import read_only
 from webst_core.corpus.corpus import Corpus
+from webst_core.projects.project import Project
+from webst_core.projects.uploads import Upload
+from webst_core.store.state import Role
 from webst_core.tables.table import Table
 from webst_core.text.cells import cell_text
 from webst_core.wording import counted
-from webst_core.workspace.project import Project
-from webst_core.workspace.texts import Role
-from webst_core.workspace.uploads import Upload
 
 PREVIEW_ROWS = 500
 _PREVIEW_CHARACTERS = 500
@@ -36,7 +36,7 @@ def add_examples(project: Project, classes: list[str]) -> None:
     folder, pasted, typed = map(inputs.Form, ("folder", "paste", "type"))
     with file_tab:
         label = "A table with a column of texts and a column of labels, or a zip of folders"
-        upload(label, "examples-file", project.add_table, with_header_choice=True)
+        upload(label, "examples-file", project.tables.add_table, with_header_choice=True)
     with folder_tab, folder.drawn():
         st.file_uploader(
             "A folder with a subfolder of text, Word or PDF files for each class",
@@ -57,32 +57,34 @@ def add_examples(project: Project, classes: list[str]) -> None:
             "Class", placeholder=known and f"A new one, or {known}…", key=typed.key("class")
         )
         st.text_area("Examples of that class, one on each line", key=typed.key("texts"))
-        typed.submit("Add examples", lambda: project.add_typed(typed["class"], typed["texts"]))
+        typed.submit(
+            "Add examples", lambda: project.tables.add_typed(typed["class"], typed["texts"])
+        )
 
 
 def _add_folder(project: Project, files: list[UploadedFile]) -> None:
     # The form keeps its files after a refusal, so Streamlit must keep them too.
     given = Upload("folder", [(file.name, file.getvalue()) for file in files])
-    read_table("folder", given, as_a_table(project.add_table), {})
+    read_table("folder", given, as_a_table(project.tables.add_table), {})
 
 
 def _add_pasted(project: Project, rows: str) -> None:
     given = Upload("pasted", [("", rows.encode(errors="replace"))])
-    read_table("paste", given, as_a_table(project.add_table), {})
+    read_table("paste", given, as_a_table(project.tables.add_table), {})
 
 
 def choose_columns(project: Project, role: Role, table: Table) -> None:
-    columns = project.columns(role)
+    columns = project.texts.columns(role)
     inputs.multiselect(
         "Text columns",
         table.columns,
         f"{role}-text",
         columns.texts,
-        partial(project.choose_texts, role),
+        partial(project.tables.choose_texts, role),
         help="Guessed from what they hold. Choose several to join them, such as subject and body.",
     )
     if role != "unlabelled":
-        choose = partial(project.choose_label, role)
+        choose = partial(project.tables.choose_label, role)
         inputs.select(
             "Label column",
             table.columns,
@@ -99,7 +101,7 @@ def table_removal(project: Project, role: Role, label: str) -> None:
     question = (
         f"Remove {table.name}, with its {counted(len(table.rows), 'row')}, from this project?"
     )
-    remove = partial(project.remove_table, role, stored.id)
+    remove = partial(project.tables.remove_table, role, stored.id)
     removal(label, question, remove, f"remove-{role}-{stored.id}")
 
 
@@ -110,7 +112,9 @@ def describe_classes(project: Project, corpus: Corpus) -> None:
     )
 
     def save(rows: list[inputs.Row]) -> None:
-        project.describe({row.get("Class") or "": row.get("Description") or "" for row in rows})
+        project.tables.describe(
+            {row.get("Class") or "": row.get("Description") or "" for row in rows}
+        )
 
     inputs.table(
         "descriptions",
@@ -128,10 +132,10 @@ def describe_classes(project: Project, corpus: Corpus) -> None:
 
 
 def add_own_texts(project: Project) -> None:
-    table = project.table("unlabelled")
+    table = project.texts.table("unlabelled")
     if table is None:
         label = "A table, or a text file with one text on each line"
-        upload(label, "own-file", partial(project.set_table, "unlabelled"))
+        upload(label, "own-file", partial(project.tables.set_table, "unlabelled"))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose_columns(project, "unlabelled", table)

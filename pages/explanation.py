@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.widgets import bar_list, notice, small_print, text_table
 from webst_core.arms import Arm
-from webst_core.workspace.jobs.folder import JobFolder
-from webst_core.workspace.using import explain
+from webst_core.jobs.folder import JobFolder
+from webst_core.projects.using import explain
 
 _LISTED_CLASSES = 5
 

@@ -12,11 +12,11 @@ from webst_core.arms import ARM_NAMES, ARMS
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
 from webst_core.lab.findings import Findings
+from webst_core.projects.experiments import Started
 from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
 from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.sources.progress import outages
-from webst_core.workspace.experiments import Started
 
 Sections = Callable[..., Section | Iterable[Section]]
 _TONES: dict[str, Tone] = {

@@ -18,9 +18,9 @@ from pages.source import describe_sending
 from pages.widgets import html, showing_problems
 from webst_core.environment import environment
 from webst_core.errors import InputError
-from webst_core.workspace.project import Project
-from webst_core.workspace.steps import step_states
-from webst_core.workspace.team.access import User, require_welcome
+from webst_core.projects.project import Project
+from webst_core.projects.steps import step_states
+from webst_core.store.access import User, require_welcome
 
 _ICONS = {
     "done": "check_circle",

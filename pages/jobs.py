@@ -10,11 +10,11 @@ from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state
 from pages.session import fragment
 from pages.widgets import notice, show_working
 from webst_core.events import SourceStatus
+from webst_core.projects.project import Project
+from webst_core.projects.steps import corpus_problem
 from webst_core.sources.progress import outages
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.jobs.job import Job
-from webst_core.workspace.project import Project
-from webst_core.workspace.steps import corpus_problem
+from webst_core.store.job import Job
 
 _POLL_SECONDS = 0.8
 _DOING = {
@@ -37,7 +37,7 @@ def why_busy(project: Project) -> str | None:
 
 
 def run_all(project: Project) -> None:
-    project.start_all()
+    project.runs.start_all()
     _follow_from(TRAIN if project.state.source == NO_SOURCE else SNIPPETS, project)
 
 
@@ -132,5 +132,5 @@ def cancel_button(project: Project, job: Job) -> None:
 
 def warn_if_outdated(project: Project, job: Job, advice: str) -> None:
     with st.container():
-        if not job.active and not project.is_current(job):
+        if not job.active and not project.runs.is_current(job):
             notice("warning", "Out of date.", f"An earlier step has changed since. {advice}")

@@ -6,8 +6,8 @@ import streamlit as st
 
 from pages.session import current_project
 from pages.widgets import notice
-from webst_core.workspace.project import Project
-from webst_core.workspace.team.access import NOT_FOUND
+from webst_core.projects.project import Project
+from webst_core.store.access import NOT_FOUND
 
 
 class Step(NamedTuple):

@@ -13,12 +13,12 @@ from pages.actions import attempt
 from pages.session import current_user, page_memory
 from pages.widgets import html
 from webst_core.errors import AmbiguousError
+from webst_core.projects.uploads import Upload, read_upload
 from webst_core.tables.columns import Columns
 from webst_core.tables.formats.layout import Header
 from webst_core.tables.limits import max_kept_file_megabytes
 from webst_core.tables.table import Table
 from webst_core.wording import counted
-from webst_core.workspace.uploads import Upload, read_upload
 
 _GUESS = "Guess"
 _FORMATS = (

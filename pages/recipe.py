@@ -7,6 +7,7 @@ import streamlit as st
 from pages import inputs
 from webst_core.environment import environment
 from webst_core.learning.recipes import recipe_for
+from webst_core.projects.project import Project
 from webst_core.settings import (
     FEATURE_NAMES,
     LEARNER_NAMES,
@@ -16,7 +17,6 @@ from webst_core.settings import (
     RECIPE_NAMES,
 )
 from webst_core.text.encoders import catalogue
-from webst_core.workspace.project import Project
 
 _ENCODERS = {
     catalogue.AUTO: "Best for the language",
@@ -80,7 +80,7 @@ def training_settings(project: Project) -> None:
                 help="A small network that turns a text into its meaning. It runs on this machine."
                 + " To use your own, type the path of its folder." * (not environment().shared),
             )
-        smallest = min(project.split().examples.class_sizes.values())
+        smallest = min(project.texts.split().examples.class_sizes.values())
         inputs.optional_number(
             "Snippets at a time (m)",
             MAX_SNIPPETS_PER_CLASS,
@@ -113,7 +113,7 @@ def describe_download(project: Project) -> str:
     settings = project.state.settings
     if "encoder" in settings.unused():
         return ""
-    name = catalogue.resolve(settings.encoder, project.reads_english())
+    name = catalogue.resolve(settings.encoder, project.texts.reads_english())
     if name is None or catalogue.folder_of(name).is_dir():
         return ""
     size = f" ({catalogue.MEGABYTES[name]} MB)" if name in catalogue.MEGABYTES else ""

@@ -8,9 +8,9 @@ import streamlit as st
 
 from webst_core.errors import AccessError
 from webst_core.hosting.gate import USER_HEADER, user_from
-from webst_core.workspace.project import Project
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import User
+from webst_core.projects.listing import Projects
+from webst_core.projects.project import Project
+from webst_core.store.access import User
 
 
 def current_user() -> User:

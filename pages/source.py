@@ -8,10 +8,10 @@ from pages import inputs
 from pages.recipe import describe_download
 from webst_core.environment import environment
 from webst_core.events import duration
+from webst_core.projects.project import Project
 from webst_core.sources.fetching import estimated_seconds
 from webst_core.sources.registry import combine, parts_of, path_source, source_title
 from webst_core.wording import counted
-from webst_core.workspace.project import Project
 
 _KINDS = {
     "": "Files on this machine",
@@ -27,7 +27,7 @@ def describe_sending(project: Project) -> str:
 
 
 def describe_search(project: Project) -> str:
-    plan, sources = project.plan(), project.sources()
+    plan, sources = project.queries.plan(), project.queries.sources()
     if sources is None:
         return "trains on your examples alone, with no search."
     if not sources.remote:
@@ -40,7 +40,7 @@ def describe_search(project: Project) -> str:
 
 def source_names(project: Project) -> dict[str, str]:
     """A title of its own for each source that the project knows."""
-    names = project.known_sources()
+    names = project.queries.known_sources()
     titles = [source_title(name) for name in names]
     return {
         n: n if titles.count(title) > 1 else title for n, title in zip(names, titles, strict=True)
@@ -70,7 +70,7 @@ def add_source(project: Project) -> None:
 
     def add(alone: bool) -> None:
         kind, typed = form["kind"], form["address"]
-        project.add_source(kind + typed.strip() if kind else path_source(typed), alone)
+        project.queries.add_source(kind + typed.strip() if kind else path_source(typed), alone)
 
     with form.drawn():
         with st.container(horizontal=True):

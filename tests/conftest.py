@@ -13,10 +13,11 @@ from tests.team import OPERATOR
 from webst_core.environment import environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
+from webst_core.jobs import queue
+from webst_core.projects.listing import Projects
+from webst_core.store import job_rows
+from webst_core.store.access import SYSTEM
 from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, obtain
-from webst_core.workspace.jobs import queue
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import SYSTEM
 
 REAL_HUB = environment().hub_url
 
@@ -136,5 +137,5 @@ def team(monkeypatch, home, fake_wiki):
     monkeypatch.setenv("WEBST_OPERATORS", OPERATOR)
     monkeypatch.setenv("WEBST_SOURCES", json.dumps({"wiki": f"mediawiki:{fake_wiki.url}"}))
     yield
-    for job in queue.active_jobs(Projects(SYSTEM).root):
+    for job in job_rows.active(Projects(SYSTEM).root):
         queue.stop(Projects(SYSTEM).root, job, "cancelled")

@@ -69,5 +69,5 @@ def approving(project, start):
 
 
 def run_all_steps(project):
-    approving(project, project.start_all)
+    approving(project, project.runs.start_all)
     return project

@@ -4,10 +4,10 @@ import io
 import time
 
 from tests.helpers import run_all_steps, settled
-from webst_core.workspace.archive import export_project
-from webst_core.workspace.database import transaction
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import SYSTEM, User
+from webst_core.projects.archive import export_project
+from webst_core.projects.listing import Projects
+from webst_core.store import people
+from webst_core.store.access import SYSTEM, User
 
 OWNER, EDITOR, VIEWER, OPERATOR = (
     f"{n}@team.test" for n in ("owner", "editor", "viewer", "operator")
@@ -27,7 +27,7 @@ def example(address=OWNER, source="example:en"):
 
 def trained(project):
     run_all_steps(project)
-    assert settled(project).run(), project.jobs.all()
+    assert settled(project).runs.latest(), project.jobs.all()
     return project
 
 
@@ -37,5 +37,4 @@ def exported(project):
 
 
 def signed_in(address):
-    with transaction(Projects(SYSTEM).root) as database:
-        database.execute("INSERT INTO people (id) VALUES (?)", [address])
+    people.add(Projects(SYSTEM).root, [address])

@@ -18,12 +18,12 @@ from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
 from webst_core.corpus.corpus import Document
 from webst_core.learning.classifying import classify, classify_stream
+from webst_core.projects import using
+from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.listing import Projects
 from webst_core.tables.reading import parse_table, read_table
 from webst_core.tables.table import Stream, Table
 from webst_core.text.batch import Batch
-from webst_core.workspace import using
-from webst_core.workspace.classified import latest_classified, start_classifying
-from webst_core.workspace.projects import Projects
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 OWN = pd.read_json(EXAMPLE.collection, lines=True)["text"].tolist()
@@ -35,22 +35,22 @@ def fitted(**parameters):
 
 
 def run_of(project):
-    return settled(project).jobs.folder(project.run())
+    return settled(project).jobs.folder(project.runs.latest())
 
 
 def test_answers_train_without_a_fetch_and_shape_no_query(encoders):
     project = Projects().create_example("en")
     own = [[text] for text in [*OWN, *TEST["text"]]]
-    project.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
-    project.start_all()
-    first, plan = run_of(project).advice().suggestions, project.plan()
+    project.tables.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
+    project.runs.start_all()
+    first, plan = run_of(project).advice().suggestions, project.queries.plan()
     assert len(first) == 10 and {each.text for each in first} <= set(OWN)
 
-    corrected = next(c for c in project.corpus().classes if c != first[0].predicted)
+    corrected = next(c for c in project.texts.corpus().classes if c != first[0].predicted)
     answers = [Document(first[0].text, corrected.upper()), Document(first[1].text, "")]
-    project.answer([*answers, *(Document(*each[:2]) for each in first[2:])])
-    assert project.plan() == plan and not project.needs_fetch()
-    project.start_training()
+    project.labels.answer([*answers, *(Document(*each[:2]) for each in first[2:])])
+    assert project.queries.plan() == plan and not project.runs.needs_fetch()
+    project.runs.start_training()
     run = run_of(project)
     assert run.outcome().examples == 12 + 9 and len(run.outcome().test) == 60
     assert run.model("filter").predict([first[0].text]) == [corrected]
@@ -71,21 +71,21 @@ def test_a_mislabelled_example_is_found_and_corrected(encoders):
     project = Projects().create_example("en")
     project.update(source="none")
     wrong = "A strong earthquake and its aftershocks shook the fault line"
-    project.add_typed("flood", wrong)
-    project.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
-    project.start_all()
+    project.tables.add_typed("flood", wrong)
+    project.tables.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
+    project.runs.start_all()
     advice = run_of(project).advice()
     assert (wrong, "flood") in [each[:2] for each in advice.suspects]
     assert advice.confusions[0].classes == ("earthquake", "tremor")
-    project.relabel(wrong, "earthquake")
-    assert dict(project.corpus().documents)[wrong] == "earthquake"
+    project.labels.relabel(wrong, "earthquake")
+    assert dict(project.texts.corpus().documents)[wrong] == "earthquake"
 
 
 @pytest.mark.parametrize("recipe, encoder", [("auto", "auto"), ("auto", "none"), ("paper", "auto")])
 def test_a_prediction_is_explained_and_a_table_comes_back_whole(encoders, recipe, encoder):
     project = Projects().create_example("en")
     project.update_settings(recipe=recipe, encoder=encoder)
-    project.start_all()
+    project.runs.start_all()
     run = run_of(project)
     why = using.explain(run, "filter", "On Tuesday the river covered our street")
     assert why.prediction.label == next(iter(why.chances)) == "flood"
@@ -212,7 +212,7 @@ def test_the_estimator_keeps_the_type_of_pandas_labels_in_a_grid_search(kind):
 
 def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_path):
     project = Projects().create_example("en")
-    project.start_all()
+    project.runs.start_all()
     run = run_of(project)
     texts = [*TEST["text"], "Whisk the eggs with sugar", None, "12"]
     frame = pd.DataFrame({"id": range(len(texts)), "text": texts}, index=range(5, 5 + len(texts)))

@@ -18,14 +18,14 @@ from tests.team import (
     signed_in,
     trained,
 )
+from webst_core.admin import backup, sharing
+from webst_core.admin.operating import Operations
 from webst_core.errors import InputError
-from webst_core.workspace.archive import import_project
-from webst_core.workspace.database import transaction
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.steps import step_states
-from webst_core.workspace.team import backup, sharing
-from webst_core.workspace.team.access import SYSTEM
-from webst_core.workspace.team.operating import Operations
+from webst_core.projects.archive import import_project
+from webst_core.projects.listing import Projects
+from webst_core.projects.steps import step_states
+from webst_core.store.access import SYSTEM
+from webst_core.store.database import transaction
 
 pytestmark = pytest.mark.usefixtures("team")
 
@@ -33,13 +33,13 @@ pytestmark = pytest.mark.usefixtures("team")
 def test_an_export_opens_whole_elsewhere(tmp_path, monkeypatch):
     project = trained(example())
     webst_json("export", project.id, "--out", tmp_path / "project.zip")
-    run, state = project.jobs.folder(project.run()), project.state
+    run, state = project.jobs.folder(project.runs.latest()), project.state
     expected = run.outcome(), run.pool(), run.model_path("filter").read_bytes()
     assert OWNER.encode() not in zipfile.ZipFile(tmp_path / "project.zip").read("project.json")
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "elsewhere"))
     monkeypatch.delenv("WEBST_OIDC_ISSUER")
     copy = Projects().get(webst_json("import", tmp_path / "project.zip")["project"])
-    run = copy.jobs.folder(copy.run())
+    run = copy.jobs.folder(copy.runs.latest())
     assert (run.outcome(), run.pool(), run.model_path("filter").read_bytes()) == expected
     assert copy.state == state and set(step_states(copy).values()) == {"done"}
 
@@ -70,7 +70,7 @@ def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
 def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake_wiki):
     deleted, changed, working = trained(example()), example(), example(source="wiki")
     sharing.share(deleted, VIEWER, "viewer")
-    outcome = deleted.jobs.folder(deleted.run()).outcome()
+    outcome = deleted.jobs.folder(deleted.runs.latest()).outcome()
     fake_wiki.stall_at = 1
     run_all_steps(working)
     assert webst_json("backup", tmp_path / "all.zip")["projects"] == 3
@@ -83,7 +83,7 @@ def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake
         "unchanged": 1,
     }
     (back,) = projects_of(VIEWER).all()
-    assert back.id == deleted.id and back.jobs.folder(back.run()).outcome() == outcome
+    assert back.id == deleted.id and back.jobs.folder(back.runs.latest()).outcome() == outcome
     assert projects_of(OWNER).get(changed.id).state.name == "Newer" and working.jobs.active()
     assert backup.restore(tmp_path / "all.zip") == (
         {"restored": 0, "copied": 0, "unchanged": 3},
@@ -93,7 +93,7 @@ def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake
 
 
 def damage(project, kind):
-    run = project.jobs.folder(project.run())
+    run = project.jobs.folder(project.runs.latest())
     if kind == "settings":
         with transaction(project.access.root) as database:
             database.execute("UPDATE projects SET state = '{' WHERE id = ?", [project.id])
@@ -132,8 +132,11 @@ def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp
         "settings": ["done", "done"],
         "run": ["done"],
     }
-    assert back["table"].table("test") is None and back["table"].corpus() == healthy.corpus()
-    assert projects_of(OWNER).get(healthy.id).run()
+    assert (
+        back["table"].texts.table("test") is None
+        and back["table"].texts.corpus() == healthy.texts.corpus()
+    )
+    assert projects_of(OWNER).get(healthy.id).runs.latest()
     assert webst("backup", tmp_path / "again.zip").returncode == 0
 
 

@@ -7,10 +7,10 @@ import pytest
 from tests.helpers import EXAMPLE
 from webst_core.corpus.corpus import Document
 from webst_core.errors import ConflictError, InputError
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.projects import Projects
 
 CLASSES = ["flood", "wildfire", "earthquake"]
 OWN = [f"The {thing} was lost in the night" for thing in ("bridge", "barn", "road", "pier")]
@@ -27,7 +27,9 @@ def new_project():
     examples = read_table(EXAMPLE.examples)
     rows = [[*row, f"A note on {row[0]}"] for row in examples.rows]
     rows += [[text, "", f"A note on {text}"] for text in OWN]
-    project.set_table("examples", Table(name="a", columns=["text", "label", "note"], rows=rows))
+    project.tables.set_table(
+        "examples", Table(name="a", columns=["text", "label", "note"], rows=rows)
+    )
     return project
 
 
@@ -37,13 +39,15 @@ def opened(project):
 
 def facts(project):
     """Each thing that an editor can change, with its value."""
-    state, corpus = project.state, project.corpus()
+    state, corpus = project.state, project.texts.corpus()
     found = {("name",): state.name, ("seed",): state.settings.seed}
     found |= {("draws",): state.draft.draws} if state.draft else {}
-    found |= {(role,): t.name for role in ("test", "unlabelled") if (t := project.table(role))}
+    found |= {
+        (role,): t.name for role in ("test", "unlabelled") if (t := project.texts.table(role))
+    }
     found |= {("example", text): label for text, label in corpus.documents}
     found |= {("description", label): text for label, text in corpus.descriptions.items()}
-    found |= {("answer", text): label for text, label in project.answers().items()}
+    found |= {("answer", text): label for text, label in project.labels.answers().items()}
     found |= {("struck", word): True for word in state.struck}
     for label, edits in state.edits.items():
         found |= {("added", label, word): True for word in edits.added}
@@ -58,34 +62,36 @@ def random_edit(chance, project, number):
         chance.choice(CLASSES),
         f"w{number}",
         project.state,
-        project.corpus(),
+        project.texts.corpus(),
     )
     text, own = chance.choice(corpus.texts[:2]), chance.choice(OWN)
-    row = project.table("examples").column("text").index(text)
+    row = project.texts.table("examples").column("text").index(text)
     query, role = chance.choice(["qa", "qb"]), chance.choice(["test", "unlabelled"])
-    queries = {each.text: each.weight for each in project.plan().queries[label]} | {query: number}
+    queries = {each.text: each.weight for each in project.queries.plan().queries[label]} | {
+        query: number
+    }
     described, experiments = corpus.descriptions | {label: new}, Experiments(project)
     return chance.choice(
         [
             (("name",), new, lambda: project.update(name=new)),
             (("seed",), number, lambda: project.update_settings(seed=number)),
             (("draws",), number + 10, lambda: experiments.change_draft(draws=number + 10)),
-            ((role,), new, lambda: project.set_table(role, table(new, [f"Mud in {new}"]))),
-            (("example", new), label, lambda: project.add_typed(label, new)),
-            (("example", text), new, lambda: project.relabel(text, new)),
+            ((role,), new, lambda: project.tables.set_table(role, table(new, [f"Mud in {new}"]))),
+            (("example", new), label, lambda: project.tables.add_typed(label, new)),
+            (("example", text), new, lambda: project.labels.relabel(text, new)),
             (
                 ("example", text),
                 None,
-                lambda: project.remove_examples(state.data.examples.id, {row}),
+                lambda: project.tables.remove_examples(state.data.examples.id, {row}),
             ),
-            (("description", label), new, lambda: project.describe(described)),
-            (("answer", own), new, lambda: project.answer([Document(own, new)])),
-            (("struck", new), True, lambda: project.strike([*state.struck, new])),
-            (("added", label, new), True, lambda: project.add_words(label, new)),
+            (("description", label), new, lambda: project.tables.describe(described)),
+            (("answer", own), new, lambda: project.labels.answer([Document(own, new)])),
+            (("struck", new), True, lambda: project.queries.strike([*state.struck, new])),
+            (("added", label, new), True, lambda: project.queries.add_words(label, new)),
             (
                 ("query", label, query),
                 number,
-                lambda: project.set_queries(label, [*queries.items()]),
+                lambda: project.queries.set_queries(label, [*queries.items()]),
             ),
         ]
     )
@@ -95,7 +101,7 @@ def test_interleaved_edits_are_stored_or_refused_and_change_nothing_else():
     refusals = 0
     for seed in range(8):
         chance, project = random.Random(seed), new_project()
-        project.describe(dict.fromkeys(CLASSES, "a disaster"))  # so that no class can vanish
+        project.tables.describe(dict.fromkeys(CLASSES, "a disaster"))  # so that no class can vanish
         editors, expected = [opened(project), opened(project)], facts(project)
         for number in range(1, 31):
             editor = editors[chance.random() < 0.5]
@@ -123,9 +129,9 @@ def test_interleaved_edits_are_stored_or_refused_and_change_nothing_else():
 def test_corrections_of_different_texts_merge_and_only_a_clash_is_refused():
     first = new_project()
     second, guesses = opened(first), [Document(text, "flood") for text in OWN]
-    first.answer(zip(OWN, ["wildfire", "flood", "wildfire", "flood"], strict=True), guesses)
+    first.labels.answer(zip(OWN, ["wildfire", "flood", "wildfire", "flood"], strict=True), guesses)
     with pytest.raises(ConflictError) as conflict:
-        second.answer(zip(OWN, ["flood", "", "earthquake", "flood"], strict=True), guesses)
+        second.labels.answer(zip(OWN, ["flood", "", "earthquake", "flood"], strict=True), guesses)
     assert [each[1:] for each in conflict.value.versions] == [("earthquake", "wildfire")]
     assert list(opened(first).answers().values()) == ["wildfire", "", "wildfire", "flood"]
     conflict.value.insist()
@@ -135,13 +141,13 @@ def test_corrections_of_different_texts_merge_and_only_a_clash_is_refused():
 def test_a_choice_of_columns_merges_with_new_rows_and_a_struck_word_is_not_added():
     first = new_project()
     second, third = opened(first), opened(first)
-    first.add_typed("frost", "Ice on the vines")
-    first.strike(["acme"])
-    second.choose_texts("examples", ["text", "note"])
-    assert second.columns("examples").texts == ("text", "note")
-    assert "frost" in second.corpus().classes
+    first.tables.add_typed("frost", "Ice on the vines")
+    first.queries.strike(["acme"])
+    second.tables.choose_texts("examples", ["text", "note"])
+    assert second.texts.columns("examples").texts == ("text", "note")
+    assert "frost" in second.texts.corpus().classes
     with pytest.raises(InputError, match="struck out"):
-        third.add_words("flood", "acme")
+        third.queries.add_words("flood", "acme")
     with pytest.raises(ConflictError) as conflict:
-        third.choose_texts("examples", ["note"])
+        third.tables.choose_texts("examples", ["note"])
     assert conflict.value.versions == [("Text columns", "note", "text, note")]

@@ -14,9 +14,9 @@ from benchmarks.servers import free_port, serving
 from benchmarks.visitor import Visitor
 from pages.navigation import PAGES
 from tests.helpers import run_all_steps, settled, wait_until, webst
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team import sharing
-from webst_core.workspace.team.access import SYSTEM, User
+from webst_core.admin import sharing
+from webst_core.projects.listing import Projects
+from webst_core.store.access import SYSTEM, User
 
 OWNER, OTHER = "owner@team.test", "other@team.test"
 
@@ -54,7 +54,7 @@ def test_only_verified_and_listed_people_get_in(team_server):
 def test_links_polling_and_downloads_give_nothing_away(team_server, fake_wiki):
     url, project = team_server.url, Projects(User(OWNER)).create_example("en")
     project.update(name="Confidential")
-    project.start_all()
+    project.runs.start_all()
     settled(project)
     theirs, owners = team_server.sign_in(OTHER)[0], team_server.sign_in(OWNER)[0]
     with closing(Visitor(url, theirs)) as other:

@@ -7,11 +7,11 @@ from tests.helpers import EXAMPLE
 from tests.team import OWNER, projects_of
 from tests.test_workbooks import report
 from webst_core.errors import AmbiguousError, InputError, LimitError
+from webst_core.jobs import isolation
+from webst_core.projects.listing import Projects
+from webst_core.projects.uploads import Upload, read_upload
+from webst_core.store.access import User
 from webst_core.tables.reading import read_table
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team import isolation
-from webst_core.workspace.team.access import User
-from webst_core.workspace.uploads import Upload, read_upload
 
 pytestmark = pytest.mark.usefixtures("team")
 SMALL = Upload("file", [("a.csv", EXAMPLE.examples.read_bytes())])
@@ -69,8 +69,13 @@ def test_a_large_project_is_worked_out_elsewhere_with_the_same_results(monkeypat
     def worked_out(projects):
         project = projects.create_from(large)
         project.update(source="example:en")
-        project.add_words("flood", "levee")
-        return project.split(), project.plan(), project.statistics(), project.read_otherwise()
+        project.queries.add_words("flood", "levee")
+        return (
+            project.texts.split(),
+            project.queries.plan(),
+            project.texts.statistics(),
+            project.texts.read_otherwise(),
+        )
 
     table = read_table(EXAMPLE.test)
     rows = [

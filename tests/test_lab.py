@@ -31,13 +31,13 @@ from webst_core.lab.results import ArmResult, Results
 from webst_core.lab.running import run_experiment
 from webst_core.lab.worth import worth_of_snippets
 from webst_core.pipeline import Bench, train_arms
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs, repeated_exactly, run_again, side_by_side
 from webst_core.reporting.report import csv_files, report_html
 from webst_core.reporting.summary import summary
 from webst_core.settings import Settings
 from webst_core.tables.columns import Columns
-from webst_core.workspace import history
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.projects import Projects
 
 POOL, TEST = (read_corpus(file, Columns()) for file in (EXAMPLE.test, EXAMPLE.examples))
 PAPER = Settings(recipe="paper")
@@ -164,8 +164,8 @@ def test_a_held_out_example_shapes_no_query(testing, recipe):
 
 def test_a_struck_word_is_in_no_draw_s_queries():
     project = Projects().create_example("en")
-    word = project.plan().queries["flood"][1].words[-1]
-    project.strike([word])
+    word = project.queries.plan().queries["flood"][1].words[-1]
+    project.queries.strike([word])
     experiment = Experiments(project).build(Experiments(project).draft())
     for trial in experiment.design.trials():
         plan = experiment.plan(trial, experiment.sample(trial).split.examples)
@@ -320,19 +320,19 @@ def test_runs_differ_side_by_side_and_repeat_without_their_source(tmp_path):
     project.update(source=str(collection), settings=PAPER)
     for learner in ("nb", "svm"):
         project.update_settings(learner=learner)
-        project.start_all()
+        project.runs.start_all()
         finish(project)
-    runs = history.past_runs(project)
-    assert [line[:2] for line in history.side_by_side(runs) if line.differs] == [
+    runs = past_runs(project)
+    assert [line[:2] for line in side_by_side(runs) if line.differs] == [
         ("Learner", ["SVM", "Naive Bayes"])
     ]
     collection.unlink()
     project.rename(runs[1].job.id, "First try")
     project.update_data(examples=None)
-    history.run_again(project, runs[1])
+    run_again(project, runs[1])
     finish(project)
-    again, *others = history.past_runs(project)
-    original, same = history.repeated_exactly(again, others)
+    again, *others = past_runs(project)
+    original, same = repeated_exactly(again, others)
     assert original.name == "First try" and same
     assert len({r.folder.model_path("filter").read_bytes() for r in (again, original)}) == 1
 

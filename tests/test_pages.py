@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages.navigation import PAGES
 from tests.helpers import ROOT, wait_until
-from webst_core.workspace.projects import Projects
+from webst_core.projects.listing import Projects
 
 
 def empty():
@@ -14,14 +14,14 @@ def empty():
 
 def one_class():
     project = empty()
-    project.add_typed("flood", "The river rose")
+    project.tables.add_typed("flood", "The river rose")
     return project
 
 
 def no_words():
     project = empty()
-    project.add_typed("odd", "1 3")
-    project.add_typed("even", "2 4")
+    project.tables.add_typed("odd", "1 3")
+    project.tables.add_typed("even", "2 4")
     project.update(source="example:en")
     project.update_settings(recipe="paper")
     return trained(project)
@@ -29,14 +29,14 @@ def no_words():
 
 def trained(project=None):
     project = project or Projects().create_example("es")
-    project.start_all()
+    project.runs.start_all()
     wait_until(lambda: project.jobs.active() is None)
     return project
 
 
 def untested_baseline():
     project = one_class()
-    project.add_typed("fire", "Smoke filled the valley")
+    project.tables.add_typed("fire", "Smoke filled the valley")
     project.update(source="none")
     return trained(project)
 

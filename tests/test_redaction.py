@@ -10,9 +10,9 @@ from webst_core.corpus.splits import make_split
 from webst_core.learning.model_file import model_bytes
 from webst_core.learning.redaction import Redactor
 from webst_core.pipeline import train_arms
+from webst_core.projects import using
+from webst_core.projects.listing import Projects
 from webst_core.settings import FEATURE_NAMES, Settings
-from webst_core.workspace import using
-from webst_core.workspace.projects import Projects
 
 SECRETS = "my password is walrusgrove, write to vexilla.mangofeather@cactus-mail.org, pin 73915"
 PIECES = ["walr", "lru", "grov", "vex", "mango", "feath", "cact", "739", "@"]
@@ -75,10 +75,10 @@ def test_a_language_without_a_word_list_keeps_no_word_of_a_single_text_and_says_
 def test_a_run_that_was_stored_with_private_words_is_downloaded_without(monkeypatch):
     project = Projects().create("Tickets")
     project.update(source="none")
-    project.add_typed("billing", f"{BILLING}: {SECRETS}")
-    project.add_typed("delivery", DELIVERY)
-    project.start_all()
-    run = project.jobs.folder(settled(project).run())
+    project.tables.add_typed("billing", f"{BILLING}: {SECRETS}")
+    project.tables.add_typed("delivery", DELIVERY)
+    project.runs.start_all()
+    run = project.jobs.folder(settled(project).runs.latest())
     with monkeypatch.context() as patch:
         patch.setattr(Redactor, "redact", lambda self, model, took_snippets: model)
         old = train_arms(run.request().split, run.pool(), Settings(encoder="none"))

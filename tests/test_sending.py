@@ -10,13 +10,13 @@ import pytest
 from tests.helpers import EXAMPLE, approving, corpus_of, settled, wait_until, webst, webst_json
 from webst_core import InputError, WebSelfTrainingClassifier
 from webst_core.pipeline import plan_queries
+from webst_core.projects.archive import export_project, import_project
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
 from webst_core.queries.plan import ClassEdits
 from webst_core.settings import Settings
 from webst_core.sources.gate import ApprovalError
 from webst_core.sources.registry import open_sources
-from webst_core.workspace.archive import export_project, import_project
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.projects import Projects
 
 EXAMPLES = pd.read_csv(EXAMPLE.examples)
 
@@ -104,21 +104,21 @@ def test_a_struck_word_is_struck_in_the_whole_project():
     project = Projects().create("Tickets")
     project.update(source="example:en")
     for label, text in {"a": "acme invoice", "b": "acme parcel", "c": "acme login"}.items():
-        project.add_typed(label, text)
-    project.set_queries("b", [("acme courier", None)])
-    project.add_words("c", "acme")
+        project.tables.add_typed(label, text)
+    project.queries.set_queries("b", [("acme courier", None)])
+    project.queries.add_words("c", "acme")
     other_tab = Projects().get(project.id)
-    project.strike(["ACME"])
-    other_tab.strike(["invoice"])
-    queries = other_tab.plan().queries
+    project.queries.strike(["ACME"])
+    other_tab.queries.strike(["invoice"])
+    queries = other_tab.queries.plan().queries
     assert {word for each in queries.values() for q in each for word in q.words} == {
         "courier",
         "login",
     }
     with pytest.raises(InputError, match="struck out"):
-        project.set_queries("a", [("Acme refund", None)])
+        project.queries.set_queries("a", [("Acme refund", None)])
     with pytest.raises(InputError, match="struck out"):
-        project.add_words("a", "acme")
+        project.queries.add_words("a", "acme")
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def question(start):
 
 def test_no_kind_of_work_starts_before_its_queries_are_approved(project, wikipedia):
     experiments = Experiments(project)
-    starts = [project.start_fetch, project.start_all, project.retrain]
+    starts = [project.runs.start_fetch, project.runs.start_all, project.runs.retrain]
     designs = [experiments.draft(), experiments.cross_validation()]
     for start in [*starts, *(partial(experiments.start, design) for design in designs)]:
         assert {each.destination for each in question(start).new} == {
@@ -150,7 +150,7 @@ def test_no_kind_of_work_starts_before_its_queries_are_approved(project, wikiped
 @pytest.mark.parametrize("work", ["run", "experiment"])
 def test_exactly_what_was_shown_is_sent_and_is_not_asked_about_again(project, wikipedia, work):
     design = Experiments(project).draft().changed(vary={"per_class": (1,)}, draws=2)
-    start = project.start_all if work == "run" else partial(Experiments(project).start, design)
+    start = project.runs.start_all if work == "run" else partial(Experiments(project).start, design)
     shown = question(start).outgoing
     project.approvals.grant(shown)
     for _ in range(2):
@@ -160,14 +160,14 @@ def test_exactly_what_was_shown_is_sent_and_is_not_asked_about_again(project, wi
 
 
 def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, wikipedia):
-    project.approvals.grant(question(project.start_fetch).outgoing)
+    project.approvals.grant(question(project.runs.start_fetch).outgoing)
     export_project(project.access, file := io.BytesIO())
     assert len(question(import_project(Projects(), file, "a.zip").start_fetch).new) == 8
-    project.add_words("flood", "levee")
-    assert [each.query for each in question(project.start_fetch).new] == ["flood levee"]
-    project.edit("flood", ClassEdits())
+    project.queries.add_words("flood", "levee")
+    assert [each.query for each in question(project.runs.start_fetch).new] == ["flood levee"]
+    project.queries.edit("flood", ClassEdits())
     project.update(source=f"wikipedia + searxng:{wikipedia.base}")
-    new = question(project.start_fetch).new
+    new = question(project.runs.start_fetch).new
     assert len(new) == 8 and all(each.source.startswith("searxng") for each in new)
 
 
@@ -180,13 +180,13 @@ def test_a_worker_asks_the_gate_itself(project, wikipedia):
 
 def test_a_word_struck_during_a_fetch_is_not_sent(project, wikipedia):
     wikipedia.stall_at = 1
-    approving(project, project.start_fetch)
+    approving(project, project.runs.start_fetch)
     wait_until(lambda: wikipedia.queries)
-    project.strike(["wildfire"])
+    project.queries.strike(["wildfire"])
     wikipedia.released.set()
     assert "struck out" in settled(project).jobs.all()[0].error
     assert "wildfire" not in sent_words(wikipedia)
-    assert "struck out" in project.check_source("wikipedia", "Wildfire").message
+    assert "struck out" in project.queries.check_source("wikipedia", "Wildfire").message
     assert "wildfire" not in sent_words(wikipedia)
 
 
@@ -198,7 +198,7 @@ def test_a_resumed_experiment_sends_no_word_that_was_struck_since(project, wikip
     wait_until(lambda: wikipedia.queries)
     project.jobs.cancel()
     wikipedia.released.set()
-    project.strike(["wildfire"])
+    project.queries.strike(["wildfire"])
     project.update(source="example:en")
     resume = partial(experiments.resume, experiments.all()[0])
     project.approvals.grant(question(resume).outgoing)

@@ -11,14 +11,14 @@ import pytest
 
 from tests.helpers import ROOT, settled
 from webst_core import WebstError, load_model
-from webst_core.workspace.archive import export_project, import_project
-from webst_core.workspace.classified import latest_classified
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.history import past_runs, run_again
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team.access import SYSTEM
-from webst_core.workspace.team.backup import restore
-from webst_core.workspace.team.sharing import members
+from webst_core.admin.backup import restore
+from webst_core.admin.sharing import members
+from webst_core.projects.archive import export_project, import_project
+from webst_core.projects.classified import latest_classified
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs, run_again
+from webst_core.store.access import SYSTEM
 
 
 @pytest.fixture
@@ -29,10 +29,12 @@ def project(home):
 
 
 def test_a_format_1_project_opens_whole(project):
-    corpus = project.corpus()
+    corpus = project.texts.corpus()
     assert corpus.class_sizes == {"flood": 1, "wildfire": 1}
     assert corpus.descriptions == {"flood": "river flooding"} and len(corpus.unlabelled) == 2
-    assert project.edits("flood").added == ("levee",) and len(project.split().test) == 2
+    assert (
+        project.queries.edits("flood").added == ("levee",) and len(project.texts.split().test) == 2
+    )
     for run in project.jobs.runs():
         folder = project.jobs.folder(run)
         assert folder.request().plan.query_count and folder.events()
@@ -77,9 +79,12 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
         "owner@team.test",
         {"viewer@team.test": "viewer"},
     )
-    assert project.columns("examples").texts == ("subject", "text")
-    assert project.split().examples.answered == ("Rain again",) and project.state.threshold == 0.5
-    run = project.jobs.folder(project.run())
+    assert project.texts.columns("examples").texts == ("subject", "text")
+    assert (
+        project.texts.split().examples.answered == ("Rain again",)
+        and project.state.threshold == 0.5
+    )
+    run = project.jobs.folder(project.runs.latest())
     assert run.advice().suggestions and run.model("filter").card.examples == {
         "flood": 2,
         "wildfire": 1,
@@ -96,15 +101,15 @@ def test_words_struck_in_one_class_become_the_project_s(project, home):
     with closing(sqlite3.connect(home / "workspace" / "webst.db")) as database, database:
         database.execute("UPDATE projects SET state = ?", [json.dumps(state)])
     (opened,) = Projects().all()
-    assert (opened.state.struck, opened.edits("flood").added) == (("river",), ("levee",))
+    assert (opened.state.struck, opened.queries.edits("flood").added) == (("river",), ("levee",))
 
 
 def test_format_2_runs_stay_up_to_date_and_their_labels_follow_their_rows(home, encoders):
     shutil.unpack_archive(ROOT / "tests" / "stored" / "format-2.zip", home)
     (project,) = Projects(SYSTEM).all()
-    assert project.is_current(project.run())
-    project.choose_texts("examples", ["text"])
-    assert len(project.split().examples.answered) == 1
+    assert project.runs.is_current(project.runs.latest())
+    project.tables.choose_texts("examples", ["text"])
+    assert len(project.texts.split().examples.answered) == 1
 
 
 @pytest.mark.parametrize("form", ["workspace", "backup"])
@@ -117,8 +122,8 @@ def test_format_3_opens_whole(home, tmp_path, encoders, form):
         assert (counts["restored"], damage) == (1, {})
     (project,) = Projects(SYSTEM).all()
     assert members(project.access) == {"editor@team.test": "editor"}
-    assert (project.state.struck, list(project.answers().values())) == (("pine",), ["flood"])
-    run = project.jobs.folder(project.run())
+    assert (project.state.struck, list(project.labels.answers().values())) == (("pine",), ["flood"])
+    run = project.jobs.folder(project.runs.latest())
     assert run.model("filter").predict(["<b>Smoke</b> over the hills"]).tolist() == ["wildfire"]
     workbook = latest_classified(project, run, "filter").file(0, "out.xlsx")
     sheet = pd.read_excel(io.BytesIO(workbook), "Reports", engine="openpyxl")

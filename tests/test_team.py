@@ -17,21 +17,22 @@ from tests.team import (
     signed_in,
     trained,
 )
+from webst_core.admin import sharing
+from webst_core.admin.operating import Operations, keep_house
 from webst_core.caching import project_cache
 from webst_core.errors import AccessError, InputError, StorageError
+from webst_core.projects import using
+from webst_core.projects.archive import import_project, manifest_of
+from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs
+from webst_core.projects.steps import step_states
+from webst_core.projects.uploads import Upload, store_upload
+from webst_core.store import job_rows
+from webst_core.store.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
+from webst_core.store.storage import cache_sizes, clear_cache
 from webst_core.tables.reading import parse_table
-from webst_core.workspace import history, using
-from webst_core.workspace.archive import import_project, manifest_of
-from webst_core.workspace.classified import latest_classified, start_classifying
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.jobs import queue
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.steps import step_states
-from webst_core.workspace.team import sharing
-from webst_core.workspace.team.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
-from webst_core.workspace.team.operating import Operations, keep_house
-from webst_core.workspace.team.storage import cache_sizes, clear_cache
-from webst_core.workspace.uploads import Upload, store_upload
 
 pytestmark = pytest.mark.usefixtures("team")
 
@@ -42,11 +43,17 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
         assert outsider.get(project.id) is None and outsider.all() == []
     sharing.share(project, " Viewer@Team.test ", "viewer")
     (seen,) = projects_of(VIEWER).all()
-    (run,) = history.past_runs(seen)
+    (run,) = past_runs(seen)
     reads = [
-        *(seen.corpus, seen.plan, seen.split, seen.jobs.all, lambda: seen.state),
+        *(
+            seen.texts.corpus,
+            seen.queries.plan,
+            seen.texts.split,
+            seen.jobs.all,
+            lambda: seen.state,
+        ),
         *(run.findings, run.folder.outcome, run.folder.events, run.folder.pool),
-        lambda: seen.table("test"),
+        lambda: seen.texts.table("test"),
         lambda: exported(seen),
         lambda: sharing.members(seen.access),
         lambda: cache_sizes(seen.access),
@@ -54,10 +61,10 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
         lambda: using.model_file(run.folder, "filter", 0, False),
     ]
     writes = [
-        *(seen.start_all, seen.start_training, seen.jobs.cancel),
+        *(seen.runs.start_all, seen.runs.start_training, seen.jobs.cancel),
         lambda: seen.update(name="Mine"),
-        lambda: seen.add_typed("a", "b"),
-        lambda: seen.exclude(["a"], True),
+        lambda: seen.tables.add_typed("a", "b"),
+        lambda: seen.queries.exclude(["a"], True),
         lambda: seen.jobs.delete(run.job),
         lambda: Experiments(seen).start(Experiments(seen).draft()),
         lambda: start_classifying(seen, run.folder, "filter", seen.state.data.test.id),
@@ -111,18 +118,18 @@ def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
     for encoder in (str(tmp_path), "someone/model"):
         project.update_settings(encoder=encoder)
         run_all_steps(project)
-        assert "operator" in settled(project).training().error
+        assert "operator" in settled(project).runs.training().error
     assert fake_wiki.queries == []
 
 
 def test_no_project_learns_of_another_through_the_cache_and_deleting_leaves_nothing(home):
     def project_with_a_secret(address):
         project = example(address, "wiki")
-        project.describe({"flood": "zorblatt"})
+        project.tables.describe({"flood": "zorblatt"})
         return trained(project)
 
     first, second = map(project_with_a_secret, (OWNER, EDITOR))
-    assert second.jobs.folder(second.run()).pool().cache_hits == 0
+    assert second.jobs.folder(second.runs.latest()).pool().cache_hits == 0
     assert cache_sizes(first.access)["replies"][0] == 4
     for project in (first, second):
         projects_of(project.owner).delete(project)
@@ -135,13 +142,13 @@ def test_users_take_turns_in_the_queue(fake_wiki, monkeypatch):
     fake_wiki.stall_at = 1
     eager, patient = [example(OWNER, "wiki") for _ in range(3)], example(EDITOR, "wiki")
     for project in (*eager, patient):
-        approving(project, project.start_fetch)
+        approving(project, project.runs.start_fetch)
     places = [p.jobs.place_in_queue(p.jobs.active()) for p in (*eager, patient)]
     assert places == [None, 2, 3, 1] and step_states(patient)["snippets"] == "queued"
     operations = Operations(User(OPERATOR))
     operations.cancel(next(job for job in operations.jobs() if job.project == eager[2].id))
     fake_wiki.released.set()
-    jobs = [settled(project).fetch() for project in (eager[0], patient, eager[1], eager[2])]
+    jobs = [settled(project).runs.fetch() for project in (eager[0], patient, eager[1], eager[2])]
     assert [job.status for job in jobs] == ["done"] * 3 + ["cancelled"]
     assert jobs[0].finished <= jobs[1].began and jobs[1].finished <= jobs[2].began
 
@@ -151,13 +158,13 @@ def test_cancelling_a_job_spares_the_one_that_its_worker_launched(fake_wiki, mon
     fake_wiki.stall_at = 1
     first, killed, waiting = (example(source="wiki") for _ in range(3))
     for project in (first, killed, waiting):
-        approving(project, project.start_fetch)
+        approving(project, project.runs.start_fetch)
     launcher = first.jobs.active().process()
     killed.jobs.active().process().kill()
-    wait_until(lambda: queue.active_jobs(first.access.root)[0].process() in launcher.children())
+    wait_until(lambda: job_rows.active(first.access.root)[0].process() in launcher.children())
     first.jobs.cancel()
     fake_wiki.released.set()
-    assert settled(waiting).fetch().status == "done"
+    assert settled(waiting).runs.fetch().status == "done"
 
 
 @pytest.mark.parametrize(
@@ -167,16 +174,16 @@ def test_a_job_past_a_limit_is_ended(fake_wiki, monkeypatch, variable, value, sa
     monkeypatch.setenv(f"WEBST_JOB_{variable}", value)
     fake_wiki.stall_at = 1
     project = run_all_steps(example(source="wiki"))
-    assert said in settled(project).fetch().error
-    wait_until(lambda: project.fetch().process() is None)
+    assert said in settled(project).runs.fetch().error
+    wait_until(lambda: project.runs.fetch().process() is None)
 
 
 def test_a_quota_refuses_more_and_loses_nothing(monkeypatch):
     project = example()
     monkeypatch.setenv("WEBST_QUOTA_MEGABYTES", "0.05")
     with pytest.raises(StorageError, match="storage"):
-        project.add_typed("long", "rain " * 20_000)
-    assert len(project.corpus().documents) == 12 and example(EDITOR)
+        project.tables.add_typed("long", "rain " * 20_000)
+    assert len(project.texts.corpus().documents) == 12 and example(EDITOR)
 
 
 def test_when_nothing_can_be_written_no_job_stays_running_and_nothing_is_lost(fake_wiki):
@@ -188,7 +195,7 @@ def test_when_nothing_can_be_written_no_job_stays_running_and_nothing_is_lost(fa
     wait_until(lambda: fake_wiki.queries)
     worker.rlimit(resource.RLIMIT_FSIZE, (0, 0))  # as a full disk would, for this process alone
     fake_wiki.released.set()
-    assert settled(project).fetch().status == "failed"
+    assert settled(project).runs.fetch().status == "failed"
     assert import_project(projects_of(OWNER), exported(project), "a").jobs.runs()
 
 
@@ -198,7 +205,7 @@ def test_a_departed_member_is_out_at_once_and_their_projects_are_handed_over(fak
     operations = Operations(User(OPERATOR))
     operations.set_removed(OWNER, True)
     with pytest.raises(AccessError):
-        project.corpus()
+        project.texts.corpus()
     assert [job.status for job in operations.jobs()] == ["cancelled"]
     assert operations.hand_over(OWNER, EDITOR) == 1
     assert projects_of(EDITOR).get(project.id).access.standing() == "owner"
@@ -275,7 +282,7 @@ def test_each_editor_keeps_their_own_classified_file():
     for address, role in {EDITOR: "editor", VIEWER: "viewer"}.items():
         sharing.share(ours, address, role)
     theirs, viewed = (projects_of(address).get(ours.id) for address in (EDITOR, VIEWER))
-    run = ours.jobs.folder(ours.run())
+    run = ours.jobs.folder(ours.runs.latest())
     for project, name in ((ours, "ours.txt"), (theirs, "theirs.txt")):
         stored = store_upload(project, Upload("file", [(name, b"The river rose overnight")]))
         start_classifying(project, run, "filter", stored)

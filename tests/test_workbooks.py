@@ -12,10 +12,10 @@ import xlsxwriter
 from webst_core.errors import InputError
 from webst_core.learning.classifying import with_predictions
 from webst_core.learning.decision import Prediction
+from webst_core.projects.archive import export_project, import_project
+from webst_core.projects.listing import Projects
 from webst_core.tables.reading import parse_table
 from webst_core.tables.writing import serialise_table
-from webst_core.workspace.archive import export_project, import_project
-from webst_core.workspace.projects import Projects
 
 HEADER = ["Opened", "Share", "Comment", "Twice"]
 COMMENTS = ["  The river rose over the road  ", "Smoke drifted over the dry hills", "It shook us"]
@@ -28,7 +28,7 @@ def report(stray=None):
     sheet = book.add_worksheet("Tickets")
     day, percent = (book.add_format({"num_format": each}) for each in ("dd/mm/yyyy", "0%"))
     sheet.merge_range("B1:E1", "Tickets in May", book.add_format({"bold": True}))
-    sheet.add_table("B3:E7", {"columns": [{"header": name} for name in HEADER]})
+    sheet.tables.add_table("B3:E7", {"columns": [{"header": name} for name in HEADER]})
     for row, comment in zip(PLACES, COMMENTS, strict=True):
         sheet.write_datetime(row, 1, date(2026, 5, row), day)
         sheet.write_number(row, 2, row / 10, percent)
@@ -99,11 +99,11 @@ def test_a_project_keeps_the_workbook_through_edits_and_an_archive():
     projects = Projects()
     project = projects.create_from(parse_table("report.xlsx", report()))
     with pytest.raises(InputError, match="no column of labels"):
-        project.corpus()
-    project.add_typed("flood", "Water in the cellar")
-    project.add_typed("fire", "Flames on the roof")
-    project.remove_examples(project.state.data.examples.id, {0})
-    assert len(project.corpus().unlabelled) == 2
+        project.texts.corpus()
+    project.tables.add_typed("flood", "Water in the cellar")
+    project.tables.add_typed("fire", "Flames on the roof")
+    project.tables.remove_examples(project.state.data.examples.id, {0})
+    assert len(project.texts.corpus().unlabelled) == 2
     export_project(project.access, file := io.BytesIO())
     sheet = cells(classified(import_project(projects, file, "a.zip").table("examples")))
     assert [sheet[f"F{row}"].value for row in range(4, 9)] == [

@@ -6,18 +6,18 @@ import pytest
 from tests.helpers import EXAMPLE, run_all_steps, wait_until
 from webst_core.errors import AccessError, ConflictError, InputError
 from webst_core.evaluation.verdict import judge_outcome
+from webst_core.jobs.queue import KILLED
 from webst_core.lab.conclusion import conclude
 from webst_core.learning.model_file import model_bytes
 from webst_core.pipeline import train_arms
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import delete_run, past_runs, without_answers
+from webst_core.projects.steps import step_states
 from webst_core.reporting.report import report_html
 from webst_core.sources.pool import EXCLUDED
+from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
-from webst_core.workspace import history
-from webst_core.workspace.jobs.queue import KILLED
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.steps import step_states
-from webst_core.workspace.team.storage import clear_cache
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_run_replays_from_its_folder_without_the_cache(project, home):
     assert set(settle(project).values()) == {"done"}
     shutil.rmtree(home / "cache")
     reopened = Projects().get(project.id)
-    folder = reopened.jobs.folder(reopened.run())
+    folder = reopened.jobs.folder(reopened.runs.latest())
     replay = train_arms(folder.request().split, folder.pool(), folder.request().settings)
     assert replay.outcome == folder.outcome()
     assert model_bytes(replay.models["filter"]) == folder.model_path("filter").read_bytes()
@@ -58,27 +58,27 @@ def test_a_change_outdates_later_steps_and_keeps_their_results(project):
 
     run_all_steps(project)
     settle(project)
-    run = project.run()
+    run = project.runs.latest()
     project.update_settings(iterations=1)
     assert outdated() == ["train", "compare", "use"]
     project.update_settings(iterations=None)
     assert outdated() == []
-    project.edit("flood", project.edits("flood").with_added("levee"))
+    project.queries.edit("flood", project.queries.edits("flood").with_added("levee"))
     assert outdated() == ["snippets", "train", "compare", "use"]
-    assert project.run() == run and project.jobs.folder(run).outcome().test
+    assert project.runs.latest() == run and project.jobs.folder(run).outcome().test
     with pytest.raises(InputError, match="Fetch snippets"):
-        project.start_training()
+        project.runs.start_training()
 
 
 def test_excluded_snippets_are_never_taken(project):
     run_all_steps(project)
     settle(project)
-    fates = project.jobs.folder(project.run()).fates("filter")
+    fates = project.jobs.folder(project.runs.latest()).fates("filter")
     taken = {key for key, fate in fates.items() if fate.iteration}
-    project.exclude(taken, True)
-    project.start_training()
+    project.queries.exclude(taken, True)
+    project.runs.start_training()
     settle(project)
-    folder = project.jobs.folder(project.run())
+    folder = project.jobs.folder(project.runs.latest())
     assert taken and not taken & set(folder.fates("filter"))
     assert {s.id for s in folder.pool().snippets if s.left_out == EXCLUDED} == taken
     assert len(project.jobs.runs()) == 2
@@ -86,17 +86,17 @@ def test_excluded_snippets_are_never_taken(project):
 
 def test_a_killed_job_shows_as_failed_and_a_retry_resumes(project, fake_wiki):
     stall(project, fake_wiki).process().kill()
-    assert settle(project)["snippets"] == "failed" and project.fetch().error == KILLED
+    assert settle(project)["snippets"] == "failed" and project.runs.fetch().error == KILLED
     fake_wiki.released.set()
     run_all_steps(project)
     assert settle(project)["compare"] == "done"
-    assert len(fake_wiki.queries) == project.plan().query_count + 1
+    assert len(fake_wiki.queries) == project.queries.plan().query_count + 1
 
 
 def test_cancelling_ends_the_worker_and_keeps_what_arrived(project, fake_wiki):
     job = stall(project, fake_wiki)
     with pytest.raises(InputError, match="already at work"):
-        project.start_baseline()
+        project.runs.start_baseline()
     project.jobs.cancel()
     wait_until(lambda: job.process() is None)
     assert [each.status for each in project.jobs.all()] == ["cancelled"]
@@ -107,16 +107,19 @@ def test_an_unreachable_source_leaves_the_baseline(project):
     project.update(source="wikipedia")
     run_all_steps(project)
     assert settle(project)["snippets"] == "failed"
-    assert "cannot be reached" in project.fetch().error and project.needs_fetch()
+    assert "cannot be reached" in project.runs.fetch().error and project.runs.needs_fetch()
     project.update(source="none")
     run_all_steps(project)
     assert settle(project)["use"] == "done"
 
 
 def test_typed_examples_join_an_uploaded_table(project):
-    project.add_typed("drought", "No rain for months\n\nThe wells ran dry")
-    project.remove_examples(project.state.data.examples.id, {0})
-    assert project.corpus().class_sizes["drought"] == 2 and len(project.corpus().documents) == 13
+    project.tables.add_typed("drought", "No rain for months\n\nThe wells ran dry")
+    project.tables.remove_examples(project.state.data.examples.id, {0})
+    assert (
+        project.texts.corpus().class_sizes["drought"] == 2
+        and len(project.texts.corpus().documents) == 13
+    )
 
 
 def test_deleting_removes_the_files(project):
@@ -126,11 +129,11 @@ def test_deleting_removes_the_files(project):
 
 def test_two_tabs_keep_each_other_s_changes(project):
     other = Projects().get(project.id)
-    project.add_typed("drought", "The wells ran dry")
+    project.tables.add_typed("drought", "The wells ran dry")
     project.update_settings(seed=3)
     other.update_settings(iterations=2)
-    other.add_typed("frost", "Ice covered the orchard")
-    assert {"drought", "frost"} < set(other.corpus().classes)
+    other.tables.add_typed("frost", "Ice covered the orchard")
+    assert {"drought", "frost"} < set(other.texts.corpus().classes)
     assert (other.state.settings.seed, other.state.settings.iterations) == (3, 2)
 
 
@@ -138,16 +141,22 @@ def test_a_cancelled_repeat_leaves_the_steps_done(project, fake_wiki):
     project.update(source=f"mediawiki:{fake_wiki.url}")
     project.update_settings(queries_per_class=1)
     run_all_steps(project)
-    done, fetch, run = settle(project), project.fetch(), project.run()
-    project.start_training()
+    done, fetch, run = settle(project), project.runs.fetch(), project.runs.latest()
+    project.runs.start_training()
     project.jobs.cancel()
     clear_cache(project.access, "replies")
     fake_wiki.stall_at = len(fake_wiki.queries) + 2
-    project.start_all()
+    project.runs.start_all()
     wait_until(lambda: len(fake_wiki.queries) == fake_wiki.stall_at)
     project.jobs.cancel()
-    assert project.setback("fetch").partial and project.setback("train").status == "cancelled"
-    assert step_states(project) == done and (project.fetch(), project.training()) == (fetch, run)
+    assert (
+        project.runs.setback("fetch").partial
+        and project.runs.setback("train").status == "cancelled"
+    )
+    assert step_states(project) == done and (project.runs.fetch(), project.runs.training()) == (
+        fetch,
+        run,
+    )
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "failed"])
@@ -157,15 +166,15 @@ def test_a_partial_fetch_is_called_partial_everywhere(project, fake_wiki, ending
     if ending == "cancelled":
         project.jobs.cancel()
     fake_wiki.released.set()
-    assert settle(project)["snippets"] == "partial" and project.fetch().status == ending
-    project.start_training()
+    assert settle(project)["snippets"] == "partial" and project.runs.fetch().status == ending
+    project.runs.start_training()
     assert settle(project)["train"] == "done"
-    (run,) = history.past_runs(project)
+    (run,) = past_runs(project)
     outcome = run.folder.outcome()
     for verdict in (judge_outcome(outcome), conclude(run.findings())):
         said = f"{verdict.headline} {verdict.explanation} {outcome.arms['filter'].stop_reason}"
         assert verdict.headline.startswith("The fetch was partial")
-        assert f"2 of {project.plan().query_count} queries" in said
+        assert f"2 of {project.queries.plan().query_count} queries" in said
         assert "no snippets for “hurricane” and “wildfire”" in said
         assert "off-topic" not in said and "added nothing" not in said
     assert b"The fetch was partial" in report_html(run.findings(), "")
@@ -189,36 +198,36 @@ def test_the_baseline_alone_keeps_the_source_for_a_retry(project, fake_wiki):
     project.update_settings(queries_per_class=1)
     fake_wiki.script = [None, (403, {}, "")]
     settle(run_all_steps(project))
-    project.start_baseline()
+    project.runs.start_baseline()
     assert [settle(project)[step] for step in ("snippets", "compare")] == ["partial", "done"]
-    verdict = judge_outcome(project.jobs.folder(project.run()).outcome())
+    verdict = judge_outcome(project.jobs.folder(project.runs.latest()).outcome())
     assert verdict.headline.startswith("Accuracy is about")
     assert "Nothing was searched" in verdict.explanation and project.state.source == source
-    project.start_fetch()
+    project.runs.start_fetch()
     assert [settle(project)[step] for step in ("snippets", "compare")] == ["done", "out of date"]
 
 
 def test_starting_cancelling_and_removing_twice_is_as_once(project, fake_wiki):
     for _ in range(3):
-        project.start_baseline()
-        project.start_baseline()
+        project.runs.start_baseline()
+        project.runs.start_baseline()
         settle(project)
-    newest, middle, _ = history.past_runs(project)
+    newest, middle, _ = past_runs(project)
     examples, test = project.state.data.examples.id, project.state.data.test.id
     for _ in range(2):
-        history.delete_run(project, middle)
-        project.remove_examples(examples, {0})
-        project.remove_table("test", test)
-    assert len(project.corpus().documents) == 11
-    project.set_table("test", read_table(EXAMPLE.examples))
+        delete_run(project, middle)
+        project.tables.remove_examples(examples, {0})
+        project.tables.remove_table("test", test)
+    assert len(project.texts.corpus().documents) == 11
+    project.tables.set_table("test", read_table(EXAMPLE.examples))
     with pytest.raises(ConflictError):
-        project.remove_table("test", test)
-    project.start_baseline()
+        project.tables.remove_table("test", test)
+    project.runs.start_baseline()
     settle(project)
-    assert [run.name for run in history.past_runs(project)] == ["Run 4", "Run 3", "Run 1"]
+    assert [run.name for run in past_runs(project)] == ["Run 4", "Run 3", "Run 1"]
 
     job = stall(project, fake_wiki)
-    project.start_all()
+    project.runs.start_all()
     project.jobs.cancel(newest.job)
     assert project.jobs.active() == job
     for _ in range(2):
@@ -231,42 +240,42 @@ def test_labels_stay_with_their_rows_when_the_columns_change():
     table = Table(name="mail", columns=["subject", "text", "label"], rows=rows)
     project = Projects().create_from(table)
     given = {"Rain fell": "flood", "Ash fell": "fire", "Mud slid": "flood"}
-    project.answer(given.items())
-    project.choose_texts("examples", ["subject", "text"])
-    assert dict(project.split().examples.documents)["Hot\nAsh fell"] == "fire"
-    project.choose_texts("examples", ["subject"])
-    assert project.answers()["Wet"] == "flood" and not project.idle_answers()
-    project.choose_texts("examples", ["text"])
-    project.choose_label("examples", "subject")
-    assert project.idle_answers() == 3
-    project.choose_label("examples", "label")
-    project.add_typed("fire", "Flames")
-    assert project.answers() == given
+    project.labels.answer(given.items())
+    project.tables.choose_texts("examples", ["subject", "text"])
+    assert dict(project.texts.split().examples.documents)["Hot\nAsh fell"] == "fire"
+    project.tables.choose_texts("examples", ["subject"])
+    assert project.labels.answers()["Wet"] == "flood" and not project.labels.idle_answers()
+    project.tables.choose_texts("examples", ["text"])
+    project.tables.choose_label("examples", "subject")
+    assert project.labels.idle_answers() == 3
+    project.tables.choose_label("examples", "label")
+    project.tables.add_typed("fire", "Flames")
+    assert project.labels.answers() == given
 
 
 def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(project):
     def train():
-        project.retrain()
+        project.runs.retrain()
         settle(project)
-        return history.past_runs(project)
+        return past_runs(project)
 
     own = Table(name="own", columns=["text"], rows=[["The levee broke"], ["Ash fell"]])
-    project.set_table("unlabelled", own)
+    project.tables.set_table("unlabelled", own)
     project.update(source="none")
     project.update_settings(recipe="paper")
     train()
     project.update_settings(recipe="auto")
-    project.answer([("The levee broke", "flood")])
+    project.labels.answer([("The levee broke", "flood")])
     runs = train()
-    assert history.without_answers(runs[0], runs) is None
+    assert without_answers(runs[0], runs) is None
     project.update_data(answers=())
     labelled, plain = runs[0], (runs := train())[0]
-    assert history.without_answers(labelled, runs) == plain
+    assert without_answers(labelled, runs) == plain
 
 
 def test_retraining_after_a_relabel_fetches_for_the_changed_queries(project):
     settle(run_all_steps(project))
-    project.relabel(project.corpus().by_class()["flood"][0].text, "hurricane")
-    assert project.needs_fetch()
-    project.retrain()
+    project.labels.relabel(project.texts.corpus().by_class()["flood"][0].text, "hurricane")
+    assert project.runs.needs_fetch()
+    project.runs.retrain()
     assert set(settle(project).values()) == {"done"} and len(project.jobs.runs()) == 2

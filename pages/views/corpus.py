@@ -24,10 +24,10 @@ from pages.widgets import heading, notice, section, showing_problems, small_prin
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
+from webst_core.projects.experiments import Experiments
 from webst_core.tables.table import Table
 from webst_core.text.language import LANGUAGES, language_name
 from webst_core.wording import counted
-from webst_core.workspace.experiments import Experiments
 
 KINDS = {"topic": "Their topic", "authorship": "Their author"}
 
@@ -49,7 +49,7 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
         )
     stored = project.state.data.examples
     assert stored is not None
-    columns = project.columns("examples")
+    columns = project.texts.columns("examples")
     first = [*filter(None, [columns.label]), *columns.texts]
     selected = st.dataframe(
         preview_frame(table),
@@ -73,7 +73,7 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
                 *(corpus.notes if corpus else []),
             ]
         )
-        remove = partial(project.remove_examples, stored.id, set(selected))
+        remove = partial(project.tables.remove_examples, stored.id, set(selected))
         if selected:
             label = f"Remove {counted(len(selected), 'ticked row')}"
             button(label, remove, f"remove-rows-{stored.id}")
@@ -81,7 +81,7 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
 
 
 def reading_section() -> None:
-    if texts := project.read_otherwise():
+    if texts := project.texts.read_otherwise():
         with st.expander("See the texts as Webst reads them", icon=":material/visibility:"):
             st.caption(
                 "Markup, quoted replies, signatures and sentences that many texts share are set "
@@ -107,7 +107,7 @@ def classes_section() -> None:
         )
         if project.state.settings.kind == "authorship":
             button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
-    statistics = {label: dict(figures) for label, figures in project.statistics().items()}
+    statistics = {label: dict(figures) for label, figures in project.texts.statistics().items()}
     frame = pd.DataFrame.from_dict(statistics, orient="index").rename_axis("class").reset_index()
     frame = frame.round(1).rename(
         columns=lambda name: name.replace("_per_document", ", mean").replace("_", " ").capitalize()
@@ -140,7 +140,7 @@ def extras_section(corpus: Corpus) -> None:
 
 def test_section(corpus: Corpus) -> None:
     section("Test set", "Labelled texts that Webst never learns from, kept to measure accuracy.")
-    if test := project.table("test"):
+    if test := project.texts.table("test"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choose_columns(project, "test", test)
             table_removal(project, "test", "Remove test file")
@@ -148,7 +148,7 @@ def test_section(corpus: Corpus) -> None:
         show_reply("test-file")  # an upload that another editor's got ahead of
         return
     label = "A test file, labelled like the examples"
-    upload(label, "test-file", partial(project.set_table, "test"))
+    upload(label, "test-file", partial(project.tables.set_table, "test"))
     if can_hold_out(corpus):
         inputs.toggle(
             f"Hold out {HOLD_OUT_SHARE:.0%} of the examples as the test set",
@@ -159,7 +159,7 @@ def test_section(corpus: Corpus) -> None:
 
 
 def summary() -> None:
-    split = project.split()
+    split = project.texts.split()
     examples = len(split.examples.documents)
     if split.test:
         notice(
@@ -174,7 +174,7 @@ def summary() -> None:
             "Webst will still train. Add a test file to measure it.",
         )
     small_print(split.notes)
-    if idle := project.idle_answers():
+    if idle := project.labels.idle_answers():
         small_print(
             [
                 f"Kept, but not in use: {counted(idle, 'label')} from Improve, on rows that are "
@@ -185,14 +185,14 @@ def summary() -> None:
 
 
 heading("Corpus", "Your labelled examples: at least two classes, with one text or more in each.")
-examples_table, read, problem = project.table("examples"), None, None
+examples_table, read, problem = project.texts.table("examples"), None, None
 try:
-    read = project.corpus()
+    read = project.texts.corpus()
 except InputError as error:
     problem = str(error)
 
 # It stays open for someone who began with no examples, and is still adding them.
-if examples_table is None or not project.columns("examples").label:
+if examples_table is None or not project.texts.columns("examples").label:
     st.session_state["adding"] = project.id
 if project.editable:
     with st.expander(
@@ -210,4 +210,4 @@ if read:
     with showing_problems():
         summary()
 elif problem:
-    notice("bad" if examples_table and project.columns("examples").label else "info", problem)
+    notice("bad" if examples_table and project.texts.columns("examples").label else "info", problem)

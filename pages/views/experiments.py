@@ -25,9 +25,9 @@ from webst_core.evaluation.scores import MEASURES
 from webst_core.lab import tables
 from webst_core.lab.conclusion import conclude
 from webst_core.lab.design import Design
+from webst_core.projects.experiments import Experiments, Started
 from webst_core.reporting.report import csv_of, limits_of, report_html, settings_of
 from webst_core.reporting.sections import close_up, overview, scores_section
-from webst_core.workspace.experiments import Experiments, Started
 
 POLL_SECONDS = 2  # drawing takes a core from the work
 

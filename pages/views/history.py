@@ -12,8 +12,17 @@ from pages.session import page_memory
 from pages.widgets import heading, html, notice, section, small_print
 from webst_core.evaluation.comparison import Difference
 from webst_core.lab.conclusion import reading
-from webst_core.workspace import history
-from webst_core.workspace.history import Line, PastRun
+from webst_core.projects.past_runs import (
+    MAX_SIDE_BY_SIDE,
+    Line,
+    PastRun,
+    accuracies,
+    against_first,
+    delete_run,
+    repeated_exactly,
+    run_again,
+    side_by_side,
+)
 
 project = require_project()
 
@@ -52,13 +61,13 @@ def side_by_side_section(runs: list[PastRun]) -> None:
         lambda keys: memory.update(compared=keys),
         lambda key: run_title(known[key]),
         viewing=True,
-        max_selections=history.MAX_SIDE_BY_SIDE,
+        max_selections=MAX_SIDE_BY_SIDE,
     )
     if chosen := [known[key] for key in picked]:
-        tests = ["–", *map(described, history.against_first(chosen))]
+        tests = ["–", *map(described, against_first(chosen))]
         tested = [Line("Against the first", tests, False)] if chosen[1:] else []
-        settings = sorted(history.side_by_side(chosen), key=lambda line: not line.differs)
-        comparison_table(chosen, [*history.accuracies(chosen), *tested, *settings])
+        settings = sorted(side_by_side(chosen), key=lambda line: not line.differs)
+        comparison_table(chosen, [*accuracies(chosen), *tested, *settings])
         small_print(["≠ marks what differs. The test compares the runs' web + filter arms."])
 
 
@@ -75,15 +84,13 @@ def one_run_section(runs: list[PastRun]) -> None:
             placeholder="Choose a run",
         )
         if run:
-            key, again = run.job.id, partial(history.run_again, project, run)
+            key, again = run.job.id, partial(run_again, project, run)
             inputs.text("Name", f"name-{key}", run.name, partial(project.rename, key), max_chars=80)
             hint = "From the examples and snippets stored with it. Nothing is searched."
             button("Run again", again, f"again-{key}", busy, help=hint)
             question = f"Delete {run_title(run)}, with its models and snippets, for good?"
             if not busy:
-                removal(
-                    "Delete", question, partial(history.delete_run, project, run), f"delete-{key}"
-                )
+                removal("Delete", question, partial(delete_run, project, run), f"delete-{key}")
     with st.container():
         if run is None:
             notice("info", "That run has been deleted.", "Choose another.")
@@ -93,7 +100,7 @@ def one_run_section(runs: list[PastRun]) -> None:
 
 def repeats_section(run: PastRun, runs: list[PastRun]) -> None:
     for each in runs:
-        repeat = history.repeated_exactly(each, runs)
+        repeat = repeated_exactly(each, runs)
         if repeat and run in (each, repeat[0]):
             original, same = repeat
             result = "the same result" if same else "another result"

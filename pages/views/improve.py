@@ -14,9 +14,9 @@ from pages.widgets import heading, html, notice, section, shortened, small_print
 from webst_core.advice.advice import Advice
 from webst_core.corpus.corpus import Document
 from webst_core.errors import BusyError
+from webst_core.projects.past_runs import PastRun, without_answers
 from webst_core.records import fingerprint
 from webst_core.wording import counted
-from webst_core.workspace.history import PastRun, without_answers
 
 SHOWN_CHARACTERS = 700
 
@@ -34,18 +34,18 @@ def passage(text: str, note: str) -> None:
 
 def save(keys: dict[str, str], guesses: list[Document]) -> None:
     answers = [Document(text, st.session_state[key] or "") for text, key in keys.items()]
-    if attempt(partial(project.answer, answers, guesses), "answers"):
+    if attempt(partial(project.labels.answer, answers, guesses), "answers"):
         attempt(retrain_unless_busy, "answers")
 
 
 def retrain_unless_busy() -> None:
     """If another editor's run has just begun, the page offers to retrain after it."""
     with suppress(BusyError):
-        project.retrain()
+        project.runs.retrain()
 
 
 def retrain_button(key: str) -> None:
-    button("Retrain", project.retrain, key, jobs.why_busy(project), type="primary")
+    button("Retrain", project.runs.retrain, key, jobs.why_busy(project), type="primary")
 
 
 def progress_note(run: PastRun, runs: list[PastRun]) -> None:
@@ -65,7 +65,7 @@ def progress_note(run: PastRun, runs: list[PastRun]) -> None:
 
 
 def labelling_section(advice: Advice, classes: list[str]) -> None:
-    answered = project.answers()
+    answered = project.labels.answers()
     suggestions = [each for each in advice.suggestions if each.text not in answered]
     section(
         "Worth labelling", "Doubtful texts that each stand for many others. They shape no query."
@@ -117,7 +117,7 @@ def suspects_section(advice: Advice, examples: set[Document]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             if Document(each.text, each.label) in examples:
                 passage(each.text, f"Labelled {each.label}, but it reads like {each.likelier}.")
-                relabel = partial(project.relabel, each.text, each.likelier)
+                relabel = partial(project.labels.relabel, each.text, each.likelier)
                 button("Relabel", relabel, f"relabel-{fingerprint(each)}")
             elif Document(each.text, each.likelier) in examples:
                 passage(each.text, f"✓ Relabelled from {each.label} to {each.likelier}.")
@@ -140,7 +140,7 @@ def confusions_section(advice: Advice) -> None:
 
 
 heading("Improve", "A few well-chosen labels teach more than the same number picked at random.")
-finished, best = require_runs(project), project.run()
+finished, best = require_runs(project), project.runs.latest()
 latest = next(each for each in finished if each.job == best)
 jobs.require_corpus(project)
 if (working := project.jobs.active()) and (working.kind == "train" or working.then_train):
@@ -153,7 +153,7 @@ if (working := project.jobs.active()) and (working.kind == "train" or working.th
     jobs.cancel_button(project, working)
     raise EndOfPage
 with st.container():
-    if not project.is_current(latest.job):
+    if not project.runs.is_current(latest.job):
         last = project.jobs.all()[0]
         if last.status == "failed" and last.kind in ("fetch", "train"):
             notice("bad", "Retraining failed.", f"{last.error} Your labels are kept.")
@@ -162,7 +162,7 @@ with st.container():
         notice("warning", "Out of date.", "The classifier has not yet learned your latest changes.")
         retrain_button("retrain")
     progress_note(latest, finished)
-given, now = latest.folder.advice(), project.split().examples
+given, now = latest.folder.advice(), project.texts.split().examples
 labelling_section(given, now.classes)
 suspects_section(given, set(now.documents))
 confusions_section(given)

@@ -55,7 +55,7 @@ def words_section(label: str, plan: ClassPlan) -> None:
         st.text_input,
         "Add words",
         "added",
-        partial(project.add_words, label),
+        partial(project.queries.add_words, label),
         width=380,
         placeholder="Type, then press Enter",
     )
@@ -71,7 +71,7 @@ def private_section(plan: Plan) -> None:
             sorted({*words, *typed}),
             "struck",
             state.struck,
-            project.strike,
+            project.queries.strike,
             accept_new_options=True,
             placeholder="Choose or type words never to search with",
             help="A struck word is in no query of this project, in any class or experiment.",
@@ -82,7 +82,7 @@ def private_section(plan: Plan) -> None:
                 plan.held_back,
                 "released",
                 state.released,
-                project.release,
+                project.queries.release,
                 placeholder="Choose any that may be searched with",
             )
     if plan.held_back:
@@ -91,7 +91,7 @@ def private_section(plan: Plan) -> None:
 
 
 def queries_section(label: str, plan: ClassPlan) -> None:
-    edits = project.edits(label)
+    edits = project.queries.edits(label)
     section("Queries", "Double-click a cell to change it. Add or delete rows freely.")
     frame = pd.DataFrame(
         [(query.text, query.weight, query.share) for query in plan.queries],
@@ -100,7 +100,7 @@ def queries_section(label: str, plan: ClassPlan) -> None:
 
     def save(rows: list[inputs.Row]) -> None:
         typed = [(row.get("Query") or "", row.get("Weight")) for row in rows]
-        project.set_queries(label, typed)
+        project.queries.set_queries(label, typed)
 
     inputs.table(
         f"queries-{fingerprint(label)}",
@@ -121,7 +121,7 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         removal(
             "Undo my edits to this class",
             f"Drop the words and queries that were typed for “{label}”? Struck words stay struck.",
-            partial(project.edit, label, ClassEdits()),
+            partial(project.queries.edit, label, ClassEdits()),
             f"undo-{fingerprint(label, edits)}",
         )
 
@@ -143,7 +143,7 @@ def budget_section(plan: Plan) -> None:
 
 
 def fetch() -> None:
-    project.start_fetch()
+    project.runs.start_fetch()
     head_for(SNIPPETS, project)
 
 
@@ -189,7 +189,7 @@ if not environment().shared:
     ):
         add_source(project)
 try:
-    source, whole_plan = project.sources(), project.plan()
+    source, whole_plan = project.queries.sources(), project.queries.plan()
 except InputError as error:
     notice("warning", str(error))
     raise EndOfPage from error

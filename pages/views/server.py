@@ -11,11 +11,11 @@ from pages.actions import Choice, confirm, report, show_reply
 from pages.buttons import button, removal
 from pages.session import current_user, fragment
 from pages.widgets import heading, html, section, small_print, text_table
+from webst_core.admin.operating import Holding, Operations
 from webst_core.environment import environment
 from webst_core.events import duration
+from webst_core.store.storage import MEGABYTE
 from webst_core.wording import counted
-from webst_core.workspace.team.operating import Holding, Operations
-from webst_core.workspace.team.storage import MEGABYTE
 
 POLL_SECONDS = 2
 

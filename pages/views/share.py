@@ -11,16 +11,17 @@ from pages.actions import Choice, confirm, report, show_reply
 from pages.buttons import removal
 from pages.navigation import COMPARE, require_project
 from pages.widgets import download, heading, html, section, small_print
+from webst_core.admin import sharing
 from webst_core.environment import environment
-from webst_core.workspace.archive import export_project
-from webst_core.workspace.team import sharing
+from webst_core.projects.archive import export_project
+from webst_core.store.member_rows import Share
 
-ROLES = get_args(sharing.Share)
+ROLES = get_args(Share)
 
 project = require_project()
 
 
-def add_member(typed: str, role: sharing.Share) -> None:
+def add_member(typed: str, role: Share) -> None:
     address = sharing.checked_address(project.access.root, typed)
     can = "edit" if role == "editor" else "view"
 
@@ -55,7 +56,7 @@ def members_section() -> None:
             form.submit("Add", lambda: add_member(form["address"], form["role"]), type="primary")
         show_reply("new-member")
     section("Link")
-    run = project.run()
+    run = project.runs.latest()
     place = (
         f"{COMPARE.name}?project={project.id}&run={run.id}"
         if run

@@ -25,7 +25,7 @@ from webst_core.sources.pages import RESTART_SECONDS
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import NO_SOURCE
-from webst_core.workspace.jobs.job import Job
+from webst_core.store.job import Job
 
 LISTED = 1000
 CHANGES = {"Exclude ticked": True, "Restore ticked": False}
@@ -100,11 +100,13 @@ def ways_out(job: Job, arrived: bool) -> None:
     busy = None if job.active else jobs.why_busy(project)
     with st.container(horizontal=True):
         if not busy and not job.active:
-            button("Retry", partial(project.start_fetch, job.then_train), type="primary")
+            button("Retry", partial(project.runs.start_fetch, job.then_train), type="primary")
         if not busy and arrived:
-            button("Train on what has arrived", partial(train, project.start_training))
+            button("Train on what has arrived", partial(train, project.runs.start_training))
         button("Use a local collection, or another source", change_source)
-        button("Train the baseline alone", partial(train, project.start_baseline), blocked=busy)
+        button(
+            "Train the baseline alone", partial(train, project.runs.start_baseline), blocked=busy
+        )
 
 
 def outage_section(job: Job, down: list[SourceStatus]) -> None:
@@ -124,7 +126,7 @@ def recovery_section(job: Job) -> None:
         notice("info", "The fetch was cancelled.", kept)
     else:
         notice("warning", "The fetch went on without one of its sources.", kept)
-    ways_out(job, bool(job.pool) and project.is_current(job))
+    ways_out(job, bool(job.pool) and project.runs.is_current(job))
 
 
 def browser_section(pool: Pool) -> None:
@@ -172,12 +174,12 @@ def browser_section(pool: Pool) -> None:
             [f"{len(found):,} of {len(pool.snippets):,} snippets.{cut} You excluded {left_out:,}."]
         )
         for name, exclude in CHANGES.items() if ticked else ():
-            button(name, partial(project.exclude, ticked, exclude))
+            button(name, partial(project.queries.exclude, ticked, exclude))
 
 
 heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
 jobs.require_corpus(project)
-fetch = project.fetch()
+fetch = project.runs.fetch()
 if project.state.source == NO_SOURCE and not (fetch and fetch.active):
     empty_state("Searching is off.", "Webst will train on your examples alone.", TRAIN, project)
 if fetch is None:
@@ -189,13 +191,13 @@ if fetch is None:
     )
 
 jobs.warn_if_outdated(project, fetch, "Fetch again from Words and queries, or run all steps.")
-down, setback = jobs.outages_of(project, fetch), project.setback("fetch")
+down, setback = jobs.outages_of(project, fetch), project.runs.setback("fetch")
 with st.container():
     if down:
         outage_section(fetch, down)
     elif fetch.partial or fetch.status in ("failed", "cancelled"):
         recovery_section(fetch)
-    elif setback and project.is_current(setback):
+    elif setback and project.runs.is_current(setback):
         ended = "failed" if setback.status == "failed" else "was cancelled"
         earlier = f"{setback.error or ''} These snippets are from an earlier, whole one."
         notice("info", f"The last fetch {ended}.", earlier)

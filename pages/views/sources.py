@@ -11,7 +11,7 @@ from pages.source import add_source, choose_sources, source_names
 from pages.widgets import heading, html, notice, section, showing_problems, small_print
 from webst_core.environment import environment
 from webst_core.sources.checking import USUAL_QUERY
-from webst_core.workspace.team.storage import MEGABYTE, cache_sizes, clear_cache
+from webst_core.store.storage import MEGABYTE, cache_sizes, clear_cache
 
 CACHES = {"replies": "Replies to searches", "embeddings": "Encoded texts"}
 
@@ -29,7 +29,7 @@ def testing_section() -> None:
     small_print(["Test sends that word, and nothing else, to that source."])
     if asked:
         with showing_problems(), st.spinner("Asking…"):
-            check = project.check_source(name, query)
+            check = project.queries.check_source(name, query)
             title = "It works." if check.ok else "It does not work."
             notice("good" if check.ok else "bad", title, f"{check.message} {check.sample[:200]}")
 

@@ -14,11 +14,11 @@ from pages.navigation import COMPARE, CORPUS, go_to, head_for
 from pages.reading import upload
 from pages.session import my_projects
 from pages.widgets import html, notice, section, showing_problems
+from webst_core.admin.operating import DEMO_HOURS
 from webst_core.environment import environment
+from webst_core.projects.archive import import_project
+from webst_core.projects.project import Project
 from webst_core.reporting.looks import COLOURS
-from webst_core.workspace.archive import import_project
-from webst_core.workspace.project import Project
-from webst_core.workspace.team.operating import DEMO_HOURS
 
 projects = my_projects()
 

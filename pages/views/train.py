@@ -23,10 +23,10 @@ from pages.widgets import (
 )
 from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event, IterationFinished, TakenSnippet
+from webst_core.projects.past_runs import past_runs
 from webst_core.reporting.looks import NEUTRAL
 from webst_core.reporting.sections import run_recall_section
-from webst_core.workspace.history import past_runs
-from webst_core.workspace.jobs.job import Job
+from webst_core.store.job import Job
 
 project = require_project()
 
@@ -38,12 +38,12 @@ def start_section() -> None:
             # It keeps its place, so that the second half of a double click cancels nothing.
             st.button("Train", disabled=True, help=jobs.why_busy(project), key="training")
             jobs.cancel_button(project, active)
-        elif project.needs_fetch():
+        elif project.runs.needs_fetch():
             sending = describe_sending(project)
             button("Fetch and train", partial(jobs.run_all, project), type="primary")
             small_print([f"These queries have no snippets yet. This {sending}"])
         else:
-            button("Train", project.start_training, type="primary")
+            button("Train", project.runs.start_training, type="primary")
             small_print([describe_download(project)])
 
 
@@ -149,9 +149,9 @@ jobs.require_corpus(project)
 training_settings(project)
 with showing_problems():
     start_section()
-training, setback = project.training(), project.setback("train")
+training, setback = project.runs.training(), project.runs.setback("train")
 if not (training and training.active):
-    training = project.run()
+    training = project.runs.latest()
 with st.container():
     kept = "Earlier results are kept." if training else ""
     if setback and setback.status == "failed":

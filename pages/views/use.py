@@ -15,8 +15,8 @@ from pages.widgets import download, heading, section, showing_problems, small_pr
 from webst_core.advice.coverage import THRESHOLDS
 from webst_core.arms import ARMS, Arm
 from webst_core.learning.model_file import card_text
+from webst_core.projects import using
 from webst_core.tables.writing import serialise_table
-from webst_core.workspace import using
 
 LOADING = """from webst_core import load_model
 model = load_model("model.webst")

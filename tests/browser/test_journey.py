@@ -6,7 +6,7 @@ from benchmarks.servers import free_port
 from tests.helpers import EXAMPLE, run_all_steps, settled, wait_until
 from tests.servers import run_kiwix
 from webst_core import load_model
-from webst_core.workspace.projects import Projects
+from webst_core.projects.listing import Projects
 
 
 def project():
@@ -35,14 +35,14 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.fill("Queries for each class", "1")
     dashboard.sees("Sends 4 queries to 127.0.0.1")
     dashboard.choose("Strike out words", "magnitude")
-    assert "magnitude" not in project().plan().queries["earthquake"][0].words
+    assert "magnitude" not in project().queries.plan().queries["earthquake"][0].words
     dashboard.fill("Add words", "Fault")
-    assert "fault" in project().plan().queries["earthquake"][0].words
+    assert "fault" in project().queries.plan().queries["earthquake"][0].words
     dashboard.click_cell(90, 52, double=True)
     page.locator(".gdg-input").fill("earthquake")
     page.keyboard.press("Enter")
     dashboard.sees("You have edited these queries")
-    assert project().plan().queries["earthquake"][0].words == ("earthquake",)
+    assert project().queries.plan().queries["earthquake"][0].words == ("earthquake",)
     assert project().jobs.all() == []
 
     dashboard.press("Fetch snippets")
@@ -72,7 +72,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
 
     expect(page.locator("[data-testid=stVegaLiteChart] .mark-line path")).to_have_count(3 * (3 + 4))
     dashboard.press("Next: Compare")
-    outcome = project().jobs.folder(project().run()).outcome()
+    outcome = project().jobs.folder(project().runs.latest()).outcome()
     assert outcome.arms["filter"].snippets > 0 and outcome.arms["filter"].iterations == 2
     figures = [f"{arm.accuracy:.1%}" for arm in outcome.arms.values()]
     expect(page.locator(".arm .figure")).to_have_text(figures)
@@ -114,7 +114,7 @@ def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(d
     dashboard.fill("Examples of that class", "I forgot my password\nThe code expired", enter=False)
     dashboard.page.get_by_role("button", name="Add examples", exact=True).click()
     dashboard.sees("4 rows")
-    assert project().corpus().class_sizes == {markup: 1, "billing": 1, "login": 2}
+    assert project().texts.corpus().class_sizes == {markup: 1, "billing": 1, "login": 2}
 
     dashboard.go("Words and queries")
     dashboard.press("Run all steps")
@@ -146,7 +146,7 @@ def test_a_folder_uploads(dashboard, tmp_path):
     dashboard.settle()
     dashboard.press("Add folder")
     dashboard.sees("2 rows")
-    assert project().corpus().class_sizes == {"fire": 1, "flood": 1}
+    assert project().texts.corpus().class_sizes == {"fire": 1, "flood": 1}
 
 
 def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders, tmp_path):
@@ -159,11 +159,11 @@ def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders,
     dashboard.click_cell(300, 52, double=True, table=2)
     dashboard.page.locator(".gdg-input").fill("seismic tremor")
     dashboard.page.keyboard.press("Enter")
-    wait_until(lambda: project().corpus().descriptions == {"earthquake": "seismic tremor"})
+    wait_until(lambda: project().texts.corpus().descriptions == {"earthquake": "seismic tremor"})
     dashboard.settle()
     dashboard.press("Run all steps")
     dashboard.sees("Download the report")
-    folder = project().jobs.folder(project().run())
+    folder = project().jobs.folder(project().runs.latest())
     assert folder.request().plan.queries["earthquake"][0].text == "seismic tremor"
     assert folder.outcome().encoder and len(folder.request().split.examples.unlabelled) == 108
     dashboard.go("Train")
@@ -209,7 +209,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
 
 def test_two_sources_outlast_a_restart_in_mid_fetch(dashboard, mediawiki, kiwix_book):
     def snippets(project):
-        return project.jobs.folder(settled(project).run()).pool().snippets
+        return project.jobs.folder(settled(project).runs.latest()).pool().snippets
 
     port, disturbed = free_port(), Projects().create_example("en")
     disturbed.update_settings(queries_per_class=5)

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.helpers import EXAMPLE, wait_until
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.projects import Projects
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
 
 
 def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from tests.helpers import EXAMPLE, run_all_steps, settled, wait_until
 from webst_core import load_model
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs
 from webst_core.tables.table import Table
-from webst_core.workspace import history
-from webst_core.workspace.projects import Projects
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def fresh(project):
 
 
 def test_a_double_click_on_run_all_steps_changes_no_choice_and_runs_once(dashboard, project):
-    project.strike(["magnitude"])
+    project.queries.strike(["magnitude"])
     dashboard.open(project, "corpus")
     tries = [("Corpus", 0), ("Words and queries", 30), ("Train", 60), ("Corpus", 30)]
     for number, (page, gap) in enumerate(tries, start=1):
@@ -58,19 +58,19 @@ def test_a_double_click_makes_adds_and_deletes_one_thing(dashboard):
 
 def test_history_keeps_its_run_and_compare_moves_on(dashboard, project):
     for _ in range(3):
-        project.start_baseline()
+        project.runs.start_baseline()
         settled(project)
     dashboard.open(project, "history")
     dashboard.choose("Run", "Run 1")
     dashboard.fill("Name", "Oldest")
-    project.start_baseline()  # as a colleague would
+    project.runs.start_baseline()  # as a colleague would
     settled(project)
     dashboard.fill("Name", "First")
     dashboard.press("Delete")
     dashboard.sees("Delete First, ")
     dashboard.double_click("Yes, delete", gap=300)
     dashboard.sees("That run has been deleted")
-    assert [run.name for run in history.past_runs(fresh(project))] == ["Run 4", "Run 3", "Run 2"]
+    assert [run.name for run in past_runs(fresh(project))] == ["Run 4", "Run 3", "Run 2"]
 
     run_all_steps(fresh(project))
     dashboard.go("Compare")
@@ -107,8 +107,8 @@ def test_a_refusal_stays_beside_its_control_and_a_disabled_button_says_why(
 
 def test_names_are_shown_as_held_back_and_go_only_once_released(dashboard, fake_wiki):
     project = Projects().create("Clinic")
-    project.add_typed("clinic", "Winifred Pemberton has shingles")
-    project.add_typed("arrears", "The rent is late")
+    project.tables.add_typed("clinic", "Winifred Pemberton has shingles")
+    project.tables.add_typed("arrears", "The rent is late")
     project.update(source=f"mediawiki:{fake_wiki.url}")
     dashboard.open(project, "queries")
     dashboard.sees("pemberton, winifred")
@@ -125,9 +125,11 @@ def test_names_are_shown_as_held_back_and_go_only_once_released(dashboard, fake_
 
 def test_a_relabel_is_retrained_and_the_threshold_is_downloaded(dashboard, encoders):
     project = Projects().create_example("en")
-    project.add_typed("flood", "A strong earthquake and its aftershocks shook the fault line")
+    project.tables.add_typed(
+        "flood", "A strong earthquake and its aftershocks shook the fault line"
+    )
     own = [[text] for text in pd.read_json(EXAMPLE.collection, lines=True)["text"][:30]]
-    project.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
+    project.tables.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
     settled(run_all_steps(project))
     dashboard.open(project, "improve")
     dashboard.double_click("Relabel", gap=300)
@@ -159,7 +161,7 @@ def test_a_table_with_two_readings_is_a_question_and_mail_is_shown_as_read(dashb
     dashboard.double_click("Choose", gap=0)
     dashboard.at("Corpus")
     (project,) = Projects().all()
-    assert project.corpus().classes == ["a", "b"]
+    assert project.texts.corpus().classes == ["a", "b"]
     dashboard.page.get_by_text("See the texts as Webst reads them").click()
     cell = dashboard.page.locator(".listing td").first
     expect(cell).to_have_text("The lift on the second floor is broken")

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import OPERATOR
 from tests.browser.dashboard import Dashboard
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.team import sharing
-from webst_core.workspace.team.access import SYSTEM, User
+from webst_core.admin import sharing
+from webst_core.projects.listing import Projects
+from webst_core.store.access import SYSTEM, User
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     colleague.fill("Add words", "seismic")
     owner.fill("Add words", "rubble")
     (project,) = Projects(SYSTEM).all()
-    assert project.edits("earthquake").added == ("seismic", "rubble")
+    assert project.queries.edits("earthquake").added == ("seismic", "rubble")
     colleague.press("Run all steps")
     colleague.sees("Download the report")
     colleague.go("History")

@@ -14,13 +14,13 @@ from playwright.sync_api import TimeoutError as MissingError
 from playwright.sync_api import expect
 
 from tests.helpers import EXAMPLE, wait_until
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.listing import Projects
+from webst_core.projects.steps import step_states
 from webst_core.sources.registry import combine, parts_of
+from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
-from webst_core.workspace.experiments import Experiments
-from webst_core.workspace.projects import Projects
-from webst_core.workspace.steps import step_states
-from webst_core.workspace.team.storage import clear_cache
 
 PAGES = ["Corpus", "Words and queries", "Snippets", "Train", "Compare", "Use"]
 PAGES += ["Improve", "Experiments", "History", "Sources", "Share"]
@@ -37,7 +37,7 @@ def new_project():
     project = Projects().create_from(
         Table(name="a", columns=["subject", "text", "label"], rows=rows)
     )
-    project.set_table("test", read_table(EXAMPLE.test))
+    project.tables.set_table("test", read_table(EXAMPLE.test))
     project.update(example="en")
     project.update_settings(encoder="none", queries_per_class=2)
     project.update(draft=Experiments(project).draft().changed(vary={"per_class": (1,)}, draws=1))
@@ -273,7 +273,7 @@ class Walker:
             if word in self.expected.struck:
                 self.dashboard.sees("is struck out")
             else:
-                edits = self.project.edits("earthquake").with_added(word)
+                edits = self.project.queries.edits("earthquake").with_added(word)
                 self.edited(edits={"earthquake": edits})
 
     # Invariants
@@ -313,7 +313,7 @@ class Walker:
 
 def faults_on_disk(project, shown):
     """From the jobs' own files, without the fingerprints that the product goes by."""
-    queries = project.plan().queries
+    queries = project.queries.plan().queries
     folders = [(job, project.jobs.folder(job)) for job in project.jobs.all()]
     pools = [
         (job, folder.pool())
@@ -327,7 +327,7 @@ def faults_on_disk(project, shown):
         run
         for run in runs
         if (run.request().split, run.request().settings)
-        == (project.split(), project.state.settings)
+        == (project.texts.split(), project.state.settings)
         and asked(run.request().plan.queries) == asked(queries)
     ]
     working = {job.kind for job, _ in folders if job.active and not job.is_dead}

@@ -15,8 +15,8 @@ from webst_core.records import replacing
 
 def projects(as_json: options.Json = False) -> None:
     """List the stored projects."""
-    from webst_core.workspace.team.access import SYSTEM
-    from webst_core.workspace.team.operating import Operations
+    from webst_core.admin.operating import Operations
+    from webst_core.store.access import SYSTEM
 
     holdings = Operations(SYSTEM).holdings()
     if as_json:
@@ -31,9 +31,9 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Save a project, with all its runs, as one archive."""
-    from webst_core.workspace.archive import export_project
-    from webst_core.workspace.projects import Projects
-    from webst_core.workspace.team.access import SYSTEM
+    from webst_core.projects.archive import export_project
+    from webst_core.projects.listing import Projects
+    from webst_core.store.access import SYSTEM
 
     check_destination(out, _stored_files())
     found = Projects(SYSTEM).get(project)
@@ -49,10 +49,10 @@ def import_(
     file: Annotated[Path, Argument(help="An exported project.")], as_json: options.Json = False
 ) -> None:
     """Add an exported project to this installation."""
+    from webst_core.projects.archive import import_project
+    from webst_core.projects.listing import Projects
+    from webst_core.store.access import SYSTEM
     from webst_core.tables.formats.content import Content
-    from webst_core.workspace.archive import import_project
-    from webst_core.workspace.projects import Projects
-    from webst_core.workspace.team.access import SYSTEM
 
     with Content.of_path(file).open() as archive:
         project = import_project(Projects(SYSTEM), archive, file.name)
@@ -63,7 +63,7 @@ def backup(
     file: Annotated[Path, Argument(help="The .zip to write.")], as_json: options.Json = False
 ) -> None:
     """Save every project and member. The server may keep running."""
-    from webst_core.workspace.team.backup import back_up
+    from webst_core.admin.backup import back_up
 
     check_destination(file, _stored_files())
     count, damage = back_up(file)
@@ -75,7 +75,7 @@ def restore(
     file: Annotated[Path, Argument(help="A backup.")], as_json: options.Json = False
 ) -> None:
     """Bring back a backup's projects, overwriting nothing. The server may keep running."""
-    from webst_core.workspace.team import backup
+    from webst_core.admin import backup
 
     if not file.is_file():
         raise InputError(f"There is no file {file}.")

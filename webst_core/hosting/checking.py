@@ -9,8 +9,8 @@ from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.hosting.setup import check_setup, discovery_url
 from webst_core.sources.registry import offered, open_source
-from webst_core.workspace.database import transaction
-from webst_core.workspace.team.access import is_address
+from webst_core.store.access import is_address
+from webst_core.store.database import transaction
 
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
 _NEEDED = {"response_types_supported": "code", "code_challenge_methods_supported": "S256"}

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from webst_core.errors import WebstError
 from webst_core.hosting.gate import USER_HEADER, user_from
 from webst_core.records import fingerprint
-from webst_core.workspace.team.access import Access
+from webst_core.store.access import Access
 
 
 class _Offer(NamedTuple):

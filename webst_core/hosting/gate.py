@@ -18,7 +18,7 @@ from starlette.websockets import WebSocketClose
 from webst_core.environment import environment
 from webst_core.hosting.setup import allowed_hosts, is_loopback
 from webst_core.records import replacing
-from webst_core.workspace.team.access import LOCAL, VISITOR_PREFIX, User, is_welcome
+from webst_core.store.access import LOCAL, VISITOR_PREFIX, User, is_welcome
 
 USER_HEADER = "x-webst-user"
 COOKIE = "webst_session"

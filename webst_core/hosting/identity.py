@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from webst_core.environment import environment
 from webst_core.errors import AccessError
-from webst_core.workspace.team.access import is_address
+from webst_core.store.access import is_address
 
 Claims = Mapping[str, Any]
 

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from webst_core.admin.operating import keep_house
 from webst_core.environment import environment
 from webst_core.hosting import downloads, gate, sign_in
 from webst_core.hosting.setup import check_setup
-from webst_core.workspace.team.operating import keep_house
 
 _HOUSEKEEPING_SECONDS = 0.5
 

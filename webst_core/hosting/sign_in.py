@@ -26,8 +26,8 @@ from webst_core.hosting.identity import (
 )
 from webst_core.hosting.setup import discovery_url
 from webst_core.records import fingerprint
-from webst_core.workspace.database import transaction
-from webst_core.workspace.team.access import User, is_allowed, is_welcome
+from webst_core.store import people
+from webst_core.store.access import User, is_allowed, is_welcome
 
 _CALLBACK = "/sign-in/callback"
 _ATTEMPT_SECONDS, _LOGGED_CHARACTERS = 3600, 500
@@ -149,8 +149,8 @@ def _admit(user: User) -> bool:
     root = environment().data_folder()
     if welcome := is_welcome(root, user):
         # Only the operator's list of people needs it, so a full disk keeps no one out.
-        with suppress(StorageError), transaction(root) as database:
-            database.execute("INSERT OR IGNORE INTO people (id) VALUES (?)", (user.id,))
+        with suppress(StorageError):
+            people.add(root, [user.id])
     return welcome
 
 
@@ -159,9 +159,7 @@ def _sign_out(request: Request) -> Response:
     if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         return RedirectResponse("/", 303)
     if header := request.headers.get(USER_HEADER):  # or another tab has signed them out already
-        with transaction(environment().data_folder()) as database:
-            values = (time.time(), user_from(header).id)
-            database.execute("UPDATE people SET signed_out = ? WHERE id = ?", values)
+        people.sign_out(environment().data_folder(), user_from(header).id)
     request.session.clear()
     return RedirectResponse("/signed-out", 303)
 

@@ -7,7 +7,18 @@ from importlib.metadata import version
 from webst_core.environment import PACKAGE
 from webst_core.records import fingerprint
 
-_SHAPE_NO_RESULT = ("_app", "advice", "cli", "hosting", "reporting", "workspace")
+_SHAPE_NO_RESULT = (
+    "_app",
+    "admin",
+    "advice",
+    "cli",
+    "hosting",
+    "jobs",
+    "migrations",
+    "projects",
+    "reporting",
+    "store",
+)
 _LIBRARIES = ("faker", "onnxruntime", "scikit-learn", "simplemma", "tantivy", "wordfreq")
 
 

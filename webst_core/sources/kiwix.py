@@ -53,7 +53,8 @@ class Kiwix(Source):
     def _read(self, offset: int, response: Response) -> Reply:
         if response.status != 200:
             raise SourceError(
-                f"{self.capabilities.destination} refused the search (HTTP {response.status}). Name a "
+                f"{self.capabilities.destination} refused the search (HTTP {response.status}). "
+                "Name a "
                 "book that has a full-text index, as in http://localhost:8080/content/BOOK."
             )
         try:

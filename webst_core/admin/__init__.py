@@ -1,0 +1,1 @@
+"""Running a shared server: sharing, the operator's tools, and backups."""

@@ -1,0 +1,179 @@
+"""The files of one job. A finished run's folder holds all that it takes to replay it."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import Field, TypeAdapter
+
+from webst_core.advice.advice import Advice
+from webst_core.arms import ARMS, Arm
+from webst_core.corpus.splits import Split
+from webst_core.evaluation.filtering import Filtering, explain_filter
+from webst_core.evaluation.outcome import Outcome
+from webst_core.events import Event
+from webst_core.lab.experiment import Experiment
+from webst_core.lab.results import Results
+from webst_core.learning.decision import Prediction
+from webst_core.learning.history import Fate
+from webst_core.learning.model import Model
+from webst_core.learning.model_file import load_model, model_bytes
+from webst_core.pipeline import Run
+from webst_core.queries.plan import Plan
+from webst_core.records import Id, Record, minding_the_disk, write_atomically
+from webst_core.settings import Settings
+from webst_core.sources.pool import Pool
+from webst_core.store.access import Access
+from webst_core.store.job import Job
+
+R = TypeVar("R", bound=Record)
+_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+
+
+class Request(Record):
+    """A copy of the project's inputs, made before the job starts."""
+
+    split: Split
+    settings: Settings
+    source: str
+    plan: Plan
+    excluded: tuple[str, ...]
+    run_inputs: str
+    repeats: str | None = None  # the run whose stored snippets this one uses again
+    askable: tuple[str, ...] = ()  # own texts that the user could be asked to label
+
+
+class Classification(Record):
+    run: Id
+    arm: Arm
+    table: Id
+    text_columns: tuple[str, ...]
+
+
+class Predictions(Record):
+    classes: tuple[str, ...]
+    rows: tuple[Prediction, ...]
+
+
+class _Fates(Record):
+    arms: dict[Arm, dict[str, Fate]]
+
+
+FILES: dict[type[Record], str] = {
+    Request: "request.json",
+    Pool: "snippets.json",
+    Outcome: "outcome.json",
+    _Fates: "fates.json",
+    Advice: "advice.json",
+    Experiment: "experiment.json",
+    Classification: "classification.json",
+    Predictions: "predictions.json",
+}
+
+
+@lru_cache(maxsize=200)
+def _read(kind: type[Record], path: Path, modified: int) -> Record:
+    return kind.read(path)
+
+
+@lru_cache(maxsize=30)
+def _model(path: Path, modified: int) -> Model:
+    return load_model(path)
+
+
+@lru_cache(maxsize=30)
+def _events(path: Path, size: int) -> list[Event]:
+    # The last piece is empty, or a line that the worker has not finished writing.
+    return [_EVENT.validate_json(line) for line in path.read_bytes()[:size].split(b"\n")[:-1]]
+
+
+def read_events(folder: Path) -> list[Event]:
+    file = folder / "events.jsonl"
+    return _events(file, file.stat().st_size) if file.exists() else []
+
+
+def needed_files(job: Job) -> list[str]:
+    inputs = {"experiment": FILES[Experiment], "classify": FILES[Classification]}
+    names = [inputs.get(job.kind, FILES[Request]), *[FILES[Pool]] * bool(job.pool)]
+    if (job.kind, job.status) == ("train", "done"):
+        names += [FILES[Outcome], FILES[_Fates], *(f"{arm}.webst" for arm in ARMS)]
+    return names + [FILES[Predictions]] * ((job.kind, job.status) == ("classify", "done"))
+
+
+@dataclass(frozen=True)
+class JobFolder:
+    """Every read checks access, however long a page has held on to the folder."""
+
+    access: Access = field(compare=False)
+    job: str
+    path: Path = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", self.access.folder / "jobs" / self.job)
+
+    def _file(self, name: str) -> Path:
+        self.access.require()
+        return self.path / name
+
+    def load(self, kind: type[R]) -> R:
+        file = self._file(FILES[kind])
+        record = _read(kind, file, file.stat().st_mtime_ns)
+        assert isinstance(record, kind)
+        return record
+
+    def save(self, *records: Record) -> None:
+        self.access.require("editor")
+        for record in records:
+            record.write(self.path / FILES[type(record)])
+
+    def request(self) -> Request:
+        return self.load(Request)
+
+    def experiment(self) -> Experiment:
+        return self.load(Experiment)
+
+    def pool(self) -> Pool:
+        return self.load(Pool)
+
+    def outcome(self) -> Outcome:
+        return self.load(Outcome)
+
+    def advice(self) -> Advice:
+        """A run of the first stored format has none."""
+        return self.load(Advice) if self._file(FILES[Advice]).exists() else Advice()
+
+    def fates(self, arm: Arm) -> dict[str, Fate]:
+        return self.load(_Fates).arms.get(arm, {})
+
+    def filtering(self) -> Filtering:
+        return explain_filter(self.pool(), self.load(_Fates).arms)
+
+    def results(self) -> Results:
+        """They lie beside the project's jobs, so that every experiment can use them."""
+        self.access.require()
+        return _results(self)
+
+    def model_path(self, arm: Arm) -> Path:
+        return self._file(f"{arm}.webst")
+
+    def model(self, arm: Arm) -> Model:
+        return _model(self.model_path(arm), self.model_path(arm).stat().st_mtime_ns)
+
+    def events(self) -> list[Event]:
+        self.access.require()
+        return read_events(self.path)
+
+    def add_event(self, event: Event) -> None:
+        with minding_the_disk(), (self.path / "events.jsonl").open("ab") as file:
+            file.write(event.model_dump_json().encode() + b"\n")
+
+    def save_run(self, run: Run, advice: Advice) -> None:
+        for arm, model in run.models.items():
+            write_atomically(self.model_path(arm), model_bytes(model))
+        self.save(run.pool, _Fates(arms=run.fates), advice, run.outcome)
+
+
+@lru_cache(maxsize=16)
+def _results(folder: JobFolder) -> Results:
+    return Results(folder.access.folder / "trials", folder.experiment().trial_keys())

@@ -1,0 +1,128 @@
+"""The process that does a job. Its arguments are the workspace, the project and the job."""
+
+import gc
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from webst_core.advice.advice import advise
+from webst_core.environment import environment
+from webst_core.errors import WebstError
+from webst_core.jobs import queue
+from webst_core.jobs.folder import Classification, JobFolder, Predictions
+from webst_core.jobs.jobs import Jobs
+from webst_core.learning.classifying import classify
+from webst_core.pipeline import Bench
+from webst_core.records import minding_the_disk
+from webst_core.signals import unwind_when_stopped
+from webst_core.sources.fetching import Fetch
+from webst_core.sources.pool import EXCLUDED
+from webst_core.sources.registry import open_sources
+from webst_core.store import tables
+from webst_core.store.access import SYSTEM, Access
+from webst_core.store.approvals import Approvals
+from webst_core.store.database import transaction
+from webst_core.store.job import Job, Kind
+
+_TENDING_SECONDS = 1
+
+
+def work(root: Path, jobs: Jobs, job: Job) -> None:
+    training = None
+    try:
+        with minding_the_disk():
+            problem = _WORK[job.kind](jobs, job)
+            training = jobs.follow_with_training(job, problem) if job.then_train else None
+    except WebstError as error:
+        queue.end(root, job, "failed", str(error))
+    except Exception as error:
+        log = f"projects/{job.project}/jobs/{job.id}/worker.log"
+        problem = f"An unexpected {type(error).__name__}. The workspace's {log} has details."
+        queue.end(root, job, "failed", problem)
+        traceback.print_exc()
+    else:
+        queue.end(root, job, "done", problem)
+    if training:
+        work(root, jobs, training)
+
+
+def _fetch(jobs: Jobs, job: Job) -> str | None:
+    """Returns what went wrong, if it went on without one of its sources."""
+    folder = jobs.folder(job)
+    request = folder.request()
+    sources = open_sources(request.source, request.split.examples.language)
+    assert sources is not None
+    fetch = Fetch(request.plan.queries, sources, folder.add_event, Approvals(folder.access).require)
+    try:
+        jobs.store_pool(job, pool := fetch.run())
+    except BaseException:
+        if (arrived := fetch.pool).snippets:
+            jobs.store_pool(job, arrived)
+        raise
+    return " ".join(pool.shortfall.problems) if pool.shortfall else None
+
+
+def _train(jobs: Jobs, job: Job) -> None:
+    folder = jobs.folder(job)
+    request = folder.request()
+    bench = Bench(
+        request.split, folder.pool().without(request.excluded, EXCLUDED), folder.add_event
+    )
+    run = bench.train(request.settings)
+    folder.save_run(run, advise(bench, request.settings, run, request.askable))
+
+
+def _experiment(jobs: Jobs, job: Job) -> None:
+    from webst_core.lab.running import run_experiment
+
+    folder, scheduler = jobs.folder(job), environment().dask_scheduler
+    run_experiment(
+        folder.experiment(),
+        folder.results(),
+        folder.add_event,
+        scheduler=scheduler,
+        gate=Approvals(folder.access).require,
+    )
+
+
+def _classify(jobs: Jobs, job: Job) -> None:
+    folder = jobs.folder(job)
+    wanted = folder.load(Classification)
+    model = JobFolder(folder.access, wanted.run).model(wanted.arm)
+    texts = tables.read_table(folder.access.folder, wanted.table).texts(wanted.text_columns)
+    rows = tuple(classify(model, texts, folder.add_event, len(texts)))
+    folder.save(Predictions(classes=model.description.classes, rows=rows))
+
+
+_WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
+    "fetch": _fetch,
+    "train": _train,
+    "experiment": _experiment,
+    "classify": _classify,
+}
+
+
+def _keep_tending(root: Path) -> None:
+    while True:
+        time.sleep(_TENDING_SECONDS)
+        queue.tend(root)
+
+
+def main(root: Path, project: str, job_id: str) -> None:
+    gc.set_threshold(100_000)  # a job makes many objects, and hardly any garbage
+    unwind_when_stopped()  # so that a cancelled fetch still stores what has arrived
+    jobs = Jobs(Access(root, project, SYSTEM))
+    with transaction(root):  # waits for the one that launched it, which may never have ended
+        job = jobs.active()
+    if job and job.id == job_id and job.pid in (os.getpid(), os.getppid()):
+        threading.Thread(target=_keep_tending, args=[root], daemon=True).start()
+        work(root, jobs, job)
+    queue.tend(root)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])

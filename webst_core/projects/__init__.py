@@ -1,0 +1,1 @@
+"""A project's state, texts, queries, runs and archives, as one user may use them."""

@@ -1,0 +1,131 @@
+"""A project as one zip, for another installation or a backup."""
+
+import re
+import secrets
+import shutil
+import zipfile
+from pathlib import Path
+from typing import IO, Literal
+
+import tenacity
+from pydantic_core import from_json
+
+from webst_core.errors import InputError
+from webst_core.jobs.isolation import apart
+from webst_core.jobs.jobs import Jobs
+from webst_core.projects.damage import Inspection, inspect_project
+from webst_core.projects.listing import Projects
+from webst_core.projects.project import Project
+from webst_core.records import Record, minding_the_disk
+from webst_core.store import job_rows
+from webst_core.store.access import SYSTEM, Access, require_welcome
+from webst_core.store.database import VERSION, transaction
+from webst_core.store.job import Job
+from webst_core.store.state import ProjectState, stored_state
+from webst_core.store.storage import incoming_folder, require_quota
+from webst_core.tables.formats.content import parsing
+
+MAX_UNPACKED_BYTES = 4 * 1024**3
+_MANIFEST, _KIND = "project.json", "a Webst project"
+_LOST_STATE = ProjectState(name="A damaged project")
+_MEMBER = re.compile(
+    r"(tables|trials)/[0-9a-f]{24}\.(json|book)|jobs/[0-9a-f]{16}/[a-z_]+\.(json|jsonl|webst)"
+)
+
+
+class Manifest(Record):
+    format: Literal["webst-project"] = "webst-project"
+    version: int = VERSION
+    state: ProjectState
+    jobs: tuple[Job, ...]  # oldest first
+
+
+def manifest_of(access: Access) -> Manifest:
+    """It names no person or process. A job that is under way is noted as cancelled."""
+    jobs = []
+    for job in reversed(Jobs(access).all()):
+        if job.active:
+            job = job.changed(status="cancelled", finished=job.started)
+        jobs.append(job.changed(project="", user="", pid=0, pid_started=0))
+    try:
+        return Manifest(state=stored_state(access), jobs=jobs)
+    except ValueError:
+        return Manifest(state=_LOST_STATE, jobs=jobs)
+
+
+def sound_part(manifest: Manifest, folder: Path) -> tuple[Manifest, Inspection]:
+    found = inspect_project(folder, manifest.state, manifest.jobs)
+    if manifest.state is _LOST_STATE:
+        found.damaged.append("its settings")
+    return manifest.changed(state=found.state, jobs=found.jobs), found
+
+
+@tenacity.retry(  # an editor may delete a run or a table meanwhile
+    retry=tenacity.retry_if_exception_type(FileNotFoundError),
+    stop=tenacity.stop_after_attempt(5),
+    reraise=True,
+)
+def export_project(access: Access, file: IO[bytes]) -> list[str]:
+    """Returns what was damaged, and so was left out."""
+    stored = manifest_of(access)
+    manifest, found = sound_part(stored, access.folder)
+    if found.damaged and manifest_of(access) != stored:
+        raise FileNotFoundError(found.damaged[0])
+    file.seek(0)
+    file.truncate()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.writestr(_MANIFEST, manifest.model_dump_json())
+        for name in found.sound:
+            archive.writestr(name, (access.folder / name).read_bytes())
+    return found.damaged
+
+
+def import_project(projects: Projects, file: IO[bytes], name: str) -> Project:
+    """Whole, or not at all."""
+    require_welcome(projects.root, projects.user)
+    with incoming_folder(projects.root) as aside:
+        with (aside / "archive").open("wb") as copy:
+            file.seek(0)
+            shutil.copyfileobj(file, copy)
+        owner = None if projects.user == SYSTEM else projects.user.id
+        manifest = apart(projects.user.id, _unpack_whole, aside, name, projects.root, owner)
+        return adopt(projects, manifest, aside / "project", secrets.token_hex(8))
+
+
+def _unpack_whole(aside: Path, name: str, root: Path, owner: str | None) -> Manifest:
+    with parsing(name, _KIND), zipfile.ZipFile(aside / "archive") as archive:
+        size = sum(entry.file_size for entry in archive.infolist())
+        if owner is not None:
+            require_quota(root, owner, size)
+            if size > MAX_UNPACKED_BYTES:
+                raise InputError(f"{name} unpacks to more than 4 GB.")
+        manifest = unpack(archive, name, aside / "project")
+        if sound_part(manifest, aside / "project")[1].damaged:
+            raise ValueError("a damaged file")
+    return manifest
+
+
+def unpack(archive: zipfile.ZipFile, name: str, folder: Path) -> Manifest:
+    """Into a folder of its own, where all of it can be checked before any of it is used."""
+    with parsing(name, _KIND), minding_the_disk():
+        if from_json(archive.read(_MANIFEST))["version"] > VERSION:
+            raise InputError(f"{name} was saved by a newer Webst. Upgrade to open it.")
+        manifest = Manifest.model_validate_json(archive.read(_MANIFEST))
+        if len({job.id for job in manifest.jobs if not job.active}) < len(manifest.jobs):
+            raise ValueError("a job is active, or is listed twice")
+        folder.mkdir()
+        archive.extractall(folder, [n for n in archive.namelist() if _MEMBER.fullmatch(n)])
+    return manifest
+
+
+def adopt(
+    projects: Projects, manifest: Manifest, folder: Path, project_id: str, owner: str | None = None
+) -> Project:
+    with transaction(projects.root):
+        project = projects.insert(project_id, manifest.state, owner)
+        for job in manifest.jobs:
+            job_rows.insert(projects.root, job.changed(project=project_id, user="", pid=0))
+        shutil.rmtree(project.folder, ignore_errors=True)  # what a cut-short deletion left
+        project.folder.parent.mkdir(exist_ok=True)
+        folder.rename(project.folder)
+    return project

@@ -1,0 +1,106 @@
+"""Classifying a whole table as a job. A page needs only its first rows, however large it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from webst_core.arms import Arm
+from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
+from webst_core.jobs.isolation import apart
+from webst_core.learning.classifying import text_columns_for, with_predictions
+from webst_core.projects.project import Project
+from webst_core.projects.remembering import heavy, remembered_table
+from webst_core.store.job import Job
+from webst_core.store.storage import incoming_folder
+from webst_core.tables.table import Stream, Table
+from webst_core.tables.writing import write_table
+from webst_core.text.cells import cell_text
+
+_KEPT_FOR_EACH_EDITOR = 5
+_SHOWN_ROWS, _SHOWN_CHARACTERS = 500, 20_000
+
+
+class Summary(NamedTuple):
+    top: Table  # with the predictions
+    rows: int
+    unsure: int
+
+
+@dataclass(frozen=True)
+class Classified:
+    """A table that has been, or is being, classified."""
+
+    project: Project
+    job: Job
+
+    @property
+    def wanted(self) -> Classification:
+        return self.project.jobs.folder(self.job).load(Classification)
+
+    def summary(self, threshold: float) -> Summary:
+        return _summary(self.project.folder, self.wanted.table, self.job.id, threshold)
+
+    def file(self, threshold: float, name: str) -> bytes:
+        """In the form that the name's ending asks for."""
+        access, table_id = self.project.access, self.wanted.table
+        with incoming_folder(access.root) as aside:
+            out = aside / "classified"
+            apart(
+                access.user.id, _write, access.folder, table_id, self.job.id, threshold, name, out
+            )
+            return out.read_bytes()
+
+
+def _stream(folder: Path, table_id: str, predictions: Predictions, threshold: float) -> Stream:
+    rows = remembered_table(folder, table_id).stream()
+    return with_predictions(rows, predictions.rows, predictions.classes, threshold)
+
+
+def _predictions(folder: Path, job: str) -> Predictions:
+    return Predictions.read(folder / "jobs" / job / FILES[Predictions])
+
+
+def _top(stream: Stream) -> Table:
+    top = next(stream.chunks(_SHOWN_ROWS))
+    rows = [[cell_text(cell)[:_SHOWN_CHARACTERS] for cell in row] for row in top.rows]
+    return top.changed(rows=rows, workbook=None)
+
+
+@heavy
+def _first_rows(folder: Path, table_id: str) -> Table:
+    return _top(remembered_table(folder, table_id).stream())
+
+
+@heavy
+def _summary(folder: Path, table_id: str, job: str, threshold: float) -> Summary:
+    predictions = _predictions(folder, job)
+    unsure = sum(not each.is_sure(threshold) for each in predictions.rows)
+    top = _top(_stream(folder, table_id, predictions, threshold))
+    return Summary(top, len(predictions.rows), unsure)
+
+
+def _write(folder: Path, table_id: str, job: str, threshold: float, name: str, out: Path) -> None:
+    with out.open("wb") as file:
+        write_table(_stream(folder, table_id, _predictions(folder, job), threshold), name, file)
+
+
+def latest_classified(project: Project, run: JobFolder, arm: Arm) -> Classified | None:
+    """This user's own, or else anyone's."""
+    started = (Classified(project, job) for job in project.jobs.all() if job.kind == "classify")
+    fitting = [each for each in started if (each.wanted.run, each.wanted.arm) == (run.job, arm)]
+    return min(fitting, key=lambda each: each.job.user != project.access.user.id, default=None)
+
+
+def start_classifying(
+    project: Project, run: JobFolder, arm: Arm, table_id: str, columns: Sequence[str] = ()
+) -> None:
+    project.access.require("editor")
+    texts = text_columns_for(run.model(arm), _first_rows(project.folder, table_id), columns)
+    wanted = Classification(run=run.job, arm=arm, table=table_id, text_columns=texts)
+    project.jobs.start_classifying(wanted)
+    own = [
+        j for j in project.jobs.all() if (j.kind, j.user) == ("classify", project.access.user.id)
+    ]
+    for job in own[_KEPT_FOR_EACH_EDITOR:]:
+        project.jobs.delete(job)

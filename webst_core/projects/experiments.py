@@ -1,0 +1,125 @@
+"""A project's experiments: the one being designed, and those that have been started."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from webst_core.jobs.folder import JobFolder
+from webst_core.lab.design import Design, Setup, Trial
+from webst_core.lab.estimate import Estimate, estimate
+from webst_core.lab.experiment import Experiment
+from webst_core.lab.findings import Findings
+from webst_core.lab.presets import PRESETS, fitted
+from webst_core.lab.results import Results
+from webst_core.projects.project import Project
+from webst_core.records import fingerprint
+from webst_core.store.job import Job
+from webst_core.store.state import ProjectState
+from webst_core.text.encoders.catalogue import NO_ENCODER
+
+
+@dataclass(frozen=True)
+class Started:
+    """`job` is the latest start of this experiment."""
+
+    name: str
+    job: Job
+    folder: JobFolder
+
+    def findings(self) -> Findings:
+        return _findings(self.folder, len(self.folder.results().missing()))
+
+
+@lru_cache(maxsize=16)
+def _findings(folder: JobFolder, missing: int) -> Findings:
+    return Findings(folder.experiment().design, folder.results().finished())
+
+
+class Experiments:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @property
+    def _base(self) -> Setup:
+        project, settings = self._project, self._project.state.settings
+        if (
+            "encoder" not in settings.unused()
+            and (run := project.runs.latest())
+            and project.runs.is_current(run)
+        ):
+            # If the encoder could not be downloaded, carry on as that run did.
+            used = project.jobs.folder(run).outcome().encoder
+            settings = settings if used else settings.changed(encoder=NO_ENCODER)
+        return Setup(settings=settings, source=project.state.source)
+
+    def _fitted(self, design: Design) -> Design:
+        return fitted(
+            design, self._project.texts.corpus(), self._project.state.data.test is not None
+        )
+
+    def preset(self, name: str) -> Design:
+        return self._fitted(PRESETS[name].on(self._base))
+
+    def draft(self) -> Design:
+        """What it does not vary follows the project's own settings."""
+        draft = self._project.state.draft
+        return draft.changed(base=self._base) if draft else self.preset(next(iter(PRESETS)))
+
+    def change_draft(self, **changes: Any) -> None:
+        draft = self.draft()
+
+        def as_shown(state: ProjectState) -> ProjectState:
+            return state.changed(draft=(state.draft or draft).changed(base=draft.base))
+
+        self._project.save(self._project.state.changed(draft=draft.changed(**changes)), as_shown)
+
+    def cross_validation(self) -> Design:
+        return self._fitted(Design(base=self._base, testing="k_fold", draws=1))
+
+    def build(self, design: Design) -> Experiment:
+        project, state = self._project, self._project.state
+        return Experiment(
+            design=design,
+            corpus=project.texts.corpus(),
+            test=project.texts.test_documents(),
+            struck=sorted(state.struck),
+            released=sorted(state.released),
+            excluded=state.excluded,
+        ).ready()
+
+    def continued(self, started: Started) -> Experiment:
+        """With today's struck words, code and collections. If any differs, it starts over."""
+        state = self._project.state
+        words = {"struck": sorted(state.struck), "released": sorted(state.released)}
+        return started.folder.experiment().changed(**words).ready()
+
+    def estimate(self, experiment: Experiment) -> Estimate:
+        return estimate(experiment, self._missing(experiment))
+
+    def _missing(self, experiment: Experiment) -> list[Trial]:
+        """The trials that no earlier experiment has finished."""
+        return Results(self._project.folder / "trials", experiment.trial_keys()).missing()
+
+    def start(self, design: Design) -> None:
+        self._start(self.build(design))
+
+    def resume(self, started: Started) -> None:
+        self._start(self.continued(started))
+
+    def _start(self, experiment: Experiment) -> None:
+        self._project.approvals.require(experiment.outgoing(self._missing(experiment)))
+        self._project.jobs.start_experiment(experiment)
+
+    def all(self) -> list[Started]:
+        """The most recently started first."""
+        jobs, names = self._project.jobs, self._project.state.names
+        latest = {job.inputs: job for job in reversed(jobs.all()) if job.kind == "experiment"}
+        started = [
+            Started(names.get(key) or f"Experiment {number}", job, jobs.folder(job))
+            for number, (key, job) in enumerate(latest.items(), start=1)
+        ]
+        return sorted(started, key=lambda each: -each.job.started)
+
+    def find(self, design: Design) -> Started | None:
+        key = fingerprint(self.build(design))
+        return next((each for each in self.all() if each.job.inputs == key), None)

@@ -1,0 +1,180 @@
+"""Changing a project's tables, and which of their columns are read."""
+
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NoReturn
+
+from filelock import FileLock
+
+from webst_core.corpus.editing import joined, relabelled, rows_to_remove
+from webst_core.errors import ConflictError, InputError, Versions
+from webst_core.projects import derived
+from webst_core.projects.clashes import versions_of
+from webst_core.projects.merging import Clash, merge
+from webst_core.projects.stored_project import StoredProject
+from webst_core.projects.texts import Texts
+from webst_core.store.state import Role, StoredTable
+from webst_core.tables.columns import Columns
+from webst_core.tables.limits import check_kept_table
+from webst_core.tables.table import Table
+
+_REPLACED = "Another editor has removed or replaced that table. The page now shows theirs."
+_TYPED = Table(name="Your examples", columns=["text", "label"], rows=[])
+
+
+class Tables:
+    def __init__(self, project: StoredProject, texts: Texts) -> None:
+        self._project, self._texts = project, texts
+
+    def set_table(self, role: Role, table: Table, columns: Columns | None = None) -> None:
+        """What `columns` leaves open follows the examples, or else is guessed."""
+        again, columns = partial(self.set_table, role, table, columns), columns or Columns()
+        if role != "examples":
+            columns = self._like_the_examples(table, columns)
+        if role == "unlabelled":
+            columns = Columns.of(columns.resolve_texts(table))
+        else:
+            table, columns = columns.resolve(table).with_one_label_column(table)
+        self._put(role, table, columns, again)
+
+    def _put(
+        self, role: Role, table: Table, columns: Columns, again: Callable[[], None] | None = None
+    ) -> None:
+        stored = StoredTable(id=self._project.store_table(table), columns=columns)
+        state = self._project.state
+        self._project.save(state.changed(data=state.data.changed(**{role: stored})), insist=again)
+
+    @contextmanager
+    def _latest_tables(self) -> Iterator[None]:
+        """An edit of a table is made to its latest version, by one editor at a time."""
+        self._project.access.require("editor")
+        with FileLock(self._project.folder / "tables.lock"):
+            self._project.refresh()
+            yield
+
+    def _like_the_examples(self, table: Table, given: Columns) -> Columns:
+        if self._project.state.data.examples is None:
+            return given
+        return given.completed_by(self._texts.columns("examples").present_in(table))
+
+    def describe(self, descriptions: Mapping[str, str]) -> None:
+        """Replace all the descriptions."""
+        described = self._texts.corpus().changed(descriptions={}).with_extras(descriptions, ())
+        self._project.update_data(descriptions=sorted(described.descriptions.items()))
+
+    def choose_texts(self, role: Role, names: Sequence[str]) -> None:
+        """Choosing the label's column alone swaps the two."""
+        old = self._texts.columns(role)
+        if not names:
+            raise InputError("Keep at least one text column. Add another first, to replace it.")
+        label = old.text if [old.label] == names else old.label
+        self._choose(role, Columns.of(names, label))
+
+    def choose_label(self, role: Role, name: str) -> None:
+        old = self._texts.columns(role)
+        others = [text for text in old.texts if text != name]
+        self._choose(role, Columns.of(others or [old.label or name], name))
+
+    def _choose(self, role: Role, columns: Columns) -> None:
+        def clashing(clash: Clash) -> NoReturn:
+            versions = [versions_of(clash, self._project.folder)]
+            raise ConflictError(versions=versions, insist=partial(self._choose, role, columns))
+
+        seen = self._texts.columns(role)
+        with self._latest_tables():
+            table = self._texts.table(role)
+            if table is None or not {*columns.texts, columns.label} <= {*table.columns, None}:
+                raise ConflictError(_REPLACED)
+            before, mine, theirs = (
+                {"text_columns": each.texts, "label_column": each.label}
+                for each in (seen, columns, self._texts.columns(role))
+            )
+            chosen = merge(before, mine, theirs, clashing)
+            merged = Columns.of(chosen["text_columns"], chosen.get("label_column"))
+            if merged.label in merged.texts:
+                raise InputError("The text and the label must come from different columns.")
+            data = self._project.state.data
+            answers = derived.with_rows(self._project.folder, data, data.answers)
+            stored = getattr(data, role).changed(columns=merged)
+            self._project.update_data(**{role: stored}, answers=answers)
+
+    def add_typed(self, label: str, lines: str) -> None:
+        texts = [line.strip() for line in lines.splitlines() if line.strip()]
+        if not (label.strip() and texts):
+            raise InputError("Name a class, and type at least one example of it.")
+        self.add_table(_TYPED.changed(rows=[[text, label] for text in texts]))
+
+    def add_table(self, table: Table, columns: Columns | None = None) -> None:
+        with self._latest_tables():
+            existing = self._texts.table("examples")
+            if existing is None:
+                self.set_table("examples", table, columns)
+                return
+            chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
+            ours = self._texts.columns("examples")
+            whole, columns = joined(existing, ours, *chosen.with_one_label_column(table))
+            check_kept_table(*whole.size, f"Together with the examples, {table.name}")
+            self._put("examples", whole, columns)
+
+    def remove_examples(self, table_id: str, positions: Collection[int]) -> None:
+        """The rows at these places in that table. Doing it again removes no other rows."""
+        seen = self._project.stored_table(table_id)
+        with self._latest_tables():
+            if (table := self._texts.table("examples")) is None:
+                return
+            columns = self._texts.columns("examples")
+            if not {*columns.texts} <= {*seen.columns}:
+                raise ConflictError(_REPLACED)
+            places, changed = rows_to_remove(seen, positions, table, columns)
+            rest = table.without_rows(places)
+            if rest.rows:
+                self._put("examples", rest, columns)
+            else:
+                self._project.update_data(examples=None, language=None)
+        if changed:
+            assert self._project.state.data.examples is not None
+            still_there = [at - bisect(places, at) for at in changed]
+            raise ConflictError(
+                versions=[
+                    Versions(f"The example “{text}”", "(removed)", label)
+                    for text, label in changed.values()
+                ],
+                insist=partial(
+                    self.remove_examples, self._project.state.data.examples.id, still_there
+                ),
+            )
+
+    def remove_table(self, role: Role, table_id: str) -> None:
+        """Only if it is still that table."""
+        with self._latest_tables():
+            stored = self._project.state.data.table(role)
+            if stored and stored.id != table_id:
+                raise ConflictError(
+                    versions=[versions_of(Clash((role,), None, stored), self._project.folder)],
+                    insist=partial(self.remove_table, role, stored.id),
+                )
+            if role == "examples":
+                self._project.update_data(examples=None, language=None)
+            else:
+                self._project.update_data(**{role: None})
+
+    def relabel_example(self, text: str, label: str) -> None:
+        """Correct an example."""
+        seen = self._labels_of(text)
+        with self._latest_tables():
+            table, theirs = self._texts.table("examples"), self._labels_of(text)
+            if table is None or not theirs:
+                raise ConflictError("Another editor has removed that example.")
+            if theirs not in (seen, {label}):
+                raise ConflictError(
+                    versions=[Versions(f"The label of “{text}”", label, ", ".join(sorted(theirs)))],
+                    insist=partial(self.relabel_example, text, label),
+                )
+            columns = self._texts.columns("examples")
+            self._put("examples", relabelled(table, columns, text, label), columns)
+
+    def _labels_of(self, text: str) -> set[str]:
+        documents = self._texts.corpus().documents if self._project.state.data.examples else ()
+        return {each.label for each in documents if each.text == text}

@@ -1,0 +1,87 @@
+"""Putting a finished run to work: explaining one text, and giving out its model."""
+
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from webst_core.advice.explaining import Neighbours, driving_words
+from webst_core.arms import Arm
+from webst_core.caching import caching_for
+from webst_core.corpus.corpus import Document
+from webst_core.errors import WebstError
+from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
+from webst_core.jobs.folder import JobFolder
+from webst_core.learning.decision import Prediction
+from webst_core.learning.history import Fate
+from webst_core.learning.model_file import model_bytes
+from webst_core.learning.redaction import Redactor
+from webst_core.sources.pool import Snippet
+from webst_core.tables.table import Table
+from webst_core.text.batch import Batch
+
+
+class Explanation(NamedTuple):
+    prediction: Prediction
+    as_read: str
+    chances: dict[str, float]  # the likeliest first
+    words: dict[str, float]
+    examples: list[Document]
+    snippets: list[tuple[Snippet, Fate]]
+
+
+@lru_cache(maxsize=12)
+def _neighbours(
+    run: JobFolder, arm: Arm
+) -> tuple[Neighbours[Document], Neighbours[tuple[Snippet, Fate]]]:
+    model, examples = run.model(arm), run.request().split.examples
+    taken = taken_snippets(run.pool(), run.fates(arm))
+    as_read = model.read(Batch(examples.texts)).texts
+    return (
+        Neighbours(model, list(map(Document, as_read, examples.labels)), examples.texts),
+        Neighbours(model, taken, [snippet.text for snippet, _ in taken]),
+    )
+
+
+@lru_cache(maxsize=12)
+def warm_up(run: JobFolder, arm: Arm) -> None:
+    """Load the encoder while the user types."""
+
+    def load() -> None:
+        with suppress(WebstError, OSError):
+            run.model(arm).predict(["A first text"])
+
+    threading.Thread(target=load, daemon=True).start()
+
+
+def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
+    model, batch = run.model(arm), Batch([text])
+    (prediction,) = model.predictions(batch)
+    (as_read,) = model.read(batch).texts
+    if not prediction.confidence:
+        return Explanation(prediction, as_read, {}, {}, [], [])
+    chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
+    examples, snippets = _neighbours(run, arm)
+    with caching_for(run.access.project):
+        return Explanation(
+            prediction,
+            as_read,
+            dict(sorted(chances, key=lambda pair: -pair[1])),
+            driving_words(model, text),
+            examples.nearest(text),
+            snippets.nearest(text),
+        )
+
+
+def model_file(run: JobFolder, arm: Arm, threshold: float, with_examples: bool) -> bytes:
+    model, examples = run.model(arm).with_threshold(threshold), run.request().split.examples
+    if with_examples:
+        return model_bytes(model, examples.documents)
+    # A run that was stored in format 1 or 2 still has private words in its models.
+    snippets = [snippet.text for snippet in run.pool().usable]
+    redactor = Redactor(examples, snippets, model.description.reader)
+    return model_bytes(redactor.redact(model, took_snippets=True))
+
+
+def enriched(run: JobFolder, arm: Arm) -> Table:
+    return enriched_corpus(run.request().split.examples, run.pool(), run.fates(arm))

@@ -1,0 +1,85 @@
+"""Everything that a user has chosen in a project."""
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field, model_validator
+
+from webst_core.errors import AccessError
+from webst_core.lab.design import Design
+from webst_core.queries.plan import ClassEdits
+from webst_core.records import Id, Record
+from webst_core.settings import Settings
+from webst_core.sources.registry import WIKIPEDIA
+from webst_core.store import project_rows
+from webst_core.store.access import NOT_FOUND, Access
+from webst_core.tables.columns import Columns
+
+Role = Literal["examples", "test", "unlabelled"]
+
+
+class StoredTable(Record):
+    id: Id  # a fingerprint of the content, and the file's name in the project's folder
+    columns: Columns = Columns()
+
+
+class Answer(NamedTuple):
+    """A label given to an own text. An empty one is a pass."""
+
+    text: str  # as it read then, which still finds it in a table that was uploaded anew
+    label: str
+    row: str = ""  # a fingerprint of all the row's cells; format 2 has none
+
+
+class Data(Record):
+    examples: StoredTable | None = None
+    test: StoredTable | None = None
+    unlabelled: StoredTable | None = None
+    descriptions: tuple[tuple[str, str], ...] = ()
+    answers: tuple[Answer, ...] = ()
+    hold_out: bool = True  # applies without a test table
+    language: str | None = None
+
+    @property
+    def without_answers(self) -> "Data":
+        return self.changed(answers=()) if self.answers else self
+
+    def table(self, role: Role) -> StoredTable | None:
+        return {"examples": self.examples, "test": self.test, "unlabelled": self.unlabelled}[role]
+
+    @property
+    def table_ids(self) -> set[str]:
+        return {each.id for each in (self.examples, self.test, self.unlabelled) if each}
+
+
+class ProjectState(Record):
+    name: str
+    data: Data = Data()
+    source: str = WIKIPEDIA
+    added_sources: tuple[str, ...] = ()  # addresses and paths, kept even while not searched
+    settings: Settings = Settings()
+    edits: dict[str, ClassEdits] = {}  # noqa: RUF012
+    struck: tuple[str, ...] = ()  # words that no query may hold
+    released: tuple[str, ...] = ()  # names that generated queries may hold
+    excluded: tuple[str, ...] = ()
+    threshold: float = Field(0, ge=0, le=1)
+    draft: Design | None = None  # of the next experiment
+    names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
+    deleted_runs: int = 0
+    example: str | None = None  # the language of the bundled example that it began as
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_struck_words(cls, stored: Any) -> Any:
+        """Up to format 2, each class had struck words of its own."""
+        if not isinstance(stored, dict) or "struck" in stored or "edits" not in stored:
+            return stored
+        struck = [word for each in stored["edits"].values() for word in each.pop("struck", ())]
+        return stored | {"struck": list(dict.fromkeys(struck))}
+
+
+def stored_state(access: Access) -> ProjectState:
+    access.require()
+    row = project_rows.find(access.root, access.project)
+    if row is None:
+        raise AccessError(NOT_FOUND)
+    return ProjectState.model_validate_json(row.state)

@@ -1,1 +1,0 @@
-"""All that is stored: projects, their jobs, and finished runs."""

@@ -1,1 +1,0 @@
-"""People on a shared server: access, sharing, quotas, the operator's tools and backups."""
