@@ -18,7 +18,7 @@ from benchmarks.costs import Cost, command_cost
 from benchmarks.tasks import Draw
 from webst_core.events import ignore
 from webst_core.text.batch import RunBatch
-from webst_core.text.encoders.encoder import open_encoder
+from webst_core.text.encoders.opening import open_encoder
 
 Peer = Callable[[list[str], list[int], list[str], Draw], Sequence[int]]
 

@@ -33,7 +33,7 @@ from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
 from webst_core.text.batch import Batch
-from webst_core.text.encoders.catalogue import obtain
+from webst_core.text.encoders.opening import obtain
 
 SETFITS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WEBST = (sys.executable, "-m", "webst_core")

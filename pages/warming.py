@@ -7,7 +7,7 @@ from importlib import import_module
 
 from webst_core.errors import WebstError
 from webst_core.text.encoders.catalogue import ENGLISH, folder_of
-from webst_core.text.encoders.encoder import open_encoder
+from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.language import detect_language
 from webst_core.text.stems import zipf
 

@@ -17,7 +17,8 @@ from webst_core.jobs import queue
 from webst_core.projects.listing import Projects
 from webst_core.store import job_rows
 from webst_core.store.access import SYSTEM
-from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, obtain
+from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL
+from webst_core.text.encoders.opening import obtain
 
 REAL_HUB = environment().hub_url
 
@@ -62,7 +63,10 @@ def home(tmp_path, monkeypatch, dead_url):
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", dead_url)
     monkeypatch.setenv("WEBST_TAVILY_URL", dead_url)
-    monkeypatch.setenv("HF_ENDPOINT", dead_url)  # so `auto` runs on words, without `encoders`
+    monkeypatch.setenv("HF_ENDPOINT", dead_url)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # so `auto` runs on words, without `encoders`
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+    monkeypatch.delenv("HF_TOKEN", raising=False)
     return tmp_path / "home"
 
 
@@ -72,6 +76,7 @@ def downloaded(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBST_HOME", str(request.config.cache.mkdir("webst")))
         patch.setenv("HF_ENDPOINT", REAL_HUB)
+        patch.delenv("HF_HUB_OFFLINE", raising=False)
         try:
             return [
                 obtain(name, ignore)

@@ -1,19 +1,19 @@
-import functools
 import json
+import os
 import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 
 from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX, webst, webst_json
+from tests.hub import FakeHub
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
 from webst_core.corpus.example import Example
 from webst_core.learning.model_file import model_bytes
 from webst_core.text.batch import RunBatch
-from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, folder_of
-from webst_core.text.encoders.encoder import open_encoder
+from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, REVISIONS, folder_of
+from webst_core.text.encoders.opening import open_encoder
+from webst_core.text.encoders.transformer import POOLING_FILE
 
 TEXTS = ["A kitten sleeps on the sofa.", "The cat is napping.", "Interest rates rose again."]
 SPANISH = ["El río inundó el pueblo tras la lluvia.", "El sismo derrumbó varios edificios."]
@@ -57,7 +57,9 @@ def test_another_language_never_meets_an_english_encoder(encoders):
             fit(SPANISH, encoder=name)
 
 
-def test_offline_the_run_goes_on_with_words_and_says_so(tmp_path):
+@pytest.mark.parametrize("offline", ["0", "1"])
+def test_offline_the_run_goes_on_with_words_and_says_so(tmp_path, monkeypatch, offline):
+    monkeypatch.setenv("HF_HUB_OFFLINE", offline)
     arguments = ("train", Example.named("en").examples, "--source", "none", "--out", tmp_path / "m")
     report = webst_json(*arguments)
     assert report["encoder"] is None and "words alone" in report["notes"][-1]
@@ -66,24 +68,76 @@ def test_offline_the_run_goes_on_with_words_and_says_so(tmp_path):
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch, downloaded):
-    """A model hub on loopback that offers one real encoder as `team/mirror`."""
-    (tmp_path / "hub/team/mirror/resolve").mkdir(parents=True)
-    (tmp_path / "hub/team/mirror/resolve/main").symlink_to(downloaded[2])
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        yield
-        server.shutdown()
+def hub(monkeypatch):
+    with FakeHub() as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.delenv("HF_HUB_OFFLINE")
+        yield hub
 
 
-def test_one_command_downloads_ahead_of_an_offline_run(hub, monkeypatch):
-    missing = webst("download", "team/missing")
-    assert missing.returncode == 1 and not folder_of("team/missing").exists()
-    assert "Downloading the encoder" in webst("download", "team/mirror").stderr
+@pytest.fixture
+def files(downloaded):
+    """Of a small, real encoder."""
+    names = ("config.json", "tokenizer.json", "model.safetensors")
+    return {name: (downloaded[3] / name).read_bytes() for name in names}
+
+
+def test_one_command_downloads_ahead_of_an_offline_run(hub, files, monkeypatch):
+    hub.models["team/private"], hub.token = files | {"pytorch_model.bin": b"unwanted"}, "secret"
+    refused = webst("download", "team/private")
+    assert refused.returncode == 1 and "HF_TOKEN" in refused.stderr
+    assert not folder_of("team/private").exists()
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    assert "Downloading the encoder" in webst("download", "team/private").stderr
+    assert set(hub.downloaded) == set(files)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    assert list(fit(encoder="team/mirror").predict(TEXTS[:1])) == ["0"]
+    assert list(fit(encoder="team/private").predict(TEXTS[:1])) == ["0"]
+
+
+def test_a_default_is_asked_for_at_its_pinned_revision_and_only_once_if_that_fails(hub):
+    hub.status = 503
+    assert webst("download").returncode == 1
+    assert hub.paths == [f"/api/models/{ENGLISH}/revision/{REVISIONS[ENGLISH]}"]
+
+
+@pytest.mark.parametrize(
+    "change, said, downloads_weights",
+    [
+        ({"config.json": b'{"model_type": "mpnet"}'}, "cannot run", False),
+        ({"modules.json": b'[{"type": "models.Dense"}]'}, "Dense layer", False),
+        ({POOLING_FILE: b'{"pooling_mode_weightedmean_tokens": true}'}, "weightedmean", False),
+        ({"model.safetensors": b"cut off"}, "no usable encoder", True),
+    ],
+)
+def test_download_says_ready_only_for_an_encoder_that_trains(
+    hub, files, change, said, downloads_weights
+):
+    hub.models["team/odd"] = files | change
+    finished = webst("download", "team/odd")
+    assert finished.returncode == 2 and said in finished.stderr and "ready" not in finished.stdout
+    assert ("model.safetensors" in hub.downloaded) == downloads_weights
+    assert not folder_of("team/odd").exists()
+
+
+@pytest.mark.parametrize(
+    "config, pool",
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, lambda t: t[0]),
+        ({"pooling_mode": "max"}, lambda tokens: tokens.max(axis=0)),
+        ({"pooling_mode_lasttoken": True}, lambda tokens: tokens[-1]),
+    ],
+)
+def test_an_encoder_is_pooled_its_own_way(downloaded, tmp_path, config, pool):
+    folder = shutil.copytree(downloaded[2], tmp_path / "encoder", copy_function=os.symlink)
+    (folder / POOLING_FILE).parent.mkdir()
+    (folder / POOLING_FILE).write_text(json.dumps(config))
+    ids = np.array([[101, 4937, 102]])  # "cat", between the two marks
+    given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+    encoded = open_encoder(str(folder)).encode(["cat"])[0]
+    from onnxruntime import InferenceSession  # only now that its telemetry is off
+
+    expected = pool(InferenceSession(folder / "onnx/model.onnx").run(None, given)[0][0])
+    assert encoded == pytest.approx(expected / np.linalg.norm(expected), abs=1e-5)
 
 
 def test_a_model_follows_its_encoder_and_accepts_no_other(encoders, tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+import stopwordsiso
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from webst_core.pipeline import plan_queries
 from webst_core.settings import Settings
 from webst_core.sources.registry import open_source
 from webst_core.text.language import detect_language
+from webst_core.text.language_codes import LANGUAGES
 from webst_core.text.tokens import stop_words, terms_of, words_of
 
 # Model-written: a text on a flood, one on football, a word of the first, and a new text like it.
@@ -58,3 +60,7 @@ def test_spellings_of_one_word_fold_together(language, written, plain):
 def test_the_shortcut_for_ascii_cuts_as_any_text_is_cut(text):
     for cut in (words_of, terms_of):
         assert [*cut(text), "é"] == cut(f"{text} é")
+
+
+def test_every_language_has_a_name_and_stop_words():
+    assert set(LANGUAGES) == stopwordsiso.langs()

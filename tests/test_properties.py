@@ -18,7 +18,7 @@ from webst_core.settings import Settings
 from webst_core.sources.pool import COPIES_TEST_TEXT
 from webst_core.sources.registry import open_sources
 from webst_core.tables.columns import Columns
-from webst_core.text.language import LANGUAGES
+from webst_core.text.language_codes import LANGUAGES
 
 VOCABULARY = "rain river dam mud smoke ash pine wind gale roof fault tremor".split()  # noqa: SIM905
 texts = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=12).map(" ".join)

@@ -28,7 +28,7 @@ def report(stray=None):
     sheet = book.add_worksheet("Tickets")
     day, percent = (book.add_format({"num_format": each}) for each in ("dd/mm/yyyy", "0%"))
     sheet.merge_range("B1:E1", "Tickets in May", book.add_format({"bold": True}))
-    sheet.tables.add_table("B3:E7", {"columns": [{"header": name} for name in HEADER]})
+    sheet.add_table("B3:E7", {"columns": [{"header": name} for name in HEADER]})
     for row, comment in zip(PLACES, COMMENTS, strict=True):
         sheet.write_datetime(row, 1, date(2026, 5, row), day)
         sheet.write_number(row, 2, row / 10, percent)

@@ -21,7 +21,8 @@ from webst_core.pipeline import run_all
 from webst_core.records import write_atomically
 from webst_core.settings import Settings
 from webst_core.sources.registry import combine, open_sources
-from webst_core.text.language import check_language, detect_language
+from webst_core.text.language import detect_language
+from webst_core.text.language_codes import check_language
 
 
 class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

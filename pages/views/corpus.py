@@ -26,7 +26,7 @@ from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
 from webst_core.projects.experiments import Experiments
 from webst_core.tables.table import Table
-from webst_core.text.language import LANGUAGES, language_name
+from webst_core.text.language_codes import LANGUAGES, language_name
 from webst_core.wording import counted
 
 KINDS = {"topic": "Their topic", "authorship": "Their author"}

@@ -142,13 +142,15 @@ def download(
     as_json: options.Json = False,
 ) -> None:
     """Download a sentence encoder now, so that later runs need no network."""
-    from webst_core.text.encoders.catalogue import obtain, resolve
+    from webst_core.text.encoders.catalogue import folder_of, resolve
+    from webst_core.text.encoders.opening import open_encoder
 
     name = resolve(encoder)
     if name is None:
         raise InputError("Name an encoder to download.")
     with progress_bars() as emit:
-        folder = obtain(name, emit)
+        open_encoder(name, emit).encode(["It is ready only if it runs."])
+    folder = folder_of(name)
     if as_json:
         print_json({"encoder": name, "folder": str(folder)})
     else:

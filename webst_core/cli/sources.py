@@ -24,7 +24,7 @@ def check(
     """Send one search to each source, and say how it answered. Exits with 1 if any failed."""
     from webst_core.sources.checking import check_source
     from webst_core.sources.registry import offered, parts_of
-    from webst_core.text.language import check_language
+    from webst_core.text.language_codes import check_language
 
     given = [part for name in (*(names or ()), *(source or ())) for part in parts_of(name)]
     with progress_bars() as emit:

@@ -17,7 +17,8 @@ from webst_core.tables.limits import MAX_CLASSES
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
 from webst_core.text.cells import cell_text
-from webst_core.text.language import check_language, detect_language, mixes_languages
+from webst_core.text.language import detect_language, mixes_languages
+from webst_core.text.language_codes import check_language
 from webst_core.text.reader import Reader
 from webst_core.text.tokens import text_key
 

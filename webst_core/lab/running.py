@@ -17,13 +17,13 @@ from webst_core.lab.code_version import code_version
 from webst_core.lab.design import Trial
 from webst_core.lab.experiment import Experiment, Sample, sharing_a_fetch
 from webst_core.lab.results import Result, Results
-from webst_core.learning.auto import encoder_for
 from webst_core.pipeline import Bench
 from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pool import EXCLUDED, Pool
 from webst_core.text.encoders.catalogue import NO_ENCODER
+from webst_core.text.encoders.opening import choose_encoder
 
 _MOST_LOCAL_WORKERS = 8  # each holds an encoder
 _CONNECT_SECONDS = 10
@@ -129,7 +129,7 @@ def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Setti
     if "encoder" in settings.unused():
         return settings
     try:
-        encoder = encoder_for(settings.encoder, sample.split.examples, emit)
+        encoder = choose_encoder(settings.encoder, sample.split.examples.all_english, emit)
     except DownloadError as error:
         raise DownloadError(f"{error} To go on with words alone, choose no encoder.") from error
     return settings.changed(encoder=encoder.name if encoder else NO_ENCODER)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
-from webst_core.events import Emit, ignore
+from webst_core.events import ignore
 from webst_core.learning.correction import MOST_ROWS, corrected
 from webst_core.learning.guard import judge_snippets
 from webst_core.learning.loop import (
@@ -27,7 +26,8 @@ from webst_core.learning.prototypes import Linear, Prototypes, Views
 from webst_core.learning.selection import judge_by_probability, select_afresh
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
-from webst_core.text.encoders.encoder import Encoder, open_encoder
+from webst_core.text.encoders.encoder import Encoder
+from webst_core.text.encoders.opening import choose_encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import Cut
 
@@ -57,7 +57,7 @@ class AutoTrainer:
         self.iterations = settings.iterations or DEFAULT_ITERATIONS
         self.warnings: list[str] = []
         try:
-            self._encoder = encoder_for(settings.encoder, corpus, emit)
+            self._encoder = choose_encoder(settings.encoder, corpus.all_english, emit)
         except DownloadError as error:
             if settings.encoder != catalogue.AUTO:
                 raise
@@ -192,15 +192,3 @@ class AutoTrainer:
             embedding_weights=sharpness * linear.embedding.T,
             encoder_signature=self._encoder.signature.astype(np.float64),
         )
-
-
-def encoder_for(choice: str, corpus: Corpus, emit: Emit) -> Encoder | None:
-    english = corpus.all_english
-    name = catalogue.resolve(choice, english)
-    encoder = open_encoder(name, emit) if name else None
-    if encoder and encoder.english_only and not english:
-        raise InputError(
-            f"{name} reads only English, and these texts are in another language, wholly or "
-            "in part. Choose the multilingual encoder, or none."
-        )
-    return encoder

@@ -5,7 +5,7 @@ import re
 from webst_core import __version__
 from webst_core.records import Record
 from webst_core.settings import Settings
-from webst_core.text.language import language_name
+from webst_core.text.language_codes import language_name
 
 _MARKUP = re.compile(r"([\\`*_<>|!&\[\]])")
 

@@ -11,7 +11,7 @@ from webst_core.tables.columns import Columns
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
-from webst_core.text.encoders.encoder import open_encoder
+from webst_core.text.encoders.opening import open_encoder
 
 _CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
 _GUESSED_FROM_ROWS = 200

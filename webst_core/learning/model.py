@@ -16,7 +16,8 @@ from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
 from webst_core.records import Record
 from webst_core.text.batch import Batch
 from webst_core.text.cells import cell_text, plain_cell
-from webst_core.text.encoders.encoder import Embeddings, Encoder, open_encoder
+from webst_core.text.encoders.encoder import Embeddings, Encoder
+from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
 from webst_core.text.reader import Reader

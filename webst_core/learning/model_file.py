@@ -16,7 +16,7 @@ from webst_core.errors import InputError
 from webst_core.learning.card import Card
 from webst_core.learning.model import Description, Model
 from webst_core.text.encoders.catalogue import resolve
-from webst_core.text.language import LANGUAGES
+from webst_core.text.language_codes import LANGUAGES
 
 FORMAT, VERSION = "webst-model", 3
 _ARRAYS = ("weights", "bias", "embedding_weights", "encoder_signature", "topic_direction")

@@ -17,7 +17,7 @@ from webst_core.corpus.names import class_phrases
 from webst_core.learning.model import Model, term_matrix
 from webst_core.queries.privacy import addresses_in, without_addresses
 from webst_core.text.batch import Batch
-from webst_core.text.language import language_name
+from webst_core.text.language_codes import language_name
 from webst_core.text.lexicon import dictionary, known_names
 from webst_core.text.reader import Reader
 from webst_core.text.stems import has_word_list, zipfs

@@ -5,15 +5,10 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-import babel
-import stopwordsiso
-
-from webst_core.errors import InputError
+from webst_core.text.language_codes import LANGUAGES
 from webst_core.text.reader import unwrapped
 from webst_core.text.tokens import stop_words, words_of
-from webst_core.text.unpacked import kept_arrays
 
-LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300
 # A few English titles full of product names score close to several languages.
 _ENGLISH_HEAD_START = 12.0
@@ -27,15 +22,9 @@ _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    def unpack() -> list[Any]:
-        own = LanguageIdentifier.from_model_file(MODEL_FILE)
-        own.set_languages([code for code in LANGUAGES if code in own.labels])
-        return [own.nb_ptc, own.nb_pc, own.nb_classes, own.tk_nextmove, own.tk_output, own.tk_row]
-
-    weights, priors, codes, moves, outputs, rows = kept_arrays("py3langid", "model", unpack)
-    return LanguageIdentifier(
-        weights, priors, codes.tolist(), moves.data, outputs.tolist(), tk_row=rows.tolist()
-    )
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages([code for code in LANGUAGES if code in identifier.labels])
+    return identifier
 
 
 def detect_language(texts: Iterable[str]) -> str:
@@ -75,14 +64,3 @@ def _language_of(text: str) -> str:
     scores = dict(_identifier().rank(text))
     scores["en"] += _ENGLISH_HEAD_START
     return str(max(scores, key=scores.__getitem__))
-
-
-def check_language(code: str) -> str:
-    language = code.strip().lower()
-    if language not in LANGUAGES:
-        raise InputError(f"Unknown language “{code}”. Use one of: {', '.join(LANGUAGES)}.")
-    return language
-
-
-def language_name(code: str) -> str:
-    return str(babel.Locale("en").languages[code])

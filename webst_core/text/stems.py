@@ -12,7 +12,7 @@ import tantivy
 from numpy.typing import NDArray
 from scipy import sparse
 
-from webst_core.text.language import language_name
+from webst_core.text.language_codes import language_name
 from webst_core.text.matrix import TermMatrix, unit_rows
 from webst_core.text.polarity import EMOJI, NEGATED
 from webst_core.text.tokens import UNSPACED, fold, stop_words

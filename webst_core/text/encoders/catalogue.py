@@ -1,26 +1,23 @@
 """From an encoder's name to a folder on this machine."""
 
 import re
-import shutil
 from pathlib import Path
 
-import requests
-from filelock import FileLock
-
 from webst_core.environment import environment
-from webst_core.errors import DownloadError, InputError
-from webst_core.events import Emit, Working
+from webst_core.errors import InputError
 
 AUTO, NO_ENCODER = "auto", "none"
 ENGLISH = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ALIASES = {"english": ENGLISH, "multilingual": MULTILINGUAL}
 MEGABYTES = {ENGLISH: 134, MULTILINGUAL: 480}
+# A later commit could change what every saved model's texts are turned into.
+REVISIONS = {
+    ENGLISH: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 
-WEIGHTS = ("model.safetensors", "onnx/model.onnx", "model.onnx")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_CONNECT_SECONDS = 3
-_CHUNK_BYTES = 4_000_000
 
 
 def resolve(choice: str, english: bool = True) -> str | None:
@@ -36,7 +33,7 @@ def resolve(choice: str, english: bool = True) -> str | None:
     check_offered(choice)
     if choice and Path(choice).expanduser().is_dir():
         return str(Path(choice).expanduser().resolve())
-    if _HUB_NAME.fullmatch(choice):
+    if is_on_the_hub(choice):
         return choice
     raise InputError(
         f"“{choice}” is no encoder. Give {AUTO}, {NO_ENCODER}, {', '.join(ALIASES)}, "
@@ -52,59 +49,11 @@ def check_offered(name: str) -> None:
         raise InputError("This server offers only the encoders that its operator has set up.")
 
 
+def is_on_the_hub(name: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(name))
+
+
 def folder_of(name: str) -> Path:
-    if _HUB_NAME.fullmatch(name):
+    if is_on_the_hub(name):
         return environment().cache_folder("encoders") / name.replace("/", "--")
     return Path(name)
-
-
-def obtain(name: str, emit: Emit) -> Path:
-    """The encoder's folder, downloaded first if need be."""
-    check_offered(name)
-    folder = folder_of(name)
-    if not folder.is_dir() and _HUB_NAME.fullmatch(name):
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
-                _download(name, folder, emit)
-    return folder
-
-
-def _download(name: str, folder: Path, emit: Emit) -> None:
-    failure = f"The encoder {name} could not be downloaded"
-    if environment().hub_offline:
-        raise DownloadError(f"{failure}, because HF_HUB_OFFLINE is set.")
-    partial = Path(f"{folder}.part")
-    try:
-        complete = all(
-            _save(name, file, partial, emit) for file in ("config.json", "tokenizer.json")
-        )
-        if not (complete and any(_save(name, file, partial, emit) for file in WEIGHTS)):
-            raise DownloadError(f"{failure}: the model hub does not offer its files.")
-        partial.rename(folder)
-    except requests.RequestException as error:
-        raise DownloadError(f"{failure}: the model hub cannot be reached.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-
-
-def _save(name: str, file: str, folder: Path, emit: Emit) -> bool:
-    settings = environment()
-    url = f"{settings.hub_url.rstrip('/')}/{name}/resolve/main/{file}"
-    timeout = (_CONNECT_SECONDS, settings.hub_timeout)
-    with requests.get(url, stream=True, timeout=timeout) as response:
-        if response.status_code in (401, 403, 404):
-            return False
-        response.raise_for_status()
-        total = int(response.headers.get("Content-Length", 0))
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / file).open("wb") as saved:
-            for chunk in response.iter_content(_CHUNK_BYTES):
-                saved.write(chunk)
-                if file in WEIGHTS:
-                    done = saved.tell()
-                    emit(
-                        Working(
-                            message="Downloading the encoder", done=done, total=max(done, total)
-                        )
-                    )
-    return True

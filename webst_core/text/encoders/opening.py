@@ -1,0 +1,56 @@
+"""From an encoder's name to one that is ready, downloaded first if need be."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from webst_core.environment import environment
+from webst_core.errors import DownloadError, InputError
+from webst_core.events import Emit, ignore
+from webst_core.text.encoders.catalogue import check_offered, folder_of, is_on_the_hub, resolve
+from webst_core.text.encoders.encoder import Encoder, Pooling
+from webst_core.text.encoders.transformer import TransformerEncoder, own_pooling
+
+
+def choose_encoder(choice: str, all_english: bool, emit: Emit = ignore) -> Encoder | None:
+    """The one to train with, for a value of the encoder option."""
+    name = resolve(choice, all_english)
+    if name is None:
+        return None
+    encoder = open_encoder(name, emit)
+    if encoder.english_only and not all_english:
+        raise InputError(
+            f"{name} reads only English, and these texts are in another language, wholly or "
+            "in part. Choose the multilingual encoder, or none."
+        )
+    return encoder
+
+
+def open_encoder(name: str, emit: Emit = ignore, pooling: Pooling | None = None) -> Encoder:
+    """`pooling` is for a saved model, which goes on as it was trained."""
+    folder = obtain(name, emit)
+    return _opened(name, folder, pooling or own_pooling(name, folder))
+
+
+@lru_cache(maxsize=2)
+def _opened(name: str, folder: Path, pooling: Pooling) -> Encoder:
+    return TransformerEncoder(name, folder, pooling)
+
+
+def obtain(name: str, emit: Emit) -> Path:
+    """The encoder's folder."""
+    check_offered(name)
+    folder = folder_of(name)
+    if folder.is_dir() or not is_on_the_hub(name):
+        return folder
+    if environment().hub_offline:
+        raise DownloadError(
+            f"The encoder {name} could not be downloaded, because HF_HUB_OFFLINE is set."
+        )
+    from webst_core.text.encoders.hub import download  # slow to import
+
+    with FileLock(f"{folder}.lock"):
+        if not folder.is_dir():
+            download(name, folder, emit)
+    return folder

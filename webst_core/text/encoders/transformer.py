@@ -1,0 +1,170 @@
+"""An encoder in a folder, laid out as on Hugging Face, and run on onnxruntime."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webst_core.errors import InputError
+from webst_core.records import fingerprint
+from webst_core.text.encoders.encoder import Embeddings, Encoder, Pooling
+
+SAFETENSORS, ONNX_FILES = "model.safetensors", ("model.onnx", "onnx/model.onnx")
+MODULES_FILE, POOLING_FILE = "modules.json", "1_Pooling/config.json"
+
+_MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
+_CACHE_VERSION = 1  # raise it when the same files would give other vectors
+_ENGLISH_VOCABULARIES = {28996, 30522, 30527, 50265}  # BERT's two, MPNet's and RoBERTa's
+_KNOWN_MODULES = {"Transformer", "Pooling", "Normalize"}
+_POOLING_MODES: dict[str, Pooling] = {
+    "mean": "mean",
+    "mean_tokens": "mean",
+    "mean_sqrt_len_tokens": "mean",  # the same direction, and only that is kept
+    "cls": "cls",
+    "cls_token": "cls",
+    "max": "max",
+    "max_tokens": "max",
+    "lasttoken": "last",
+}
+
+Network = Callable[[NDArray[np.int64]], Embeddings]  # from a text's tokens to a vector for each
+
+
+def is_plain_bert(config: Mapping[str, Any]) -> bool:
+    """Only these can be run from their safetensors."""
+    return (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
+
+
+class TransformerEncoder(Encoder):
+    def __init__(self, name: str, folder: Path, pooling: Pooling) -> None:
+        self.name, self._folder, self.pooling = name, folder, pooling
+        try:
+            self._config = json.loads((folder / "config.json").read_bytes())
+            self.size = int(self._config["hidden_size"])
+            self.english_only = self._config["vocab_size"] in _ENGLISH_VOCABULARIES
+            present = [file for file in (*ONNX_FILES, SAFETENSORS) if (folder / file).is_file()]
+            self._weights = folder / present[0]
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise self._unusable() from error
+        stat = self._weights.stat()
+        self.identity = fingerprint(
+            _CACHE_VERSION, name, stat.st_size, stat.st_mtime_ns, self.pooling
+        )
+
+    def _unusable(self) -> InputError:
+        return InputError(
+            f"{self.name} holds no usable encoder. It needs config.json, tokenizer.json, and "
+            "either a BERT's model.safetensors or a model.onnx."
+        )
+
+    def encode(self, texts: Sequence[str]) -> Embeddings:
+        """Each text runs alone: nothing is padded, and no neighbour changes its vector."""
+        tokenizer, network = self._loaded
+
+        def encode_one(text: str) -> Embeddings:
+            ids = tokenizer.encode(" ".join(text[:_MAX_CHARACTERS].split())).ids
+            vector = _pooled(network(np.array([ids], dtype=np.int64))[0], self.pooling)
+            return np.asarray(vector / np.linalg.norm(vector))
+
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads:
+            return np.array(list(threads.map(encode_one, texts)), np.float32).reshape(-1, self.size)
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Network]:
+        from tokenizers import Tokenizer, Truncation
+
+        try:
+            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
+            network = self._load_onnx() if self._weights.suffix == ".onnx" else self._load_bert()
+            if network(np.zeros((1, 2), np.int64)).shape != (1, 2, self.size):
+                raise ValueError("it gives no vector for each token")
+            return tokenizer.compile(), network
+        except Exception as error:  # the three loaders share no narrower class
+            raise self._unusable() from error
+
+    def _load_onnx(self) -> Network:
+        session = _session(str(self._weights))
+        wanted = [each.name for each in session.get_inputs()]
+
+        def network(ids: NDArray[np.int64]) -> Embeddings:
+            given = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            return np.asarray(session.run(None, {name: given[name] for name in wanted})[0])
+
+        return network
+
+    def _load_bert(self) -> Network:
+        from safetensors.numpy import load_file
+
+        from webst_core.text.encoders import bert
+
+        if not is_plain_bert(self._config):
+            raise ValueError("not a BERT")
+        weights = {k: np.asarray(v, np.float32) for k, v in load_file(self._weights).items()}
+        session = _session(bert.build_graph(weights, self._config))
+        tables = {k: v for k, v in weights.items() if k.startswith("embeddings.")}
+        return lambda ids: session.run(None, {bert.INPUT: bert.embed_tokens(tables, ids)})[0]
+
+
+def own_pooling(name: str, folder: Path) -> Pooling:
+    """As sentence-transformers reads it. Layers that Webst cannot run are refused, not skipped."""
+    try:
+        layers, mode = _layers_in(folder), _pooling_mode_in(folder)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"The {MODULES_FILE} or {POOLING_FILE} of {name} is damaged.") from error
+    if unknown := sorted(layers - _KNOWN_MODULES):
+        raise InputError(f"{name} has a {unknown[0]} layer, which Webst cannot run.")
+    if mode not in _POOLING_MODES:
+        raise InputError(f"{name} pools its tokens by {mode}, which Webst cannot do.")
+    return _POOLING_MODES[mode]
+
+
+def _layers_in(folder: Path) -> set[str]:
+    if not (folder / MODULES_FILE).is_file():
+        return set()
+    modules = json.loads((folder / MODULES_FILE).read_bytes())
+    return {module["type"].rpartition(".")[2] for module in modules}
+
+
+def _pooling_mode_in(folder: Path) -> str:
+    if not (folder / POOLING_FILE).is_file():
+        return "mean"
+    config = json.loads((folder / POOLING_FILE).read_bytes())
+    # Older files have a switch for each mode.
+    switched_on = [
+        key.removeprefix("pooling_mode_")
+        for key, is_on in config.items()
+        if key.startswith("pooling_mode_") and is_on
+    ]
+    return str(config.get("pooling_mode") or " and ".join(switched_on))
+
+
+def _pooled(tokens: Embeddings, pooling: Pooling) -> Embeddings:
+    match pooling:
+        case "mean":
+            return np.asarray(tokens.mean(axis=0))
+        case "max":
+            return np.asarray(tokens.max(axis=0))
+        case "cls":
+            return np.asarray(tokens[0])
+        case "last":
+            return np.asarray(tokens[-1])
+
+
+def _session(model: str | bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or importing it starts reporting to its maker
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the texts run in parallel instead
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
