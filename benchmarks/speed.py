@@ -27,7 +27,9 @@ from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import make_split
 from webst_core.environment import environment
 from webst_core.events import ignore
-from webst_core.learning.model import word_features
+from webst_core.model.decision import decide
+from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.word_scorer import WordScorer
 from webst_core.pipeline import Bench, plan_queries
 from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
@@ -129,11 +131,11 @@ def encoder(data: Path, folder: Path) -> Iterator[Row]:
         map(list, zip(*task.test[:2000], strict=True)),
     )
     ours, predictions = work_cost(work.predict, folder / "model", texts)
-    embeddings, peer = with_torch({"encoder": model.description.encoder, "scored": texts})
-    scores = word_features(Batch(texts), model.description) @ model.weights + model.bias
-    theirs = model.classes_[
-        (scores + np.array(embeddings) @ model.embedding_weights).argmax(axis=1)
-    ]
+    embeddings, peer = with_torch({"encoder": model.encoder, "scored": texts})
+    words, embedding = model.scorer(WordScorer), model.scorer(EmbeddingScorer)
+    assert words and embedding
+    scores = words.scores(Batch(texts)) + np.array(embeddings) @ embedding.weights
+    theirs = model.classes_[decide(scores)]
     remark = f"; accuracy {np.mean(predictions == truth):.1%} and {np.mean(theirs == truth):.1%}"
     yield _faster(
         f"Predicting {len(texts):,} texts, against sentence-transformers", ours, peer, remark

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.example import Example
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.file import model_bytes
 from webst_core.sources.gate import ApprovalError
 from webst_core.sources.pool import Pool, Snippet
 

@@ -185,12 +185,14 @@ def test_a_model_has_a_card_and_holds_the_examples_only_on_request(tmp_path):
     assert "also holds the examples" in webst("card", tmp_path / "m").stdout
 
 
-def test_a_model_predicts_the_same_in_a_new_process_without_streamlit(tmp_path, encoders):
+def test_a_model_predicts_the_same_in_a_new_process_without_streamlit_or_a_reader(
+    tmp_path, encoders
+):
     (classifier := fitted()).save(tmp_path / "m")
     code = (
         "import sys; from webst_core import load_model; "
         "print(load_model(sys.argv[1]).predict_proba(['Rain']).tolist()); "
-        "assert not {'streamlit', 'sklearn'} & sys.modules.keys()"
+        "assert not {'streamlit', 'sklearn', 'webst_core.tables'} & sys.modules.keys()"
     )
     printed = subprocess.check_output([sys.executable, "-c", code, tmp_path / "m"])
     assert json.loads(printed) == classifier.predict_proba(["Rain"]).tolist()

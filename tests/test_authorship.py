@@ -11,7 +11,7 @@ from tests.helpers import corpus_of, pool_of
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.splits import make_split
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.file import model_bytes
 from webst_core.pipeline import plan_queries, train_arms
 from webst_core.settings import Settings
 
@@ -93,20 +93,20 @@ def test_each_set_of_features(features, vocabulary):
     run = train(
         PAPER.changed(features=features), [("The old sea", "Ada"), ("But the old sea", "Bo")]
     )
-    assert set(run.models["baseline"].description.vocabulary) == vocabulary
+    assert set(run.models["baseline"].vocabulary) == vocabulary
 
 
 def test_information_gain_drops_what_every_author_writes():
     examples = [("the sea the sea", "Ada"), ("the sky the sky", "Bo")]
     run = train(PAPER.changed(features="words", information_gain=True), examples)
-    assert run.models["baseline"].description.vocabulary == ("sea", "sky")
+    assert run.models["baseline"].vocabulary == ("sea", "sky")
 
 
 def test_naive_bayes_agrees_with_scikit_learn():
     texts, labels = zip(*documents(9, 4, 0), strict=True)
     options = {"kind": "authorship", "recipe": "paper", "source": "none"}
     ours = WebSelfTrainingClassifier(**options).fit(texts, labels)
-    counter = CountVectorizer(ngram_range=(1, 2), vocabulary=ours.model_.description.vocabulary)
+    counter = CountVectorizer(ngram_range=(1, 2), vocabulary=ours.model_.vocabulary)
     theirs = MultinomialNB().fit(counter.transform(texts), labels)
     new = written("nobody", 5, 1)
     assert np.allclose(ours.predict_proba(new), theirs.predict_proba(counter.transform(new)))

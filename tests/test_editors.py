@@ -133,9 +133,9 @@ def test_corrections_of_different_texts_merge_and_only_a_clash_is_refused():
     with pytest.raises(ConflictError) as conflict:
         second.labels.answer(zip(OWN, ["flood", "", "earthquake", "flood"], strict=True), guesses)
     assert [each[1:] for each in conflict.value.versions] == [("earthquake", "wildfire")]
-    assert list(opened(first).answers().values()) == ["wildfire", "", "wildfire", "flood"]
+    assert list(opened(first).labels.answers().values()) == ["wildfire", "", "wildfire", "flood"]
     conflict.value.insist()
-    assert list(opened(first).answers().values()) == ["wildfire", "", "earthquake", "flood"]
+    assert list(opened(first).labels.answers().values()) == ["wildfire", "", "earthquake", "flood"]
 
 
 def test_a_choice_of_columns_merges_with_new_rows_and_a_struck_word_is_not_added():

@@ -9,7 +9,7 @@ from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX, webst, webst_json
 from tests.hub import FakeHub
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
 from webst_core.corpus.example import Example
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.file import model_bytes
 from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, REVISIONS, folder_of
 from webst_core.text.encoders.opening import open_encoder
@@ -49,9 +49,9 @@ def test_embeddings_are_cached(encoders):
 
 
 def test_another_language_never_meets_an_english_encoder(encoders):
-    assert fit().description.encoder == ENGLISH
-    assert fit(SPANISH).description.encoder == MULTILINGUAL
-    assert fit([*TEXTS[:1], SPANISH[0]], language="en").description.encoder == MULTILINGUAL
+    assert fit().encoder == ENGLISH
+    assert fit(SPANISH).encoder == MULTILINGUAL
+    assert fit([*TEXTS[:1], SPANISH[0]], language="en").encoder == MULTILINGUAL
     for name in ("english", READY_ONNX, folder_of(ENGLISH)):
         with pytest.raises(InputError, match="reads only English"):
             fit(SPANISH, encoder=name)
@@ -138,6 +138,16 @@ def test_an_encoder_is_pooled_its_own_way(downloaded, tmp_path, config, pool):
 
     expected = pool(InferenceSession(folder / "onnx/model.onnx").run(None, given)[0][0])
     assert encoded == pytest.approx(expected / np.linalg.norm(expected), abs=1e-5)
+
+
+def test_a_saved_model_keeps_the_pooling_that_it_was_trained_with(downloaded, tmp_path):
+    folder = shutil.copytree(downloaded[2], tmp_path / "encoder", copy_function=os.symlink)
+    (tmp_path / "model").write_bytes(model_bytes(model := fit(encoder=folder)))
+    expected = model.predict_proba(TEXTS)
+    (folder / POOLING_FILE).parent.mkdir()
+    (folder / POOLING_FILE).write_text('{"pooling_mode": "cls"}')
+    assert np.array_equal(load_model(tmp_path / "model").predict_proba(TEXTS), expected)
+    assert not np.array_equal(fit(encoder=folder).predict_proba(TEXTS), expected)
 
 
 def test_a_model_follows_its_encoder_and_accepts_no_other(encoders, tmp_path):

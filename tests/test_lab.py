@@ -246,7 +246,7 @@ def test_each_part_of_auto_can_be_switched_off():
         return train_arms(make_split(corpus, settings), misleading, settings)
 
     def knows(run, stem):
-        return stem in run.models["baseline"].description.vocabulary
+        return stem in run.models["baseline"].vocabulary
 
     whole = train()
     assert knows(whole, "walrus") and not knows(train(names=False), "walrus")

@@ -11,7 +11,7 @@ from sklearn.model_selection import cross_val_score
 
 from tests.helpers import EXAMPLE
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.file import model_bytes
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 
@@ -62,7 +62,7 @@ def test_a_newer_model_asks_for_an_upgrade(saved):
 def test_wrong_and_pickled_arrays_are_refused(saved, array):
     buffer = io.BytesIO()
     np.save(buffer, array)
-    rewrite(saved, "bias.npy", lambda _: buffer.getvalue())
+    rewrite(saved, "scorers/0/bias.npy", lambda _: buffer.getvalue())
     with pytest.raises(InputError, match="damaged"):
         load_model(saved)
 

@@ -116,7 +116,7 @@ def test_no_held_out_text_reaches_a_query_or_the_training_set(settings):
     run = train_arms(split, pool_of(split.test), settings)
     assert len(held) == 8
     assert not held & {word.word for each in plan.classes.values() for word in each.words}
-    assert not held & {w for model in run.models.values() for w in model.description.vocabulary}
+    assert not held & {w for model in run.models.values() for w in model.vocabulary}
 
 
 def test_the_seed_decides_the_split():

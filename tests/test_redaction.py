@@ -7,8 +7,8 @@ import pytest
 
 from tests.helpers import corpus_of, pool_of, settled
 from webst_core.corpus.splits import make_split
-from webst_core.learning.model_file import model_bytes
 from webst_core.learning.redaction import Redactor
+from webst_core.model.file import model_bytes
 from webst_core.pipeline import train_arms
 from webst_core.projects import using
 from webst_core.projects.listing import Projects
@@ -54,7 +54,7 @@ def vocabulary(texts, language="en"):
     settings = Settings(encoder="none")
     corpus = corpus_of([*((text, "1") for text in texts), (DELIVERY, "2")], language)
     run = train_arms(make_split(corpus, settings), pool_of([]), settings)
-    return set(run.models["filter"].description.vocabulary), run.outcome.warnings
+    return set(run.models["filter"].vocabulary), run.outcome.warnings
 
 
 def test_jargon_that_several_texts_share_is_learned():

@@ -162,7 +162,7 @@ def test_exactly_what_was_shown_is_sent_and_is_not_asked_about_again(project, wi
 def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, wikipedia):
     project.approvals.grant(question(project.runs.start_fetch).outgoing)
     export_project(project.access, file := io.BytesIO())
-    assert len(question(import_project(Projects(), file, "a.zip").start_fetch).new) == 8
+    assert len(question(import_project(Projects(), file, "a.zip").runs.start_fetch).new) == 8
     project.queries.add_words("flood", "levee")
     assert [each.query for each in question(project.runs.start_fetch).new] == ["flood levee"]
     project.queries.edit("flood", ClassEdits())

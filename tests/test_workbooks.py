@@ -11,7 +11,7 @@ import xlsxwriter
 
 from webst_core.errors import InputError
 from webst_core.learning.classifying import with_predictions
-from webst_core.learning.decision import Prediction
+from webst_core.model.decision import Prediction
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.listing import Projects
 from webst_core.tables.reading import parse_table

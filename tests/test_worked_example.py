@@ -89,7 +89,7 @@ def run(**options):
 
 def test_the_baseline_knows_the_repeated_words():
     model = run().models["baseline"]
-    assert model.description.vocabulary == ("rain", "smoke")
+    assert model.vocabulary == ("rain", "smoke")
     # With add-one smoothing P(rain | flood) = 3/4 and P(rain | fire) = 1/4.
     assert model.predict_proba(["rain"])[0] == pytest.approx([1 / 4, 3 / 4])
 
@@ -110,7 +110,7 @@ def test_the_filter_takes_the_most_confident_snippet_that_agrees_with_its_query(
 def test_without_the_filter_the_misleading_snippet_is_learned():
     result = run(iterations=1)
     assert result.fates["no_filter"]["rain rain rain ember ember"][:3] == (TAKEN, 1, "flood")
-    assert result.models["filter"].description.vocabulary == ("ash", "levee", "rain", "smoke")
+    assert result.models["filter"].vocabulary == ("ash", "levee", "rain", "smoke")
     # Flood has 6 known words and fire 5: P(levee) is 3/10 against 1/9.
     assert result.models["filter"].predict_proba(["levee"])[0, 1] == pytest.approx(27 / 37)
     assert {arm: each.predictions for arm, each in result.outcome.arms.items()} == {

@@ -8,7 +8,7 @@ from webst_core.errors import AccessError, ConflictError, InputError
 from webst_core.evaluation.verdict import judge_outcome
 from webst_core.jobs.queue import KILLED
 from webst_core.lab.conclusion import conclude
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.file import model_bytes
 from webst_core.pipeline import train_arms
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import delete_run, past_runs, without_answers

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from webst_core.errors import InputError, SourceError, WebstError
     from webst_core.estimator import WebSelfTrainingClassifier
-    from webst_core.learning.model_file import load_model
+    from webst_core.model.file import load_model
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "SourceError", "WebSelfTrainingClassifier", "WebstError", "load_model"]

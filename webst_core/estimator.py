@@ -15,12 +15,14 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import make_split
 from webst_core.errors import InputError
-from webst_core.learning.model import Floats, as_batch
-from webst_core.learning.model_file import model_bytes
+from webst_core.model.decision import decide
+from webst_core.model.file import model_bytes
+from webst_core.model.model import as_batch
 from webst_core.pipeline import run_all
 from webst_core.records import write_atomically
 from webst_core.settings import Settings
 from webst_core.sources.registry import combine, open_sources
+from webst_core.text.arrays import Floats
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
 
@@ -119,7 +121,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         return self.model_.predict_proba(X)[:, order]
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
-        best = self.predict_proba(X).argmax(axis=1)
+        best = decide(self.predict_proba(X))
         return np.asarray(self.classes_[best])
 
     def save(self, path: str | PathLike[str]) -> None:

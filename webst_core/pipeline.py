@@ -7,20 +7,21 @@ from pathlib import PurePath
 
 import numpy as np
 
-from webst_core.arms import ARM_NAMES, ARMS, CONTROL, Arm
+from webst_core.arms import ARMS, CONTROL, Arm
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.outcome import ArmOutcome, Outcome, Stage
 from webst_core.evaluation.verdict import judge_outcome
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
-from webst_core.learning.card import Card
 from webst_core.learning.history import Fate, History
-from webst_core.learning.loop import Integers, Materials, SelfTraining, Step
-from webst_core.learning.model import Model
+from webst_core.learning.loop import Materials, SelfTraining, Step
 from webst_core.learning.recipes import recipe_for, snippets_wanted
 from webst_core.learning.redaction import Redactor
 from webst_core.learning.selection import DISTRUSTED, TOO_LITTLE_ARRIVED
+from webst_core.model.card import Card
+from webst_core.model.decision import decide
+from webst_core.model.model import Model
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import (
     Budget,
@@ -35,6 +36,7 @@ from webst_core.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import COPIES_TEST_TEXT, Pool
 from webst_core.sources.source import Sources
+from webst_core.text.arrays import Integers
 from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.text.tokens import terms_of
@@ -160,7 +162,7 @@ class Bench:
             requests=self.pool.requests,
             source=self.pool.source,
             shortfall=self.pool.shortfall,
-            encoder=arms.models["filter"].description.encoder,
+            encoder=arms.models["filter"].encoder,
             trust=arms.trainer.trust,
             leaks=self.split.leaks.changed(snippets=leaked),
             warnings=(*arms.trainer.warnings, *self.redactor.warnings),
@@ -175,8 +177,8 @@ class Bench:
     def _card(self, arm: Arm, settings: Settings, outcome: Outcome) -> Card:
         examples = self.split.examples
         return Card(
-            arm=ARM_NAMES[arm],
-            settings=settings.changed(encoder=PurePath(outcome.encoder or NO_ENCODER).name),
+            arm=arm,
+            settings=dict(settings.changed(encoder=PurePath(outcome.encoder or NO_ENCODER).name)),
             examples=examples.class_sizes,
             own_texts=len(examples.unlabelled),
             snippets=outcome.arms[arm].snippets,
@@ -248,7 +250,7 @@ class _Arms:
     def _test(self, step: Step) -> tuple[Model, Integers]:
         """The model as it would be saved, so that its accuracy is the one reported."""
         model = self._bench.redactor.redact(step.model, bool(step.taken))
-        return model, model.scores(self._bench.test).argmax(axis=1)
+        return model, decide(model.scores(self._bench.test))
 
     def _report(self, arm: Arm, step: Step, added: tuple[TakenSnippet, ...]) -> IterationFinished:
         bench = self._bench
@@ -272,7 +274,7 @@ class _Arms:
             iteration=step.iteration,
             planned=self.trainer.iterations,
             accuracy=accuracy,
-            vocabulary=len(model.description.vocabulary),
+            vocabulary=len(model.vocabulary),
             snippets=len(step.taken),
             refused=step.refused,
             taken=added,

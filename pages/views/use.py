@@ -14,7 +14,7 @@ from pages.session import fragment
 from pages.widgets import download, heading, section, showing_problems, small_print
 from webst_core.advice.coverage import THRESHOLDS
 from webst_core.arms import ARMS, Arm
-from webst_core.learning.model_file import card_text
+from webst_core.model.file import card_text
 from webst_core.projects import using
 from webst_core.tables.writing import serialise_table
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.learning.decision import Prediction
+from webst_core.model.decision import Prediction
 
 THRESHOLDS = tuple(step / 20 for step in range(20))
 

@@ -8,7 +8,10 @@ import regex
 
 from webst_core.advice.likeness import likeness
 from webst_core.events import ignore
-from webst_core.learning.model import Model, word_features
+from webst_core.model.decision import decide
+from webst_core.model.model import Model
+from webst_core.model.word_scorer import WordScorer
+from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.polarity import EMOJI
 from webst_core.text.stems import zipf
@@ -24,14 +27,10 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
     language, text = model.description.language, model.read(Batch([text])).texts[0]
     text = text[:_READ_CHARACTERS]
     words = list(dict.fromkeys([*words_of(text, language), *EMOJI.findall(text)]))
-    (scores,) = model.scores(Batch([text]))
-    towards = np.eye(len(scores))[scores.argmax()] - 1 / len(scores)
-    # Each try runs the encoder, so only the likeliest words are tried.
-    pulls = word_features(Batch(words), model.description) @ (model.weights @ towards)
-    ranked = sorted(
-        zip(words, pulls, strict=True), key=lambda w: (-max(w[1], 0), zipf(w[0], language))
-    )
-    tried = [word for word, _ in ranked[:_TRIED_WORDS]]
+    scores = model.scores(Batch([text]))
+    (predicted,), classes = decide(scores), scores.shape[1]
+    towards = np.eye(classes)[predicted] - 1 / classes  # times the scores, this is the lead
+    tried = _likeliest_words(model, words, towards)
     folded = fold(text, language)
     without = [_word_pattern(word).sub("", folded) for word in tried]
     whole, *rest = model.scores(Batch([folded, *without])) @ towards
@@ -39,6 +38,15 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
         ((whole - each, word) for each, word in zip(rest, tried, strict=True)), reverse=True
     )
     return {word: float(fall / falls[0][0]) for fall, word in falls[:_SHOWN_WORDS] if fall > 1e-9}
+
+
+def _likeliest_words(model: Model, words: list[str], towards: Floats) -> list[str]:
+    """Each try runs the encoder, so only those that pull hardest or are rarest get one."""
+    pulls = np.zeros(len(words))
+    if scorer := model.scorer(WordScorer):
+        pulls = scorer.features(Batch(words)) @ (scorer.weights @ towards)
+    pull_of, language = dict(zip(words, pulls.clip(0), strict=True)), model.description.language
+    return sorted(words, key=lambda word: (-pull_of[word], zipf(word, language)))[:_TRIED_WORDS]
 
 
 def _word_pattern(word: str) -> regex.Pattern[str]:

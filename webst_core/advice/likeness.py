@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from webst_core.learning.model import Model
+from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.model import Model
 from webst_core.text.batch import Batch
 
 
 def likeness(model: Model, texts: Batch, others: Batch) -> NDArray[np.float32]:
     """Cosines: a row for each of `texts`. Embeddings are measured from the mean of `others`."""
     texts, others = model.read(texts), model.read(others)
-    if encoder := model.encoder():
+    if embedding := model.scorer(EmbeddingScorer):
+        encoder = embedding.open()
         centre = others.embeddings(encoder).mean(axis=0) if len(others) > 2 else 0
         left, right = (batch.embeddings(encoder) - centre for batch in (texts, others))
         lengths = np.outer(*(np.linalg.norm(side, axis=1) for side in (left, right)))

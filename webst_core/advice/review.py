@@ -10,8 +10,9 @@ from webst_core.corpus import draws
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.learning.loop import Materials
-from webst_core.learning.model import Floats, Model
 from webst_core.learning.recipes import recipe_for
+from webst_core.model.model import Model
+from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 

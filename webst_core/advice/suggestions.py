@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from webst_core.advice.likeness import likeness
-from webst_core.learning.model import Model
+from webst_core.model.decision import decide
+from webst_core.model.model import Model
 from webst_core.text.batch import Batch
 
 SCREENFUL = 10
@@ -35,5 +36,5 @@ def suggest(model: Model, own: Batch, examples: Batch, count: int = SCREENFUL) -
         chosen.append(int(np.where(open_to_ask, gains, -1).argmax()))
         open_to_ask[chosen[-1]] = False
         covered = np.maximum(covered, alike[chosen[-1]])
-    labels = model.classes_[chances.argmax(axis=1)]
+    labels = model.classes_[decide(chances)]
     return [Suggestion(own.texts[at], labels[at], float(first[at])) for at in chosen]

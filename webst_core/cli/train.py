@@ -64,7 +64,7 @@ def train(
     from webst_core.evaluation.contributions import contributions
     from webst_core.evaluation.enriched import enriched_corpus
     from webst_core.evaluation.verdict import judge_outcome
-    from webst_core.learning.model_file import model_bytes
+    from webst_core.model.file import model_bytes
     from webst_core.pipeline import run_all
     from webst_core.tables.writing import check_format, serialise_table
 

@@ -35,7 +35,7 @@ def predict(
 ) -> None:
     """Classify a file, adding `predicted` and `confidence` to every row."""
     from webst_core.learning.classifying import classify_stream
-    from webst_core.learning.model_file import load_model
+    from webst_core.model.file import load_model
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import stream_table
     from webst_core.tables.writing import check_format, write_table
@@ -57,13 +57,11 @@ def predict(
 
 def card(model: SavedModel, as_json: options.Json = False) -> None:
     """Show a model's card: how it was made, and how well it did."""
-    from webst_core.learning.model_file import load_model, stored_card
+    from webst_core.model.file import load_model, stored_card
 
     loaded = load_model(model)
     if as_json:
-        facts = loaded.description.model_dump(
-            include={"classes", "language", "encoder", "threshold"}
-        )
-        print_json(facts | dict(loaded.card or {}))
+        facts = loaded.description.model_dump(include={"classes", "language", "threshold"})
+        print_json(facts | {"encoder": loaded.encoder} | dict(loaded.card or {}))
     else:
         print_lines(*stored_card(model).splitlines())

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
-from webst_core.learning.model import Floats
+from webst_core.text.arrays import Floats
 
 LEVEL = 0.05
 _SMALLEST_P = 1e-12

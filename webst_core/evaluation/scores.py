@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from webst_core.learning.model import Floats
+from webst_core.text.arrays import Floats
 
 Measure = Literal["accuracy", "precision", "recall", "f1"]
 MEASURES: dict[Measure, str] = {

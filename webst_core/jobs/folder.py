@@ -15,10 +15,10 @@ from webst_core.evaluation.outcome import Outcome
 from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.results import Results
-from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
-from webst_core.learning.model import Model
-from webst_core.learning.model_file import load_model, model_bytes
+from webst_core.model.decision import Prediction
+from webst_core.model.file import load_model, model_bytes
+from webst_core.model.model import Model
 from webst_core.pipeline import Run
 from webst_core.queries.plan import Plan
 from webst_core.records import Id, Record, minding_the_disk, write_atomically

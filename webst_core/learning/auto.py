@@ -1,7 +1,6 @@
 """The default recipe's trainer: prototypes, a guard, and snippets chosen afresh each iteration."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from importlib.resources import files
 from typing import NamedTuple
@@ -13,17 +12,13 @@ from webst_core.errors import DownloadError, InputError
 from webst_core.events import ignore
 from webst_core.learning.correction import MOST_ROWS, corrected
 from webst_core.learning.guard import judge_snippets
-from webst_core.learning.loop import (
-    NO_PREDICTION,
-    Integers,
-    Judgement,
-    Materials,
-    Stop,
-    Taken,
-)
-from webst_core.learning.model import Description, Floats, Model
+from webst_core.learning.loop import NO_PREDICTION, Judgement, Materials, Stop, Taken
 from webst_core.learning.prototypes import Linear, Prototypes, Views
 from webst_core.learning.selection import judge_by_probability, select_afresh
+from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.model import Description, Model
+from webst_core.model.word_scorer import WordScorer
+from webst_core.text.arrays import Floats, Integers
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders import catalogue
 from webst_core.text.encoders.encoder import Encoder
@@ -175,20 +170,28 @@ class AutoTrainer:
             learner="prototypes",
             language=self._corpus.language,
             classes=tuple(self._corpus.classes),
-            vocabulary=tuple(self._vocabulary[at] for at in used),
-            features="stems_and_runs" if self._letter_runs else "weighted_stems",
-            cut=_CUT,
             reader=self._reader,
-            encoder=self._encoder.name if self._encoder else None,
         )
-        model = Model(description, sharpness * linear.words.T[used], sharpness * linear.bias)
+        words = WordScorer(
+            language=self._corpus.language,
+            vocabulary=tuple(self._vocabulary[at] for at in used),
+            cut=_CUT,
+            weighting="stems_and_runs" if self._letter_runs else "weighted_stems",
+            weights=sharpness * linear.words.T[used],
+            bias=sharpness * linear.bias,
+        )
         if self._encoder is None:
-            return model
+            return Model(description, [words])
         direction, least = self._topic
-        return replace(
-            model,
-            description=description.changed(off_topic_below=least),
+        embedding = EmbeddingScorer(
+            language=self._corpus.language,
+            cut=_CUT,
+            encoder=self._encoder.name,
+            pooling=self._encoder.pooling,
+            signature=self._encoder.signature.astype(np.float64),
+            weights=sharpness * linear.embedding.T,
+            passage_bias=words.bias,
             topic_direction=direction,
-            embedding_weights=sharpness * linear.embedding.T,
-            encoder_signature=self._encoder.signature.astype(np.float64),
+            off_topic_below=least,
         )
+        return Model(description, [words, embedding])

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from webst_core.events import Emit, Working, ignore
-from webst_core.learning.decision import ANSWER_COLUMNS, Prediction
-from webst_core.learning.model import Model
+from webst_core.model.decision import ANSWER_COLUMNS, Prediction
+from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.model import Model
 from webst_core.tables.columns import Columns
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
-from webst_core.text.encoders.opening import open_encoder
 
 _CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
 _GUESSED_FROM_ROWS = 200
@@ -21,10 +21,10 @@ _CHUNK_CHARACTERS = 5_000_000
 def classify(
     model: Model, texts: Iterable[str], emit: Emit = ignore, total: int = 0
 ) -> Iterator[Prediction]:
-    if model.description.encoder:
-        open_encoder(model.description.encoder, emit)  # so that a download shows its progress
+    if embedding := model.scorer(EmbeddingScorer):
+        embedding.open(emit)  # so that a download shows its progress
     done = 0
-    for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.description.encoder else _CHUNK):
+    for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.encoder else _CHUNK):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
         yield from model.predictions(Batch(chunk))
         done += len(chunk)
@@ -72,14 +72,17 @@ def classify_stream(
     """With the columns that it reads. Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
     columns = text_columns_for(model, top, text_columns) if top.rows else ()
-    waiting = deque[list[Any]]()
+    waiting = deque[list[Any]]()  # rows whose texts have been read, but not yet classified
 
     def texts() -> Iterator[str]:
         for table in stream.chunks(_CHUNK_WITH_ENCODER):
             waiting.extend(table.rows)
             yield from table.texts(columns)
 
-    rows = iter(lambda: waiting.popleft() if waiting else None, None)
+    def rows() -> Iterator[list[Any]]:
+        while waiting:
+            yield waiting.popleft()
+
     predictions = classify(model, texts(), emit, stream.length)
     classes, threshold = model.description.classes, model.description.threshold
-    return with_predictions(stream._replace(rows=rows), predictions, classes, threshold), columns
+    return with_predictions(stream._replace(rows=rows()), predictions, classes, threshold), columns

@@ -9,8 +9,8 @@ import math
 import numpy as np
 from scipy.special import softmax
 
-from webst_core.learning.model import Floats
 from webst_core.learning.prototypes import Linear, Views
+from webst_core.text.arrays import Floats
 
 STRENGTH = 3  # the inverse of the pull back towards the prototypes
 SOFTENING = 0.375  # of the model's sharpness, so that a narrow win counts as a partial miss

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.learning.loop import ClassTrust, Integers
-from webst_core.learning.model import Floats
+from webst_core.learning.loop import ClassTrust
+from webst_core.text.arrays import Floats, Integers
 
 # The agreements at which snippets count not at all, and in full.
 CLASS_AGREEMENT = (0.1, 1.0)

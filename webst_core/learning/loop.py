@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.events import Emit
-from webst_core.learning.model import Floats, Model
+from webst_core.model.model import Model
 from webst_core.records import Record
 from webst_core.settings import Settings
+from webst_core.text.arrays import Floats, Integers
 from webst_core.text.batch import Batch
 
-Integers = NDArray[np.intp]
 Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
 
 NO_PREDICTION = -1

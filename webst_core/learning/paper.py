@@ -12,14 +12,15 @@ from webst_core.learning.loop import (
     NO_PREDICTION,
     NOTHING_TO_TAKE,
     ClassTrust,
-    Integers,
     Judgement,
     Materials,
     Stop,
     Taken,
 )
-from webst_core.learning.model import Description, Floats, Model
+from webst_core.model.model import Description, Model
+from webst_core.model.word_scorer import WordScorer
 from webst_core.settings import FEATURE_NAMES, FeatureSet
+from webst_core.text.arrays import Floats, Integers
 from webst_core.text.gain import information_gain, membership
 from webst_core.text.matrix import unit_rows
 from webst_core.text.ngrams import Cut
@@ -63,15 +64,23 @@ class PaperTrainer:
             learner=self._learner,
             language=self._language,
             classes=self._classes,
-            vocabulary=tuple(self._terms[kept].tolist()),
-            features="counts" if self._learner == "nb" else "unit_counts",
-            cut=self._cut,
             reader=self._reader,
         )
         if self._learner == "nb":
-            members = membership(labels, len(self._classes))
-            return Model(description, *_fit_naive_bayes(counts[:, kept], members))
-        return Model(description, *self._fit_svm(unit_rows(counts[:, kept]), labels))
+            weights, bias = _fit_naive_bayes(
+                counts[:, kept], membership(labels, len(self._classes))
+            )
+        else:
+            weights, bias = self._fit_svm(unit_rows(counts[:, kept]), labels)
+        scorer = WordScorer(
+            language=self._language,
+            vocabulary=tuple(self._terms[kept].tolist()),
+            cut=self._cut,
+            weighting="counts" if self._learner == "nb" else "unit_counts",
+            weights=weights,
+            bias=bias,
+        )
+        return Model(description, [scorer])
 
     def judge(self, model: Model) -> Judgement:
         scores = model.scores(self._snippets)

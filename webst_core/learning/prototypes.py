@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from webst_core.learning.guard import judge_own_texts
-from webst_core.learning.loop import Integers
-from webst_core.learning.model import Floats
+from webst_core.text.arrays import Floats, Integers
 
 
 class Weight(NamedTuple):

@@ -14,7 +14,7 @@ import regex
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.names import class_phrases
-from webst_core.learning.model import Model, term_matrix
+from webst_core.model.model import Model
 from webst_core.queries.privacy import addresses_in, without_addresses
 from webst_core.text.batch import Batch
 from webst_core.text.language_codes import language_name
@@ -42,18 +42,11 @@ class Redactor:
         ]
 
     def redact(self, model: Model, took_snippets: bool) -> Model:
-        description = model.description
-        allowed = term_matrix(self._blanked_own, description).columns
+        allowed = [self._blanked_own]
         if took_snippets:
-            allowed = allowed | term_matrix(self._blanked_snippets, description).columns
-        kept = [term in allowed for term in description.vocabulary]
-        if all(kept):
-            return model
-        vocabulary = tuple(compress(description.vocabulary, kept))
+            allowed.append(self._blanked_snippets)
         return replace(
-            model,
-            description=description.changed(vocabulary=vocabulary),
-            weights=model.weights[kept],
+            model, scorers=[each.keeping_only_terms_of(allowed) for each in model.scorers]
         )
 
     @property

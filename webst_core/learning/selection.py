@@ -3,15 +3,10 @@
 import numpy as np
 
 from webst_core.learning.guard import Trust
-from webst_core.learning.loop import (
-    NO_PREDICTION,
-    NOTHING_TO_TAKE,
-    Integers,
-    Judgement,
-    Stop,
-    Taken,
-)
-from webst_core.learning.model import Model
+from webst_core.learning.loop import NO_PREDICTION, NOTHING_TO_TAKE, Judgement, Stop, Taken
+from webst_core.model.decision import decide
+from webst_core.model.model import Model
+from webst_core.text.arrays import Integers
 from webst_core.text.batch import Batch
 
 SETTLED_SHARE = 0.02  # of the pool, changing from one iteration to the next
@@ -23,7 +18,7 @@ TOO_LITTLE_ARRIVED = Stop("The fetch was partial, and what had arrived was too l
 
 def judge_by_probability(model: Model, snippets: Batch) -> Judgement:
     chances, known = model.probabilities(snippets), model.has_evidence(snippets)
-    return Judgement(np.where(known, chances.argmax(axis=1), NO_PREDICTION), chances.max(axis=1))
+    return Judgement(np.where(known, decide(chances), NO_PREDICTION), chances.max(axis=1))
 
 
 def select_afresh(

@@ -10,9 +10,11 @@ from scipy.special import bdtrc, log_softmax
 from webst_core.errors import InputError
 from webst_core.learning.auto import DEFAULT_ITERATIONS
 from webst_core.learning.guard import Trust
-from webst_core.learning.loop import Integers, Judgement, Materials, Stop, Taken
-from webst_core.learning.model import Description, Floats, Model
+from webst_core.learning.loop import Judgement, Materials, Stop, Taken
 from webst_core.learning.selection import judge_by_probability, select_afresh
+from webst_core.model.model import Description, Model
+from webst_core.model.word_scorer import WordScorer
+from webst_core.text.arrays import Floats, Integers
 from webst_core.text.matrix import TermMatrix, root_shares
 from webst_core.text.ngrams import LETTERS, WORDS
 from webst_core.text.tokens import stop_words
@@ -49,14 +51,12 @@ class StyleTrainer:
         )
         self._weights, self._bias, self._left_out = self._ridge()
         self._sharpness = self._calibrate()
+        self._vocabulary = tuple(vocabulary)
         self._description = Description(
             recipe="auto",
             learner="style",
             language=corpus.language,
             classes=tuple(corpus.classes),
-            vocabulary=tuple(vocabulary),
-            features="root_shares",
-            cut="style",
             reader=materials.texts.reader,
         )
         self._trust = self._judge_snippets(materials.web_labels)
@@ -75,7 +75,15 @@ class StyleTrainer:
             weights = (1 - share) * weights + share * web_scale * web
             bias = (1 - share) * bias - share * web_scale * centre
         scaled = self._sharpness * self._scales[:, None] * weights
-        return Model(self._description, scaled, self._sharpness * bias)
+        scorer = WordScorer(
+            language=self._description.language,
+            vocabulary=self._vocabulary,
+            cut="style",
+            weighting="root_shares",
+            weights=scaled,
+            bias=self._sharpness * bias,
+        )
+        return Model(self._description, [scorer])
 
     def judge(self, model: Model) -> Judgement:
         return judge_by_probability(model, self._snippets)

@@ -12,10 +12,10 @@ from webst_core.corpus.corpus import Document
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.jobs.folder import JobFolder
-from webst_core.learning.decision import Prediction
 from webst_core.learning.history import Fate
-from webst_core.learning.model_file import model_bytes
 from webst_core.learning.redaction import Redactor
+from webst_core.model.decision import Prediction
+from webst_core.model.file import model_bytes
 from webst_core.sources.pool import Snippet
 from webst_core.tables.table import Table
 from webst_core.text.batch import Batch

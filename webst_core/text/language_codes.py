@@ -1,5 +1,9 @@
 """The languages that Webst knows, which are those that stopwordsiso has a list for."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator
+
 from webst_core.errors import InputError
 
 _NAMES = {
@@ -70,6 +74,10 @@ def check_language(code: str) -> str:
     if language not in LANGUAGES:
         raise InputError(f"Unknown language “{code}”. Use one of: {', '.join(LANGUAGES)}.")
     return language
+
+
+# For a code that is read from a file: it becomes part of a path.
+LanguageCode = Annotated[str, AfterValidator(check_language)]
 
 
 def language_name(code: str) -> str:

@@ -3,8 +3,8 @@
 import re
 
 from webst_core import __version__
+from webst_core.arms import ARM_NAMES, Arm
 from webst_core.records import Record
-from webst_core.settings import Settings
 from webst_core.text.language_codes import language_name
 
 _MARKUP = re.compile(r"([\\`*_<>|!&\[\]])")
@@ -14,8 +14,8 @@ class Card(Record):
     """It holds no example, snippet or test text."""
 
     webst: str = __version__
-    arm: str
-    settings: Settings
+    arm: Arm
+    settings: dict[str, bool | int | str | None]
     examples: dict[str, int]  # in each class
     own_texts: int
     snippets: int
@@ -38,10 +38,11 @@ class Card(Record):
         unsure = "For a text with nothing to go on"
         if threshold:
             unsure += f", an off-topic one, or a confidence under {threshold:.0%}"
+        recipe, kind = self.settings.get("recipe"), self.settings.get("kind")
         facts = {
             "Made by": f"Webst {self.webst}",
             "Language": language_name(language),
-            "Recipe": f"{self.settings.recipe}, for {self.settings.kind}; {self.arm}",
+            "Recipe": f"{recipe}, for {kind}; {ARM_NAMES[self.arm]}",
             "Encoder": _plain(encoder or "none"),
             "Learned from": f"{sum(self.examples.values()):,} examples, {self.own_texts:,} "
             f"unlabelled texts and {self.snippets:,} snippets",
@@ -49,7 +50,9 @@ class Card(Record):
             "Accuracy": accuracy,
             "Answers “unsure”": unsure,
         }
-        held = "It also holds the examples, in `examples.jsonl`." * holds_examples
+        held = "It holds none of those texts."
+        if holds_examples:
+            held = "It also holds the examples, in `examples.jsonl`."
         lines = [
             "# Model card",
             "",
@@ -67,8 +70,7 @@ class Card(Record):
             "",
             "- It may give one of these classes to a text that fits none.",
             "- Its accuracy holds for texts like the test documents, in this language.",
-            "- Its vocabulary lists words from the training texts, and so may hold names. "
-            + (held or "It holds none of those texts."),
+            "- Its vocabulary lists words from the training texts, and so may hold names. " + held,
         ]
         return "\n".join(lines) + "\n"
 

@@ -1,9 +1,18 @@
-"""From a model's best guess to its answer, for the page, the command and Python alike."""
+"""From scores to an answer, for the page, the command and Python alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from webst_core.text.arrays import Floats, Integers
+
 ANSWER_COLUMNS = ("predicted", "confidence")
+
+
+def decide(scores: Floats) -> Integers:
+    """The number of each row's class. Of several that tie, it is the first."""
+    return np.asarray(scores.argmax(axis=1))
 
 
 class Prediction(NamedTuple):
@@ -23,4 +32,4 @@ class Prediction(NamedTuple):
         if self.is_sure(threshold):
             return self.label, self.confidence
         is_a_class = "unsure" in map(str.casefold, classes)
-        return "unsure (no class)" if is_a_class else "unsure", self.confidence
+        return ("unsure (no class)" if is_a_class else "unsure"), self.confidence

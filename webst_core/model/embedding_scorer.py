@@ -1,0 +1,81 @@
+"""Scores that are linear in a text's embedding."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+
+from webst_core.errors import InputError
+from webst_core.events import Emit, ignore
+from webst_core.model.scorer import Scorer, Shape
+from webst_core.model.word_scorer import has_content_word
+from webst_core.text.arrays import Booleans, Floats
+from webst_core.text.batch import Batch
+from webst_core.text.encoders.encoder import Embeddings, Encoder, Pooling
+from webst_core.text.encoders.opening import open_encoder
+from webst_core.text.language_codes import LanguageCode
+from webst_core.text.ngrams import Cut
+from webst_core.text.stems import real_words
+
+_ON_TOPIC = 8  # how much being on topic raises a passage's weight
+_SAME_ENCODER = 0.98  # the least cosine between two signatures
+
+
+class EmbeddingScorer(Scorer):
+    kind: ClassVar[str] = "embedding"
+
+    language: LanguageCode
+    cut: Cut  # of the words that count as evidence
+    encoder: str
+    pooling: Pooling
+    signature: Floats
+    weights: Floats  # dimensions × classes
+    passage_bias: Floats  # only for judging which passages are clear
+    topic_direction: Floats  # from everyday texts towards the user's
+    off_topic_below: float | None  # for an embedding's product with that
+
+    def scores(self, texts: Batch) -> Floats:
+        return np.asarray(self._embeddings(texts) @ self.weights)
+
+    def has_evidence(self, texts: Batch) -> Booleans:
+        """An encoder makes something of any string, so the word must be a real one."""
+        counts, encoder = texts.terms(self.language, self.cut), self.open()
+        words = real_words(list(counts.columns), self.language, or_foreign=not encoder.english_only)
+        has_real_word: Booleans = np.diff(counts.over(words).indptr) > 0
+        return has_real_word & has_content_word(texts, self.language, self.cut)
+
+    def is_off_topic(self, texts: Batch) -> Booleans:
+        if self.off_topic_below is None:
+            return np.zeros(len(texts), bool)
+        return np.asarray(self._embeddings(texts) @ self.topic_direction < self.off_topic_below)
+
+    def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
+        return self
+
+    def shapes(self, classes: int) -> dict[str, Shape]:
+        dimensions = self.signature.size
+        return {
+            "signature": (dimensions,),
+            "weights": (dimensions, classes),
+            "passage_bias": (classes,),
+            "topic_direction": (dimensions,),
+        }
+
+    def open(self, emit: Emit = ignore) -> Encoder:
+        encoder = open_encoder(self.encoder, emit, self.pooling)
+        found = encoder.signature
+        if found.shape != self.signature.shape or found @ self.signature < _SAME_ENCODER:
+            raise InputError(f"{encoder.name} is not the encoder that this model was trained with.")
+        return encoder
+
+    def _embeddings(self, texts: Batch) -> Embeddings:
+        """A long text's passages count by how clearly each points to one class, and by how much
+        more it resembles the user's texts than everyday talk."""
+        passages = texts.passages(self.open())
+        if passages.are_whole_texts:
+            return passages.vectors
+        scores = passages.vectors @ self.weights + self.passage_bias
+        leads = scores.max(axis=1) - scores.mean(axis=1)
+        direction = self.topic_direction
+        on_topic = passages.vectors @ direction / (direction @ direction + 1e-3)
+        return passages.pooled((leads + 1e-3) * np.exp(_ON_TOPIC * on_topic))

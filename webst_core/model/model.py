@@ -1,0 +1,129 @@
+"""A trained classifier: its classes, and the scorers whose sum decides among them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+from scipy.special import softmax
+
+from webst_core.errors import InputError
+from webst_core.model.card import Card
+from webst_core.model.decision import ANSWER_COLUMNS, Prediction, decide
+from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.scorer import Scorer
+from webst_core.model.word_scorer import WordScorer
+from webst_core.records import Record
+from webst_core.text.arrays import Booleans, Floats
+from webst_core.text.batch import Batch
+from webst_core.text.cells import cell_text, plain_cell
+from webst_core.text.language_codes import LanguageCode
+from webst_core.text.reader import Reader
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+S = TypeVar("S", bound=Scorer)
+
+
+class Description(Record):
+    """All of a model but its scorers and its card."""
+
+    recipe: str
+    learner: str
+    language: LanguageCode
+    classes: tuple[str, ...]
+    reader: Reader | None = None  # formats 1 and 2 read a text as it is, and embed its opening
+    threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    description: Description
+    scorers: Sequence[Scorer]
+    card: Card | None = None
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return np.array(self.description.classes, dtype=object)
+
+    def predict(self, texts: Iterable[str]) -> NDArray[Any]:
+        """The most probable class of each text."""
+        return np.asarray(self.classes_[decide(self.scores(as_batch(texts)))])
+
+    def predict_proba(self, texts: Iterable[str]) -> Floats:
+        """A row for each text and a column for each of `classes_`."""
+        return self.probabilities(as_batch(texts))
+
+    def classify(self, texts: Iterable[object]) -> "pd.DataFrame":
+        """The columns that `webst predict` adds: a class or "unsure", and the confidence."""
+        import pandas as pd  # slow to import, and the command does without
+
+        cells = ("" if cell is pd.NA else cell for cell in _column(texts))
+        classes, threshold = self.description.classes, self.description.threshold
+        predictions = self.predictions(Batch(cell_text(plain_cell(cell)) for cell in cells))
+        return pd.DataFrame(
+            [prediction.answer(classes, threshold) for prediction in predictions],
+            index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,
+            columns=list(ANSWER_COLUMNS),
+        )
+
+    def with_threshold(self, threshold: float) -> "Model":
+        """A copy that calls less confident texts unsure and, above zero, off-topic ones too."""
+        return replace(self, description=self.description.changed(threshold=threshold))
+
+    def predictions(self, batch: Batch) -> list[Prediction]:
+        chances = self.probabilities(batch)
+        confidences = np.where(self.has_evidence(batch), chances.max(axis=1).round(4), 0.0)
+        labels, off_topic = self.classes_[decide(chances)], self.is_off_topic(batch)
+        return list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
+
+    def probabilities(self, batch: Batch) -> Floats:
+        scores = self.scores(batch)
+        return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
+
+    def scores(self, batch: Batch) -> Floats:
+        return np.asarray(sum(scorer.scores(self.read(batch)) for scorer in self.scorers))
+
+    def has_evidence(self, batch: Batch) -> Booleans:
+        found = [scorer.has_evidence(self.read(batch)) for scorer in self.scorers]
+        return np.asarray(np.any(found, axis=0))
+
+    def is_off_topic(self, batch: Batch) -> Booleans:
+        found = [scorer.is_off_topic(self.read(batch)) for scorer in self.scorers]
+        return np.asarray(np.any(found, axis=0))
+
+    def read(self, batch: Batch) -> Batch:
+        return batch.read_by(self.description.reader)
+
+    def scorer(self, kind: type[S]) -> S | None:
+        return next((each for each in self.scorers if isinstance(each, kind)), None)
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        words = self.scorer(WordScorer)
+        return words.vocabulary if words else ()
+
+    @property
+    def encoder(self) -> str | None:
+        embedding = self.scorer(EmbeddingScorer)
+        return embedding.encoder if embedding else None
+
+
+def _column(texts: Iterable[Any]) -> Iterable[Any]:
+    shape = getattr(texts, "shape", None)
+    if shape and len(shape) == 2 and shape[1] == 1:  # a table of one column
+        return np.asarray(texts)[:, 0]
+    if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
+        raise InputError("Pass a list or a single column of texts.")
+    return texts
+
+
+def as_batch(texts: Iterable[str]) -> Batch:
+    batch = Batch(_column(texts))
+    for position, text in enumerate(batch.texts):
+        if not isinstance(text, str):
+            raise InputError(f"Item {position} is {text!r}, not a text.")
+    return batch

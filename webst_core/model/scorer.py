@@ -1,0 +1,45 @@
+"""What a model is made of. It adds up the scores of one or more of these."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+import numpy as np
+from pydantic import ConfigDict
+
+from webst_core.records import Record
+from webst_core.text.arrays import Booleans, Floats
+from webst_core.text.batch import Batch
+
+Shape = tuple[int, ...]
+
+
+class Scorer(Record):
+    """Its fields are all that is saved: each array as a file, and the rest as JSON."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    kind: ClassVar[str]  # its name in a model's file
+
+    @abstractmethod
+    def scores(self, texts: Batch) -> Floats:
+        """A row for each text and a column for each class. Their softmax is the probability."""
+
+    @abstractmethod
+    def shapes(self, classes: int) -> dict[str, Shape]:
+        """What each of its arrays must be, for a file to be accepted."""
+
+    @abstractmethod
+    def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
+        """A copy that holds nothing from the training texts that is not also in these."""
+
+    def has_evidence(self, texts: Batch) -> Booleans:
+        """Whether there is anything to go on in each text."""
+        return np.ones(len(texts), bool)
+
+    def is_off_topic(self, texts: Batch) -> Booleans:
+        return np.zeros(len(texts), bool)
+
+    @property
+    def arrays(self) -> dict[str, Floats]:
+        return {name: value for name, value in self if isinstance(value, np.ndarray)}
