@@ -110,7 +110,7 @@ def disasters_table(tasks: Tasks) -> Iterator[Row]:
 
 def left_out_table(tasks: Tasks) -> Iterator[Row]:
     """Each task on its test rows, with the variant that is best on the other tasks' tuning rows."""
-    names = [variants.DEFAULTS, *variants.VARIANTS]
+    names = list(variants.VARIANTS)
     tuning = {name: replace(tasks[name], tuning=True) for name in ENGLISH}
 
     def best_without(left_out: str) -> str:
@@ -118,7 +118,9 @@ def left_out_table(tasks: Tasks) -> Iterator[Row]:
         return max(
             names,
             key=lambda variant: fmean(
-                mean_figure(task, Setup(size, variant=variant), TUNING_DRAWS, "filter")
+                mean_figure(
+                    task, Setup(size, tuning=variants.VARIANTS[variant]), TUNING_DRAWS, "filter"
+                )
                 for task in others
                 for size in (1, 5)
             ),
@@ -128,7 +130,9 @@ def left_out_table(tasks: Tasks) -> Iterator[Row]:
     yield ["", *ENGLISH, "mean"]
     yield ["Chosen without it", *chosen.values(), ""]
     for size in (5, 1):
-        setups = {name: Setup(size, variant=variant) for name, variant in chosen.items()}
+        setups = {
+            name: Setup(size, tuning=variants.VARIANTS[variant]) for name, variant in chosen.items()
+        }
         figures = [mean_figure(tasks[name], setups[name], DRAWS, "filter") for name in ENGLISH]
         yield [f"{size} a class", *figures, fmean(figures)]
 

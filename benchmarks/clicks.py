@@ -43,7 +43,7 @@ def _project(data: Path) -> Project:
     project.tables.set_table(
         "examples", Table(name="large", columns=["text", "label"], rows=spread)
     )
-    project.update(source=str(data / "web-en"))
+    project.update(sources=[str(data / "web-en")])
     project.update_settings(snippets_per_class=2500, guard=False)  # so that they are all used
     project.runs.start_all()
     wait_for_jobs(1800)

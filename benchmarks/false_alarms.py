@@ -9,14 +9,15 @@ import numpy as np
 from benchmarks.printing import Row, print_table
 from webst_core.arms import ARMS
 from webst_core.corpus.leaks import Leaks
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.design import Design, Trial
 from webst_core.evaluation.filtering import Filtering
+from webst_core.evaluation.result import ArmResult, Result
 from webst_core.evaluation.scores import MEASURES, Measure
-from webst_core.lab.design import Design, Setup, Trial
-from webst_core.lab.findings import Findings
-from webst_core.lab.results import ArmResult, Result
+from webst_core.evaluation.setup import Setup
 
 CLASSES, POOL, TEST, SEPARATION = 3, 120, 150, 1.6
-_BASE = Setup(source="simulated", per_class=5)
+_BASE = Setup(sources=["simulated"], per_class=5)
 DESIGNS = {
     "one run": Design(base=_BASE.changed(per_class=None)),
     "3 draws": Design(base=_BASE, draws=3),
@@ -27,7 +28,7 @@ DESIGNS = {
 }
 
 
-def simulate(design: Design, seed: int, handicap: bool) -> Findings:
+def simulate(design: Design, seed: int, handicap: bool) -> Comparison:
     chance = np.random.default_rng(seed)
     labels = np.arange(POOL + TEST) % CLASSES
     views = chance.normal(size=(len(ARMS), len(labels), CLASSES))
@@ -60,7 +61,7 @@ def simulate(design: Design, seed: int, handicap: bool) -> Findings:
             notes=(),
         )
 
-    return Findings(design, {trial: result(trial) for trial in design.trials()})
+    return Comparison(design, {trial: result(trial) for trial in design.trials()})
 
 
 def alarm_rate(

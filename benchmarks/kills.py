@@ -39,7 +39,7 @@ def _keep_busy(
             closing(Visitor(server.url, session)) as visitor,
         ):
             own = Projects(User(address)).all()
-            if not own or own[0].jobs.runs()[1:]:
+            if not own or len(own[0].jobs.runs()) > 1:
                 visitor.press(visitor.open("").buttons["Example in English"])
             elif button := visitor.open("corpus", own[0].id).buttons.get("Run all steps"):
                 visitor.press(button)

@@ -6,10 +6,13 @@ from benchmarks.tasks import Draw, Task
 from webst_core.advice import review
 from webst_core.advice.suggestions import SCREENFUL, suggest
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import Split, make_split, with_answers
+from webst_core.corpus.splits import Split, with_answers
 from webst_core.events import ignore
-from webst_core.pipeline import Bench, train_arms
-from webst_core.settings import Settings
+from webst_core.pipeline.comparing import compare_arms
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.training import train_model
+from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import ENGLISH
@@ -31,14 +34,14 @@ def after_labelling(task: Task, per_class: int, number: int, how: str) -> float:
         if how == "random":
             texts = chance.sample(now.examples.unlabelled, SCREENFUL)
         else:
-            model = train_arms(now.changed(test=()), Pool(), Settings()).models["filter"]
+            model = train_model(now, Pool(), Settings()).model
             own, known = (
                 RunBatch(t, "", ignore) for t in (now.examples.unlabelled, now.examples.texts)
             )
             texts = [each.text for each in suggest(model, own, known)]
         answers += [Document(text, truth[text]) for text in texts]
-    outcome = train_arms(with_answers(split, answers), Pool(), Settings()).outcome
-    return outcome.arms["filter"].accuracy or 0
+    result = compare_arms(with_answers(split, answers), Pool(), Settings()).result
+    return result.accuracy("filter") or 0
 
 
 def mislabelled_found(task: Task, number: int) -> tuple[float, float]:
@@ -50,8 +53,9 @@ def mislabelled_found(task: Task, number: int) -> tuple[float, float]:
         text, label = examples[at]
         examples[at] = Document(text, chance.choice([c for c in classes if c != label]))
         changed.add(text)
-    materials = Bench(_split(task, draw, examples), Pool()).materials(Settings())
+    data = PreparedSplit(_split(task, draw, examples), Pool()).data
     flagged = {
-        each.text for each in review.suspects(review.left_out_chances(materials, ENGLISH), classes)
+        each.text
+        for each in review.suspects(review.left_out_chances(data, Settings(), ENGLISH), classes)
     }
     return len(flagged & changed) / len(changed), len(flagged - changed) / (len(examples) - 2)

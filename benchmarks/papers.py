@@ -10,18 +10,18 @@ from benchmarks.tasks import Task
 from webst_core.arms import ARM_NAMES, ARMS
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.draws import fold
-from webst_core.corpus.splits import make_split
 from webst_core.evaluation.changes import FILTER, WEB, Pair
-from webst_core.evaluation.outcome import Outcome
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.result import Result
+from webst_core.evaluation.setup import Setup
 from webst_core.lab import tables
-from webst_core.lab.design import Setup
 from webst_core.lab.experiment import Experiment
-from webst_core.lab.findings import Findings
 from webst_core.lab.presets import PRESETS
-from webst_core.lab.results import Results
 from webst_core.lab.running import run_experiment
-from webst_core.pipeline import run_all
-from webst_core.settings import Settings
+from webst_core.lab.trials import TrialFolder
+from webst_core.pipeline.comparing import run_all
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_sources
 
 PRESET_TASKS = {
@@ -35,32 +35,36 @@ PRESET_TASKS = {
 _FOLDS = 5
 
 
-def run_preset(name: str, task: Task) -> Findings:
-    design = PRESETS[name].on(Setup(source=str(task.collection)))
+def run_preset(name: str, task: Task) -> Comparison:
+    design = PRESETS[name].on(Setup(sources=[str(task.collection)]))
     documents = task.pool + (task.test if design.testing != "test_file" else [])
     corpus = Corpus(documents=documents, language=task.language)
     experiment = Experiment(design=design, corpus=corpus, test=task.test).ready()
     with TemporaryDirectory() as folder:
-        results = Results(Path(folder), experiment.trial_keys())
+        results = TrialFolder(Path(folder), experiment.trial_keys())
         run_experiment(experiment, results)
-        return Findings(design, results.finished())
+        return Comparison(design, results.finished())
 
 
 def preset_table(name: str, data: Path) -> Iterator[Row]:
     """A star marks a clear difference. The peak is chosen on the test set, as the papers chose."""
-    findings = run_preset(name, Task(data, PRESET_TASKS[name]))
+    comparison = run_preset(name, Task(data, PRESET_TASKS[name]))
 
     def change(setup: Setup, pair: Pair) -> str:
-        found = findings.differences()[setup, pair]
-        return f"{100 * found.change:+.1f}{'*' * found.is_clear}"
+        found = comparison.differences()[setup, pair]
+        return f"{100 * found.change:+.1f}{'*' if found.is_clear else ''}"
 
     more = ["Web's gain", "Filter's gain", "Filter's peak", "Classes that gained"]
-    yield ["", *(ARM_NAMES[arm] for arm in findings.arms), *more * bool(findings.searching)]
-    for setup in findings.setups:
-        row: list[str | float] = [findings.label(setup)]
-        row += [findings.mean(setup, arm) for arm in findings.arms]
-        if findings.searching:
-            draws = findings.draws_of(setup)
+    yield [
+        "",
+        *(ARM_NAMES[arm] for arm in comparison.arms),
+        *(more if comparison.searching else []),
+    ]
+    for setup in comparison.setups:
+        row: list[str | float] = [comparison.label(setup)]
+        row += [comparison.mean(setup, arm) for arm in comparison.arms]
+        if comparison.searching:
+            draws = comparison.draws_of(setup)
             course = tables.accuracy_by_iteration(draws).query("arm == 'filter' and iteration > 0")
             peak = course.sort_values("mean", ascending=False, kind="stable").iloc[0]
             recalls = tables.recall_by_iteration(draws).query("arm == 'filter'").groupby("label")
@@ -70,32 +74,34 @@ def preset_table(name: str, data: Path) -> Iterator[Row]:
         yield row
 
 
-def _attribute(task: Task, examples: list[Document], test: list[Document]) -> Outcome:
+def _attribute(task: Task, examples: list[Document], test: list[Document]) -> Result:
     settings, corpus = (
         Settings(kind="authorship"),
         Corpus(documents=examples, language=task.language),
     )
-    source = open_sources(str(task.collection), task.language)
-    return run_all(make_split(corpus, settings, test), settings, source).outcome
+    source = open_sources((str(task.collection),), task.language)
+    return run_all(make_split(corpus, settings, test), settings, source).result
 
 
-def _found(outcomes: list[Outcome], label: str) -> list[str]:
-    def count(pairs: list[tuple[str, str]]) -> str:
-        said = [predicted for true, predicted in pairs if true == label]
-        return f"{said.count(label)} of {len(said)}"
-
-    return [
-        count([p for o in outcomes for p in zip(o.truth, o.arms[arm].predictions, strict=True)])
-        for arm in ARMS
-    ]
+def _found(results: list[Result], label: str) -> list[str]:
+    cells = []
+    for arm in ARMS:
+        said = [
+            result.classes[predicted]
+            for result in results
+            for true, predicted in zip(result.truth, result.arms[arm].predictions, strict=True)
+            if result.classes[true] == label
+        ]
+        cells.append(f"{said.count(label)} of {len(said)}")
+    return cells
 
 
 def authorship_table(data: Path) -> Iterator[Row]:
     """The default recipe."""
     poets, essays = Task(data, "poetas"), Task(data, "federalist")
     yield ["", *(ARM_NAMES[arm] for arm in ARMS)]
-    arms = _attribute(poets, poets.pool, poets.test).arms
-    yield ["poetas, accuracy on the test file", *(arms[arm].accuracy or 0 for arm in ARMS)]
+    result = _attribute(poets, poets.pool, poets.test)
+    yield ["poetas, accuracy on the test file", *(result.accuracy(arm) or 0 for arm in ARMS)]
     disputed = [_attribute(essays, essays.pool, essays.test)]
     yield ["federalist, disputed essays given to Madison", *_found(disputed, "Madison")]
     folds = [_attribute(essays, *fold(essays.pool, _FOLDS, n, 0)) for n in range(_FOLDS)]

@@ -15,7 +15,7 @@ def plain_arms(
 ) -> dict[str, list[str]]:
     """Each arm's last predictions. Like Webst, it scores the test set after every iteration."""
     return {
-        arm: _plain_arm(split, snippets, m, iterations * (arm != "baseline"), arm == "filter")
+        arm: _plain_arm(split, snippets, m, 0 if arm == "baseline" else iterations, arm == "filter")
         for arm in ("baseline", "filter", "no_filter")
     }
 

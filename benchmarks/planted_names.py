@@ -12,9 +12,10 @@ from statistics import fmean
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.pipeline import plan_queries
+from webst_core.pipeline.planning import plan_queries
 from webst_core.queries.people import names_in, people_named
-from webst_core.settings import RECIPE_NAMES, Settings
+from webst_core.recipes.common_options import RECIPE
+from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import WIKIPEDIA, open_sources
 from webst_core.tables.reading import read_table
 from webst_core.text.tokens import words_of
@@ -61,9 +62,9 @@ def _examples(task: Task, number: int) -> list[Document]:
 
 def _asked(examples: Corpus, released: bool) -> set[str]:
     """The words of both recipes' queries for Wikipedia. Planning sends nothing."""
-    sources, words = open_sources(WIKIPEDIA, examples.language), set[str]()
+    sources, words = open_sources((WIKIPEDIA,), examples.language), set[str]()
     names = people_named(examples) if released else ()
-    for recipe in RECIPE_NAMES:
+    for recipe in RECIPE.titles:
         settings = Settings(recipe=recipe, queries_per_class=10)
         for queries in plan_queries(examples, settings, sources, released=names).queries.values():
             words.update(word for query in queries for word in query.words)

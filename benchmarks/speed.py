@@ -24,14 +24,16 @@ from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
 from webst_core import load_model
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import make_split
 from webst_core.environment import environment
 from webst_core.events import ignore
 from webst_core.model.decision import decide
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.word_scorer import WordScorer
-from webst_core.pipeline import Bench, plan_queries
-from webst_core.settings import Settings
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.common_options import RECIPE
+from webst_core.recipes.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
 from webst_core.text.batch import Batch
@@ -105,11 +107,11 @@ def second_run(data: Path, folder: Path) -> Iterator[Row]:
 def paper(data: Path, folder: Path) -> Iterator[Row]:
     task = Task(data, "reuters10")
     split = make_split(work.split_of(task, work.PAPER, 10).examples, work.PAPER, task.test)
-    sources = open_sources(str(task.collection), "en")
+    sources = open_sources((str(task.collection),), "en")
     assert sources is not None
     more = work.PAPER.changed(snippets_per_class=2500)  # since those found twice are dropped
     fetched = Fetch(plan_queries(split.examples, more, sources).queries, sources, ignore).run()
-    usable = Bench(split, fetched).pool.usable
+    usable = PreparedSplit(split, fetched).pool.usable
     pool = fetched.changed(snippets=sorted(usable, key=lambda snippet: snippet.id)[:10_000])
     ours, predictions = work_cost(work.paper_arms, split, pool)
     peer, theirs = work_cost(work.plain_paper_arms, split, pool)
@@ -181,7 +183,7 @@ def planning(data: Path, folder: Path) -> Iterator[Row]:
     examples = Corpus(documents=Task(data, "reuters10").pool, language="en")
     peer = work_cost(work.fit_tfidf, examples)[0]
     for settings in (Settings(), work.PAPER):
-        name = f"Planning `{settings.recipe}`, against fitting TF-IDF and an SVM"
+        name = f"Planning `{settings[RECIPE]}`, against fitting TF-IDF and an SVM"
         yield _faster(name, work_cost(work.plan, examples, settings)[0], peer)
 
 

@@ -9,9 +9,11 @@ from benchmarks.tasks import Task
 from webst_core import load_model
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.draws import standard_draw
-from webst_core.corpus.splits import Split, make_split
-from webst_core.pipeline import plan_queries, run_all, train_arms
-from webst_core.settings import Settings
+from webst_core.corpus.splits import Split
+from webst_core.pipeline.comparing import compare_arms, run_all
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
 
@@ -28,8 +30,8 @@ def split_of(task: Task, settings: Settings, per_class: int, classes: int | None
 
 def run(task: Task, settings: Settings, per_class: int, classes: int | None = None) -> Work:
     split = split_of(task, settings, per_class, classes)
-    sources = open_sources(str(task.collection), task.language)
-    return lambda: run_all(split, settings, sources).outcome.fetched
+    sources = open_sources((str(task.collection),), task.language)
+    return lambda: run_all(split, settings, sources).result.fetched
 
 
 def run_again(task: Task) -> Work:
@@ -38,9 +40,11 @@ def run_again(task: Task) -> Work:
 
 
 def paper_arms(split: Split, pool: Pool) -> Work:
-    return lambda: {
-        k: list(v.predictions) for k, v in train_arms(split, pool, PAPER).outcome.arms.items()
-    }
+    def predictions() -> dict[str, list[str]]:
+        result = compare_arms(split, pool, PAPER).result
+        return {arm: result.predicted(arm) for arm in result.arms}
+
+    return predictions
 
 
 def plain_paper_arms(split: Split, pool: Pool) -> Work:

@@ -7,14 +7,16 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks import variants
 from benchmarks.tasks import Task
 from benchmarks.wrappings import WRAPPINGS
+from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import make_split
 from webst_core.events import ignore
-from webst_core.pipeline import run_all
-from webst_core.settings import RecipeName, Settings
+from webst_core.pipeline.comparing import run_all
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.auto import AutoRecipe
+from webst_core.recipes.auto.tuning import Tuning
+from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_sources
 from webst_core.text.batch import RunBatch
 
@@ -22,14 +24,14 @@ from webst_core.text.batch import RunBatch
 @dataclass(frozen=True)
 class Setup:
     per_class: int = 5
-    recipe: RecipeName = "auto"
+    recipe: str = "auto"
     encoder: str = "auto"
     own_texts: bool = False
     names: bool = True  # without them, the classes are numbered and have no descriptions
     descriptions: bool = True
     collection: Path | None = None  # instead of the task's
     search: bool = True
-    variant: str = variants.DEFAULTS
+    tuning: Tuning | None = None
     wrapping: str = ""  # of the scored texts
     wrapped_examples: bool = False
 
@@ -57,15 +59,15 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
     )
     settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
     split = make_split(corpus, settings, labelled(draw.scored, setup.wrapping))
-    source = str(setup.collection or task.collection) if setup.search else "none"
-    with variants.applied(setup.variant):
-        run = run_all(split, settings, open_sources(source, task.language))
-    if setup.recipe == "auto" and setup.encoder != "none" and run.outcome.encoder is None:
-        raise SystemExit(run.outcome.warnings[0])
+    names = (str(setup.collection or task.collection),) if setup.search else ()
+    recipe = AutoRecipe(setup.tuning) if setup.tuning else None
+    run = run_all(split, settings, open_sources(names, task.language), recipe=recipe)
+    if setup.recipe == "auto" and setup.encoder != "none" and run.result.encoder is None:
+        raise SystemExit(run.result.warnings[0])
 
     scored = RunBatch((document.text for document in split.test), "test set", ignore)
-    confidence = run.models["filter"].probabilities(scored).max(axis=1)
-    right = np.equal(run.outcome.arms["filter"].predictions, run.outcome.truth)
+    confidence = run.models[KEPT].probabilities(scored).max(axis=1)
+    right = run.result.right(KEPT)
     gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
-    accuracies = {str(arm): each.accuracy or 0.0 for arm, each in run.outcome.arms.items()}
+    accuracies = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
     return accuracies | {"ece": float(np.abs(gaps).sum() / len(right))}

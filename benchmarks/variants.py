@@ -1,27 +1,23 @@
 """The default recipe with one of its constants moved."""
 
-from contextlib import AbstractContextManager, nullcontext
-from unittest import mock
+from dataclasses import replace
 
-from webst_core.learning import auto, guard, prototypes
+from webst_core.recipes.auto.tuning import Tuning, Weight
 
-DEFAULTS = "defaults"
-
-
-def _scaled(weight: prototypes.Weight, factor: float) -> prototypes.Weight:
-    return prototypes.Weight(weight.words * factor, weight.embedding * factor)
+_USUAL = Tuning()
 
 
-VARIANTS: dict[str, tuple[object, str, object]] = {
-    "names × ½": (prototypes, "NAME", _scaled(prototypes.NAME, 0.5)),
-    "names × 2": (prototypes, "NAME", _scaled(prototypes.NAME, 2)),
-    "snippets × ½": (prototypes, "ALL_SNIPPETS", _scaled(prototypes.ALL_SNIPPETS, 0.5)),
-    "snippets × 2": (prototypes, "ALL_SNIPPETS", _scaled(prototypes.ALL_SNIPPETS, 2)),
-    "no whitening": (prototypes, "EXAMPLE_WHITENING", 0.0),
-    "one name form": (auto, "NAME_FORMS", {}),
-    "lenient guard": (guard, "SOURCE_AGREEMENT", (0.2, 0.7)),
+def _scaled(weight: Weight, factor: float) -> Weight:
+    return Weight(weight.words * factor, weight.embedding * factor)
+
+
+VARIANTS = {
+    "defaults": _USUAL,
+    "names × ½": replace(_USUAL, name=_scaled(_USUAL.name, 0.5)),
+    "names × 2": replace(_USUAL, name=_scaled(_USUAL.name, 2)),
+    "snippets × ½": replace(_USUAL, snippets=_scaled(_USUAL.snippets, 0.5)),
+    "snippets × 2": replace(_USUAL, snippets=_scaled(_USUAL.snippets, 2)),
+    "no whitening": replace(_USUAL, example_scatter=0),
+    "one name form": replace(_USUAL, english_name_forms=("{}",)),
+    "lenient guard": replace(_USUAL, source_agreement=(0.2, 0.7)),
 }
-
-
-def applied(name: str) -> AbstractContextManager[object]:
-    return nullcontext() if name == DEFAULTS else mock.patch.object(*VARIANTS[name])

@@ -104,4 +104,5 @@ class Visitor:
                 view.links[element.link_button.label] = element.link_button.url
             elif element.HasField("html"):
                 html.append(element.html.body)
-                view.problems.extend([element.html.body] * ('"notice bad' in element.html.body))
+                if '"notice bad' in element.html.body:
+                    view.problems.append(element.html.body)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 
 from pages.widgets import html
-from webst_core.arms import ARM_NAMES, ARMS, Arm
+from webst_core.arms import ARM_NAMES, ARMS, KEPT, Arm
 from webst_core.reporting.looks import COLOURS, GLYPHS, HINTS
 
 
@@ -25,5 +25,5 @@ def arm_legend(arms: Iterable[Arm] = ARMS) -> None:
 
 def choose_arm(label: str, arms: Sequence[Arm], key: str) -> Arm:
     return st.segmented_control(
-        label, arms, default="filter", required=True, format_func=ARM_NAMES.__getitem__, key=key
+        label, arms, default=KEPT, required=True, format_func=ARM_NAMES.__getitem__, key=key
     )

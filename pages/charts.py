@@ -53,11 +53,11 @@ def draw_by_iteration(
 ) -> None:
     """A line for each arm. The baseline never changes, so it is drawn level."""
     last = _last_iteration(events)
-    frame = pd.DataFrame(
-        {"Arm": ARM_NAMES[event.arm], "Iteration": iteration, "Value": getattr(event, field)}
-        for event in events
-        for iteration in (range(last + 1) if event.arm == "baseline" else [event.iteration])
-    )
+    rows = []
+    for event in events:
+        iterations = range(last + 1) if event.arm == "baseline" else [event.iteration]
+        rows += [(ARM_NAMES[event.arm], each, getattr(event, field)) for each in iterations]
+    frame = pd.DataFrame(rows, columns=["Arm", "Iteration", "Value"])
     draw(_by_iteration(last, title, form), frame)
 
 

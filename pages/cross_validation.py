@@ -6,10 +6,10 @@ import streamlit as st
 
 from pages import jobs
 from pages.buttons import button
-from pages.findings import show_accuracies, show_progress, show_verdict
+from pages.comparison import show_accuracies, show_progress, show_verdict
 from pages.widgets import download, notice, small_print
 from webst_core.errors import InputError
-from webst_core.lab.conclusion import conclude
+from webst_core.evaluation.verdict import verdict_of
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.project import Project
 from webst_core.reporting.report import limits_of, report_html
@@ -27,11 +27,11 @@ def cross_validation_section(project: Project) -> None:
         jobs.live(project, started.job, partial(show_progress, started))
         jobs.cancel_button(project, started.job)
     elif started and started.job.status == "done":
-        findings = started.findings()
-        show_verdict(conclude(findings))
-        show_accuracies(findings)
-        small_print(limits_of(findings))
-        report = partial(report_html, findings, project.state.name)
+        comparison = started.comparison()
+        show_verdict(verdict_of(comparison))
+        show_accuracies(comparison)
+        small_print(limits_of(comparison))
+        report = partial(report_html, comparison, project.state.name)
         download("Download this estimate's report", report, "report.html")
     else:
         if started and started.job.error:

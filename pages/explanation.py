@@ -6,6 +6,7 @@ from pages.widgets import bar_list, notice, small_print, text_table
 from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
 from webst_core.projects.using import explain
+from webst_core.recipes.settings import recipe_for
 
 _LISTED_CLASSES = 5
 
@@ -16,7 +17,7 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
     if not confidence:
         notice("warning", "Unsure", "There is nothing to go on in this text.", large=True)
         return
-    unlike = " It is unlike the texts that the classifier learned from." * off_topic
+    unlike = " It is unlike the texts that the classifier learned from." if off_topic else ""
     if prediction.is_sure(threshold):
         notice(
             "warning" if off_topic else "good",
@@ -43,5 +44,5 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
     nearest += [("Snippet", str(fate.predicted), each.text) for each, fate in explanation.snippets]
     if nearest:
         text_table(["Most like", "Class", "Text"], nearest)
-    if run.request().settings.recipe == "paper":
+    if not recipe_for(run.request().settings).has_calibrated_confidence:
         small_print(["This recipe's confidence ranks the classes. It is no chance of being right."])

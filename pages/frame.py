@@ -67,8 +67,11 @@ def _header(user: User, project: Project | None, current: Step) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap=None, key="header"):
         name = project.state.name if project else ""
         html('<div class="brand"><b>Webst</b><span>{}</span></div>', name)
-        for tool in (*TOOLS * bool(project), *[SERVER] * user.is_operator):
-            mark = "-current" * (tool == current)
+        tools = list(TOOLS) if project else []
+        if user.is_operator:
+            tools.append(SERVER)
+        for tool in tools:
+            mark = "-current" if tool == current else ""
             with st.container(key=f"tool-{tool.name}{mark}", width="content"):
                 link(tool, project, tool.title, _TOOL_ICONS[tool.name])
         if environment().oidc_issuer:

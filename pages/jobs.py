@@ -13,7 +13,6 @@ from webst_core.events import SourceStatus
 from webst_core.projects.project import Project
 from webst_core.projects.steps import corpus_problem
 from webst_core.sources.progress import outages
-from webst_core.sources.registry import NO_SOURCE
 from webst_core.store.job import Job
 
 _POLL_SECONDS = 0.8
@@ -38,7 +37,7 @@ def why_busy(project: Project) -> str | None:
 
 def run_all(project: Project) -> None:
     project.runs.start_all()
-    _follow_from(TRAIN if project.state.source == NO_SOURCE else SNIPPETS, project)
+    _follow_from(SNIPPETS if project.state.sources else TRAIN, project)
 
 
 def watch(project: Project, job: Job) -> None:

@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pages import inputs
-from pages.recipe import describe_download
+from pages.settings import describe_download
 from webst_core.environment import environment
 from webst_core.events import duration
 from webst_core.projects.project import Project
 from webst_core.sources.fetching import estimated_seconds
-from webst_core.sources.registry import combine, parts_of, path_source, source_title
+from webst_core.sources.registry import combine, path_source, source_title
 from webst_core.wording import counted
 
 _KINDS = {
@@ -49,13 +49,13 @@ def source_names(project: Project) -> dict[str, str]:
 
 def choose_sources(project: Project) -> None:
     titles = source_names(project)
-    chosen = [name for name in parts_of(project.state.source) if name in titles]
+    chosen = [name for name in project.state.sources if name in titles]
     inputs.multiselect(
         "Where to search",
         titles,
         "sources",
         chosen,
-        lambda names: project.update(source=combine(names)),
+        lambda names: project.update(sources=combine(names)),
         titles.__getitem__,
         placeholder="Nowhere: train on the examples alone",
         help="Every query goes to each source that you choose.",

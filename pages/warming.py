@@ -11,7 +11,13 @@ from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.language import detect_language
 from webst_core.text.stems import zipf
 
-_MODULES = ("pages.findings", "pages.classifying", "pages.design", "scipy.optimize")
+_MODULES = (
+    "pages.comparison",
+    "pages.classifying",
+    "pages.design",
+    "scipy.optimize",
+    "sklearn.metrics",
+)
 
 
 def warm_up() -> None:

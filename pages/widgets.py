@@ -43,7 +43,7 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     cells = [[shortened(str(cell)) for cell in row] for row in shown]
     longest = [max((len(row[at]) for row in cells), default=0) for at in range(len(header))]
     wraps = [length >= min(_WRAPPED_FROM, max(longest)) for length in longest]
-    row = "".join(f'<td class="{"long" * wrap}">{{}}</td>' for wrap in wraps)
+    row = "".join('<td class="long">{}</td>' if wrap else "<td>{}</td>" for wrap in wraps)
     html(
         '<div class="scrolling" tabindex="0"><table class="listing">'
         f"<tr>{'<th>{}</th>' * len(header)}</tr>{f'<tr>{row}</tr>' * len(shown)}</table></div>",

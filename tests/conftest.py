@@ -43,7 +43,7 @@ def pytest_addoption(parser):
 def pytest_runtest_makereport(item):
     report = yield
     if report.skipped and item.config.getoption("--no-skips"):
-        report.outcome = "failed"
+        report.result = "failed"
     return report
 
 

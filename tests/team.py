@@ -20,7 +20,7 @@ def projects_of(address):
 
 def example(address=OWNER, source="example:en"):
     project = projects_of(address).create_example("en")
-    project.update(source=source)
+    project.update(sources=[source])
     project.update_settings(encoder="none", queries_per_class=1)
     return project
 

@@ -17,7 +17,7 @@ from tests.helpers import EXAMPLE, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
 from webst_core.corpus.corpus import Document
-from webst_core.learning.classifying import classify, classify_stream
+from webst_core.pipeline.classifying import classify, classify_stream
 from webst_core.projects import using
 from webst_core.projects.classified import latest_classified, start_classifying
 from webst_core.projects.listing import Projects
@@ -52,7 +52,7 @@ def test_answers_train_without_a_fetch_and_shape_no_query(encoders):
     assert project.queries.plan() == plan and not project.runs.needs_fetch()
     project.runs.start_training()
     run = run_of(project)
-    assert run.outcome().examples == 12 + 9 and len(run.outcome().test) == 60
+    assert run.result().examples == 12 + 9 and run.result().tested == 60
     assert run.model("filter").predict([first[0].text]) == [corrected]
     assert not {each.text for each in run.advice().suggestions} & {each.text for each in first}
 
@@ -69,7 +69,7 @@ def test_suggestions_spread_over_groups_of_doubtful_texts(encoders):
 
 def test_a_mislabelled_example_is_found_and_corrected(encoders):
     project = Projects().create_example("en")
-    project.update(source="none")
+    project.update(sources=())
     wrong = "A strong earthquake and its aftershocks shook the fault line"
     project.tables.add_typed("flood", wrong)
     project.tables.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
@@ -109,7 +109,7 @@ def test_a_prediction_is_explained_and_a_table_comes_back_whole(encoders, recipe
     ]
 
     enriched = using.enriched(run, "filter")
-    assert enriched.column("origin").count("snippet") == run.outcome().arms["filter"].snippets
+    assert enriched.column("origin").count("snippet") == run.result().arms["filter"].snippets
     assert set(enriched.column("source")) == {"", "the example collection"}
 
 

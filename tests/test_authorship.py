@@ -10,10 +10,11 @@ from sklearn.naive_bayes import MultinomialNB
 from tests.helpers import corpus_of, pool_of
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.splits import make_split
 from webst_core.model.file import model_bytes
-from webst_core.pipeline import plan_queries, train_arms
-from webst_core.settings import Settings
+from webst_core.pipeline.comparing import compare_arms
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.settings import Settings
 
 SMALL = ["the", "of", "and", "in", "but", "which", "while", "with", "on", "by", "or", "that"]
 HABITS = {"Ada": [3, 1] * 6, "Bo": [1, 3] * 6, "nobody": [1] * 12}
@@ -36,11 +37,11 @@ def documents(ada, bo, seed):
 
 def train(settings, examples, snippets=()):
     split = make_split(corpus_of(examples), settings, documents(100, 100, "test"))
-    return train_arms(split, pool_of(snippets), settings)
+    return compare_arms(split, pool_of(snippets), settings)
 
 
 def test_the_author_with_fewer_texts_is_still_recognised():
-    recalls = train(AUTO, documents(50, 8, 0)).outcome.arms["baseline"].course[0].recalls
+    recalls = train(AUTO, documents(50, 8, 0)).result.arms["baseline"].course[0].recalls
     assert min(recalls.values()) > 0.8
 
 
@@ -55,15 +56,15 @@ def test_topical_snippets_change_nothing():
         for author, topics in {"Ada": TOPICS[:8], "Bo": TOPICS[12:]}.items()
         for text in written("nobody", 80, author, topics=topics)
     ]
-    arms = train(AUTO, examples, topical).outcome.arms
-    assert arms["filter"].predictions == arms["baseline"].predictions
-    unguarded = train(AUTO.changed(guard=False), examples, topical).outcome.arms
-    assert unguarded["filter"].accuracy < arms["baseline"].accuracy
+    guarded = train(AUTO, examples, topical).result
+    assert guarded.predicted("filter") == guarded.predicted("baseline")
+    unguarded = train(AUTO.changed(guard=False), examples, topical).result
+    assert unguarded.accuracy("filter") < guarded.accuracy("baseline")
 
 
 def test_snippets_in_the_authors_styles_help():
-    arms = train(AUTO, documents(6, 6, 0), documents(150, 150, "web")).outcome.arms
-    assert arms["filter"].accuracy > arms["baseline"].accuracy
+    result = train(AUTO, documents(6, 6, 0), documents(150, 150, "web")).result
+    assert result.accuracy("filter") > result.accuracy("baseline")
 
 
 @pytest.mark.parametrize("settings", [AUTO, PAPER, PAPER.changed(features="characters")])

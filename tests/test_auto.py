@@ -9,13 +9,13 @@ import pytest
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.names import class_phrases
-from webst_core.corpus.splits import make_split
-from webst_core.evaluation.verdict import judge_outcome
-from webst_core.learning.history import REFUSED, TAKEN
-from webst_core.learning.selection import DISTRUSTED, SETTLED
-from webst_core.pipeline import plan_queries, run_all, train_arms
+from webst_core.learning.fates import FateKind
+from webst_core.learning.trainer import Stop
+from webst_core.pipeline.comparing import compare_arms, run_all
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import ClassEdits
-from webst_core.settings import Settings
+from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
 from webst_core.tables.columns import Columns
@@ -39,16 +39,16 @@ def settings(request):
 
 
 def train(settings, pool=None, corpus=EXAMPLES, test=TEST.documents):
-    return train_arms(make_split(corpus, settings, test), pool or Pool(), settings)
+    return compare_arms(make_split(corpus, settings, test), pool or Pool(), settings)
 
 
 def searched(settings, corpus=EXAMPLES):
     split = make_split(corpus, settings, TEST.documents)
-    return run_all(split, settings, open_sources("example:en", "en"))
+    return run_all(split, settings, open_sources(("example:en",), "en"))
 
 
 def queries(source, label, edits=None, struck=()):
-    plan = plan_queries(TINY, Settings(), open_sources(source, "en"), edits, struck)
+    plan = plan_queries(TINY, Settings(), open_sources((source,), "en"), edits, struck)
     return [query.words for query in plan.queries[label]]
 
 
@@ -112,7 +112,7 @@ def test_one_example_in_all_is_enough(settings):
 def test_the_baseline_is_the_same_recipe_without_snippets(settings):
     corpus = EXAMPLES.with_extras({"flood": "river flooding"}, PASSAGES[:40])
     with_web, alone = searched(settings, corpus), train(settings, corpus=corpus)
-    assert with_web.outcome.arms["filter"].snippets > 0
+    assert with_web.result.arms["filter"].snippets > 0
     assert with_web.models["baseline"].predict_proba(TEST.texts) == pytest.approx(
         alone.models["filter"].predict_proba(TEST.texts)
     )
@@ -120,9 +120,8 @@ def test_the_baseline_is_the_same_recipe_without_snippets(settings):
 
 def test_good_snippets_teach_new_words_and_the_choice_settles():
     run = searched(Settings(encoder="none"))
-    baseline, enriched = run.outcome.arms["baseline"], run.outcome.arms["filter"]
-    assert enriched.accuracy > baseline.accuracy + 0.05
-    assert enriched.stop_reason == SETTLED.reason
+    assert run.result.accuracy("filter") > run.result.accuracy("baseline") + 0.05
+    assert run.result.arms["filter"].stop == Stop.SETTLED
 
 
 @pytest.mark.parametrize(
@@ -138,7 +137,7 @@ def test_words_are_found_inside_unspaced_text(language, rows, text):
 
 
 def test_m_limits_each_iteration():
-    arm = searched(Settings(encoder="none", per_iteration=2, iterations=3)).outcome.arms["filter"]
+    arm = searched(Settings(encoder="none", per_iteration=2, iterations=3)).result.arms["filter"]
     assert (arm.iterations, arm.snippets) == (3, 2 * 3 * 4)
 
 
@@ -155,8 +154,8 @@ def test_a_bad_source_loses_all_its_weight(settings, kind):
     }
     run = train(settings, relabelled(settings, change[kind]))
     assert learned(run.models["filter"]) == learned(run.models["baseline"])
-    assert run.outcome.arms["filter"].stop_reason == DISTRUSTED.reason
-    assert "given no weight" in judge_outcome(run.outcome).explanation
+    assert run.result.arms["filter"].stop == Stop.DISTRUSTED
+    assert "given no weight" in run.verdict.explanation
 
 
 def test_one_misled_class_loses_its_weight_alone(settings):
@@ -166,11 +165,11 @@ def test_one_misled_class_loses_its_weight_alone(settings):
         (s.text, s.web_label) for s in usable if s.web_label != "flood" and s.text not in fires[:4]
     ]
     run = train(settings, pool_of(rows + [(text, "flood") for text in fires[:4]]))
-    weights = {label: trust.weight for label, trust in run.outcome.trust.items()}
+    weights = {label: trust.weight for label, trust in run.result.trust.items()}
     assert weights.pop("flood") == 0 and min(weights.values()) > 0
-    assert "for “flood” looked off-topic" in judge_outcome(run.outcome).explanation
-    assert {run.fates["filter"][text].outcome for text in fires[:4]} == {REFUSED}
-    assert TAKEN in {run.fates["no_filter"][text].outcome for text in fires[:4]}
+    assert "for “flood” looked off-topic" in run.verdict.explanation
+    assert {run.fates["filter"][text].kind for text in fires[:4]} == {FateKind.REFUSED}
+    assert FateKind.TAKEN in {run.fates["no_filter"][text].kind for text in fires[:4]}
 
 
 def test_own_texts_about_something_else_count_for_little(encoders):
@@ -181,7 +180,7 @@ def test_own_texts_about_something_else_count_for_little(encoders):
         for verb in ("ate", "sold", "cooked", "bought")
     ]
     unrelated, related = (
-        train(Settings(), corpus=EXAMPLES.with_extras({}, texts)).outcome
+        train(Settings(), corpus=EXAMPLES.with_extras({}, texts)).result
         for texts in (own, PASSAGES)
     )
     assert "fit these classes poorly" in unrelated.warnings[0] and not related.warnings
@@ -205,7 +204,7 @@ def test_the_order_of_own_texts_changes_nothing(settings):
 def test_confidence_is_near_accuracy(settings):
     run = searched(settings)
     confidence = run.models["filter"].predict_proba(TEST.texts).max(axis=1).mean()
-    assert confidence == pytest.approx(run.outcome.arms["filter"].accuracy, abs=0.15)
+    assert confidence == pytest.approx(run.result.accuracy("filter"), abs=0.15)
 
 
 def test_the_published_recipe_uses_no_extras():

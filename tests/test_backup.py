@@ -34,13 +34,13 @@ def test_an_export_opens_whole_elsewhere(tmp_path, monkeypatch):
     project = trained(example())
     webst_json("export", project.id, "--out", tmp_path / "project.zip")
     run, state = project.jobs.folder(project.runs.latest()), project.state
-    expected = run.outcome(), run.pool(), run.model_path("filter").read_bytes()
+    expected = run.result(), run.pool(), run.model_path("filter").read_bytes()
     assert OWNER.encode() not in zipfile.ZipFile(tmp_path / "project.zip").read("project.json")
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "elsewhere"))
     monkeypatch.delenv("WEBST_OIDC_ISSUER")
     copy = Projects().get(webst_json("import", tmp_path / "project.zip")["project"])
     run = copy.jobs.folder(copy.runs.latest())
-    assert (run.outcome(), run.pool(), run.model_path("filter").read_bytes()) == expected
+    assert (run.result(), run.pool(), run.model_path("filter").read_bytes()) == expected
     assert copy.state == state and set(step_states(copy).values()) == {"done"}
 
 
@@ -53,24 +53,32 @@ def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
     foreign = f"../../{project.id}/tables/{table}"
     for change, said in [
         ({model: b"cut"}, "damaged"),
-        ({"project.json": manifest.replace(b'"version":3', b'"version":99')}, "newer"),
+        ({"project.json": manifest.replace(b'"version":4', b'"version":99')}, "newer"),
         ({"project.json": manifest.replace(table.encode(), foreign.encode())}, "damaged"),
         ({"project.json": manifest.replace(b'"done"', b'"queued"')}, "damaged"),
     ]:
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            for name, content in (files | change | {"../outside": b""}).items():
+            for name, content in (files | change).items():
                 archive.writestr(name, content)
         with pytest.raises(InputError, match=said):
             import_project(projects_of(EDITOR), file, "a.zip")
-    assert projects_of(EDITOR).all() == [] and not list(home.rglob("outside")) + list(
-        home.rglob("incoming*")
-    )
+    assert projects_of(EDITOR).all() == [] and not list(home.rglob("incoming*"))
+
+
+def test_an_archive_s_stray_files_are_not_unpacked(tmp_path):
+    """The archive is sound, so whatever was unpacked from it would stay."""
+    file = exported(example())
+    with zipfile.ZipFile(file, "a") as archive:
+        for name in ("../stray", "../../stray", "tables/stray", str(tmp_path / "stray")):
+            archive.writestr(name, b"")
+    assert import_project(projects_of(EDITOR), file, "a.zip").texts.corpus().documents
+    assert list(tmp_path.rglob("stray")) == []
 
 
 def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake_wiki):
     deleted, changed, working = trained(example()), example(), example(source="wiki")
     sharing.share(deleted, VIEWER, "viewer")
-    outcome = deleted.jobs.folder(deleted.runs.latest()).outcome()
+    result = deleted.jobs.folder(deleted.runs.latest()).result()
     fake_wiki.stall_at = 1
     run_all_steps(working)
     assert webst_json("backup", tmp_path / "all.zip")["projects"] == 3
@@ -83,7 +91,7 @@ def test_a_backup_taken_during_a_job_restores_without_overwriting(tmp_path, fake
         "unchanged": 1,
     }
     (back,) = projects_of(VIEWER).all()
-    assert back.id == deleted.id and back.jobs.folder(back.runs.latest()).outcome() == outcome
+    assert back.id == deleted.id and back.jobs.folder(back.runs.latest()).result() == result
     assert projects_of(OWNER).get(changed.id).state.name == "Newer" and working.jobs.active()
     assert backup.restore(tmp_path / "all.zip") == (
         {"restored": 0, "copied": 0, "unchanged": 3},
@@ -99,8 +107,8 @@ def damage(project, kind):
             database.execute("UPDATE projects SET state = '{' WHERE id = ?", [project.id])
     elif kind == "model":
         run.model_path("no_filter").unlink()
-    elif kind == "outcome":
-        (run.path / "outcome.json").write_bytes(b"")
+    elif kind == "result":
+        (run.path / "result.json").write_bytes(b"")
     elif kind == "run":
         shutil.rmtree(run.path)
     else:
@@ -108,7 +116,7 @@ def damage(project, kind):
 
 
 def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp_path, monkeypatch):
-    healthy, kinds = trained(example()), ("model", "outcome", "run", "table", "settings")
+    healthy, kinds = trained(example()), ("model", "result", "run", "table", "settings")
     copies = {kind: import_project(projects_of(OWNER), exported(healthy), "a") for kind in kinds}
     webst_json("backup", tmp_path / "before.zip")
     for kind, project in copies.items():
@@ -127,7 +135,7 @@ def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp
     back = {kind: projects_of(OWNER).get(project.id) for kind, project in copies.items()}
     assert {kind: [job.status for job in each.jobs.all()] for kind, each in back.items()} == {
         "model": ["failed", "done"],
-        "outcome": ["failed", "done"],
+        "result": ["failed", "done"],
         "table": ["done", "done"],
         "settings": ["done", "done"],
         "run": ["done"],

@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 from benchmarks import peers
-from benchmarks.tasks import Task
+from benchmarks.tasks import Draw, Task
 from benchmarks.trials import Setup, trial
+from benchmarks.variants import VARIANTS
 from tests.helpers import EXAMPLE, webst_json
+from webst_core.corpus.corpus import Document
 
 ROWS = pd.read_csv(EXAMPLE.test).to_dict("records")
 
@@ -43,6 +45,26 @@ def test_tuning_reads_no_test_row(task):
 
 
 @pytest.mark.parametrize("name", peers.PEERS)
-def test_each_peer_learns_its_examples(task, encoders, name):
-    draw = task.draw(5, 0)
-    assert peers.accuracy(peers.PEERS[name], replace(draw, scored=draw.examples)) > 0.9
+def test_each_peer_classifies_rows_that_it_has_not_seen(encoders, name):
+    topics = {"fire": "smoke flame ash ember blaze", "flood": "river rain levee mud torrent"}
+
+    def written(place, count):
+        chance = random.Random(place)
+        return [
+            Document(f"{' '.join(chance.sample(words.split(), 3))} in the {place}", label)
+            for label, words in topics.items()
+            for _ in range(count)
+        ]
+
+    own_texts = [text for text, _ in written("valley", 10)]
+    draw = Draw(0, written("town", 5), own_texts, scored=written("forest", 20))
+    assert peers.accuracy(peers.PEERS[name], draw) > 0.9
+
+
+def test_another_tuning_gives_another_model(task):
+    setup = Setup(2, encoder="none", collection=EXAMPLE.collection)
+    usual, same, other = (
+        trial(task, replace(setup, tuning=tuning), 0)
+        for tuning in (None, VARIANTS["defaults"], VARIANTS["names × 2"])
+    )
+    assert usual == same != other

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.helpers import corpus_of, pool_of
-from webst_core.pipeline import plan_queries
-from webst_core.settings import Settings
+from webst_core.pipeline.planning import plan_queries
+from webst_core.recipes.settings import Settings
 from webst_core.sources.cleaning import clean_hit, clean_pool
-from webst_core.sources.pool import BOILERPLATE, NEAR_COPY, WRONG_LANGUAGE
+from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
 from webst_core.sources.source import Hit
 
@@ -35,11 +35,14 @@ def test_copies_boilerplate_and_other_languages_are_left_out():
     notice = "Become a member today to keep reading all of our stories."
     reasons = {
         original: None,
-        original.replace("northern ", ""): NEAR_COPY,
-        "El río se desbordó después de tres días de lluvia intensa": WRONG_LANGUAGE,
-        "地震发生后救援队赶到现场": WRONG_LANGUAGE,
+        original.replace("northern ", ""): LeftOut.NEAR_COPY,
+        "El río se desbordó después de tres días de lluvia intensa": LeftOut.WRONG_LANGUAGE,
+        "地震发生后救援队赶到现场": LeftOut.WRONG_LANGUAGE,
         "Lionel Messi leaves Barcelona for Paris Saint-Germain": None,
-        **{f"{word}. {notice}": BOILERPLATE for word in ("Rain", "Hail", "Fire", "Ash", "Mud")},
+        **{
+            f"{word}. {notice}": LeftOut.BOILERPLATE
+            for word in ("Rain", "Hail", "Fire", "Ash", "Mud")
+        },
     }
     pool = clean_pool(pool_of((text, "ab"[at % 2]) for at, text in enumerate(reasons)), "en")
     assert {snippet.text: snippet.left_out for snippet in pool.snippets} == reasons
@@ -68,7 +71,7 @@ def test_no_query_holds_part_of_an_address_a_number_or_an_operator(private, reci
     rows = [(f"Parcel delayed {private} " * 4, "post"), ("Refund charged twice " * 2, "money")]
     rows += [("Password expired " * 2, "walrus.mango@cactus.org")]
     settings = Settings(recipe=recipe, kind=kind, queries_per_class=50)
-    plan = plan_queries(corpus_of(rows), settings, open_sources(source, "en"))
+    plan = plan_queries(corpus_of(rows), settings, open_sources((source,), "en"))
     asked = {word for ranked in plan.queries.values() for query in ranked for word in query.words}
     harmless = {
         "parcel",

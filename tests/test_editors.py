@@ -22,7 +22,7 @@ def table(name, texts, label="flood"):
 
 def new_project():
     project = Projects().create("Shared")
-    project.update(source="example:en")
+    project.update(sources=["example:en"])
     project.update_data(hold_out=False)
     examples = read_table(EXAMPLE.examples)
     rows = [[*row, f"A note on {row[0]}"] for row in examples.rows]

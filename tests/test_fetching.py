@@ -8,7 +8,7 @@ from webst_core.errors import InputError, SourceError
 from webst_core.events import ignore
 from webst_core.queries.plan import Query
 from webst_core.sources.fetching import Fetch
-from webst_core.sources.pool import FOUND_TWICE
+from webst_core.sources.pool import LeftOut
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import open_source, open_sources, path_source
 
@@ -18,7 +18,7 @@ def ask(**shares):
 
 
 def fetch(path, emit=ignore, **queries):
-    return Fetch(queries, open_sources(str(path), "en"), emit).run()
+    return Fetch(queries, open_sources((str(path),), "en"), emit).run()
 
 
 @pytest.fixture
@@ -39,7 +39,9 @@ def test_an_unfilled_share_passes_to_the_next_query_and_back(collection):
 
 def test_a_snippet_found_for_two_classes_is_dropped(collection):
     pool = fetch(collection, wet=ask(hail=5), dry=ask(smoke=5))
-    assert [s.text for s in pool.snippets if s.left_out == FOUND_TWICE] == ["smoke after hail"] * 2
+    assert [s.text for s in pool.snippets if s.left_out == LeftOut.FOUND_TWICE] == [
+        "smoke after hail"
+    ] * 2
     assert len(pool.usable) == 2
 
 
@@ -92,7 +94,7 @@ def test_a_typed_path_is_never_taken_for_a_service():
 
 def test_a_failed_fetch_keeps_what_arrived_and_resumes(fake_wiki):
     queries = {"wet": ask(rain=3), "windy": ask(gale=3)}
-    source = open_sources(f"mediawiki:{fake_wiki.url}", "en")
+    source = open_sources((f"mediawiki:{fake_wiki.url}",), "en")
     fake_wiki.script = [None, (403, {}, "")]
     broken = Fetch(queries, source, ignore)
     with pytest.raises(SourceError, match="403"):

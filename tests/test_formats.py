@@ -115,7 +115,7 @@ def test_every_format_reads_the_same(name, tmp_path):
 def test_word_and_pdf_files_are_read_and_a_damaged_one_is_reported():
     word = docx.Document()
     word.add_paragraph("Café orders")
-    word.tables.add_table(1, 1).cell(0, 0).text = "in a table"
+    word.add_table(1, 1).cell(0, 0).text = "in a table"
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="40">'
         '<text y="20" font-family="Liberation Sans">Rain fell</text></svg>'

@@ -69,7 +69,7 @@ def test_links_polling_and_downloads_give_nothing_away(team_server, fake_wiki):
         download = url + view.links["Download model.webst"]
         assert [status(download, each) for each in (theirs, owners, requests)] == [200, 404, 303]
 
-        project.update(source="wikipedia")
+        project.update(sources=["wikipedia"])
         run_all_steps(project)
         other.open("snippets", project.id)
         fragments = sorted(other.polling)

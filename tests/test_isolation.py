@@ -68,7 +68,7 @@ def test_a_helper_that_has_died_is_replaced():
 def test_a_large_project_is_worked_out_elsewhere_with_the_same_results(monkeypatch):
     def worked_out(projects):
         project = projects.create_from(large)
-        project.update(source="example:en")
+        project.update(sources=["example:en"])
         project.queries.add_words("flood", "levee")
         return (
             project.texts.split(),

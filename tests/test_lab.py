@@ -15,33 +15,39 @@ from benchmarks.false_alarms import DESIGNS, simulate
 from tests.helpers import EXAMPLE, ROOT, corpus_of, pool_of, wait_until, webst, webst_json
 from tests.servers import free_port, serving
 from webst_core import InputError
+from webst_core.arms import ARMS, CONTROL
 from webst_core.corpus import draws
 from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.leaks import Leaks, copies_of
-from webst_core.corpus.splits import make_split
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.design import Design
 from webst_core.evaluation.filtering import Stray, explain_filter
+from webst_core.evaluation.result import ArmResult
+from webst_core.evaluation.setup import Setup
+from webst_core.evaluation.verdict import verdict_of
+from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.lab import tables
-from webst_core.lab.conclusion import conclude
-from webst_core.lab.design import Design, Setup
 from webst_core.lab.estimate import estimate
 from webst_core.lab.experiment import Experiment
-from webst_core.lab.findings import Findings
 from webst_core.lab.presets import PRESETS
-from webst_core.lab.results import ArmResult, Results
 from webst_core.lab.running import run_experiment
-from webst_core.lab.worth import worth_of_snippets
-from webst_core.pipeline import Bench, train_arms
+from webst_core.lab.trials import TrialFolder
+from webst_core.pipeline.comparing import compare_arms, compare_prepared
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.splitting import make_split
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
-from webst_core.projects.past_runs import past_runs, repeated_exactly, run_again, side_by_side
+from webst_core.projects.past_runs import past_runs, repeated_exactly, run_again
+from webst_core.projects.side_by_side import side_by_side
+from webst_core.recipes.common_options import RECIPE
+from webst_core.recipes.settings import Settings
 from webst_core.reporting.report import csv_files, report_html
 from webst_core.reporting.summary import summary
-from webst_core.settings import Settings
 from webst_core.tables.columns import Columns
 
 POOL, TEST = (read_corpus(file, Columns()) for file in (EXAMPLE.test, EXAMPLE.examples))
 PAPER = Settings(recipe="paper")
-BASE = Setup(settings=PAPER, source="example:en")
+BASE = Setup(settings=PAPER, sources=["example:en"])
 COMPARE = ("compare", EXAMPLE.test, "--test", EXAMPLE.examples)
 
 
@@ -52,9 +58,9 @@ def experiment_of(corpus=POOL, base=BASE, **design):
 
 
 def run(experiment, folder, **options):
-    results = Results(folder, experiment.trial_keys())
+    results = TrialFolder(folder, experiment.trial_keys())
     run_experiment(experiment, results, **{"workers": 1} | options)
-    return Findings(experiment.design, results.finished())
+    return Comparison(experiment.design, results.finished())
 
 
 def test_a_draw_of_compare_equals_train_on_that_draw(tmp_path):
@@ -113,10 +119,10 @@ def test_an_interrupted_experiment_goes_on_where_it_stopped(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         run(experiment, tmp_path / "a", emit=interrupt)
-    partial = Findings(
-        experiment.design, Results(tmp_path / "a", experiment.trial_keys()).finished()
+    partial = Comparison(
+        experiment.design, TrialFolder(tmp_path / "a", experiment.trial_keys()).finished()
     )
-    assert "Only 2 of 6" in conclude(partial).explanation
+    assert "Only 2 of 6" in verdict_of(partial).explanation
     events = []
     resumed = run(experiment, tmp_path / "a", emit=events.append)
     assert [event.done for event in events] == [3, 4, 5, 6]
@@ -124,7 +130,9 @@ def test_an_interrupted_experiment_goes_on_where_it_stopped(tmp_path):
 
 
 def test_a_dask_cluster_gives_the_same_results_and_fetches_nothing(tmp_path, fake_wiki):
-    base = Setup(settings=PAPER.changed(queries_per_class=1), source=f"mediawiki:{fake_wiki.url}")
+    base = Setup(
+        settings=PAPER.changed(queries_per_class=1), sources=[f"mediawiki:{fake_wiki.url}"]
+    )
     experiment = experiment_of(
         base=base, vary={"per_class": (1,), "learner": ("nb", "svm")}, draws=3
     )
@@ -215,10 +223,10 @@ def test_leaks_are_kept_apart_and_counted():
     ]
     settings = Settings(encoder="none")
     split = make_split(corpus, settings, test)
-    run = train_arms(
+    run = compare_arms(
         split, pool_of([(f"Update: {fire}", "fire"), ("River flood", "flood")]), settings
     )
-    assert run.outcome.leaks == Leaks(examples=1, own_texts=1, snippets=1)
+    assert run.result.leaks == Leaks(examples=1, own_texts=1, snippets=1)
     assert split.test == (test[1],) and split.examples.unlabelled == ("Rain",)
     assert set(run.fates["no_filter"]) == {"River flood"}
 
@@ -227,11 +235,13 @@ def test_leaks_are_kept_apart_and_counted():
 def test_the_control_takes_every_web_label_and_the_filter_is_explained(settings):
     corpus = corpus_of([("river river rain rain", "flood"), ("smoke smoke ash ash", "fire")])
     snippets = [("smoke ember ember", "flood"), ("river dam", "flood"), ("ash soot", "fire")]
-    bench = Bench(make_split(corpus, settings), pool_of(snippets))
-    run = bench.train(settings.changed(per_iteration=5, guard=False), control=True)
+    prepared = PreparedSplit(make_split(corpus, settings), pool_of(snippets))
+    run = compare_prepared(
+        prepared, settings.changed(per_iteration=5, guard=False), (*ARMS, CONTROL)
+    )
     said = {arm: model.predict(["ember"])[0] for arm, model in run.models.items()}
     assert (said["web_labels"], said["no_filter"]) == ("flood", "fire")
-    assert run.outcome.arms["web_labels"].snippets == 3
+    assert run.result.arms["web_labels"].snippets == 3
     filtering = explain_filter(run.pool, run.fates)
     assert sorted(filtering.queries) == [("fire", "query", 1, 0), ("flood", "query", 2, 1)]
     assert filtering.strays == (Stray("flood", "fire", "query", "smoke ember ember"),)
@@ -243,7 +253,7 @@ def test_each_part_of_auto_can_be_switched_off():
 
     def train(**switches):
         settings = Settings(encoder="none", **switches)
-        return train_arms(make_split(corpus, settings), misleading, settings)
+        return compare_arms(make_split(corpus, settings), misleading, settings)
 
     def knows(run, stem):
         return stem in run.models["baseline"].vocabulary
@@ -252,9 +262,9 @@ def test_each_part_of_auto_can_be_switched_off():
     assert knows(whole, "walrus") and not knows(train(names=False), "walrus")
     assert knows(whole, "zeppelin") and not knows(train(own_texts=False), "zeppelin")
     assert (
-        whole.outcome.arms["no_filter"].snippets
+        whole.result.arms["no_filter"].snippets
         == 0
-        < train(guard=False).outcome.arms["no_filter"].snippets
+        < train(guard=False).result.arms["no_filter"].snippets
     )
 
 
@@ -265,7 +275,7 @@ def test_settings_that_a_recipe_passes_over_make_no_extra_setups():
 
 
 def test_the_worth_of_snippets_is_read_off_the_baseline_s_curve():
-    findings = simulate(DESIGNS["4 setups, 10 draws"], 0, handicap=False)
+    comparison = simulate(DESIGNS["4 setups, 10 draws"], 0, handicap=False)
 
     def with_accuracy(result, baseline, enriched):
         def arm(share):
@@ -281,16 +291,17 @@ def test_the_worth_of_snippets_is_read_off_the_baseline_s_curve():
 
     heights = {2: (0.4, 0.7), 5: (0.6, 0.96), 10: (0.7, 0.7), 20: (0.8, 0.8)}
     results = {
-        t: with_accuracy(r, *heights[t.setup.per_class]) for t, r in findings.results.items()
+        t: with_accuracy(r, *heights[t.setup.per_class]) for t, r in comparison.results.items()
     }
-    worths = worth_of_snippets(Findings(findings.design, results))
+    worths = worth_of_snippets(Comparison(comparison.design, results))
     assert [(w.phrase, w.is_clear) for w in worths[:2]] == [
         ("about 8 more examples a class", True),
         ("at least 15 more examples a class", True),
     ]
     assert not worths[2].is_clear
     assert (
-        conclude(Findings(findings.design, results)).headline == "The web helped in 2 of 4 setups."
+        verdict_of(Comparison(comparison.design, results)).headline
+        == "The web helped in 2 of 4 setups."
     )
 
 
@@ -298,15 +309,15 @@ def test_the_report_needs_no_network_and_keeps_text_as_text(tmp_path):
     hostile = "=<script>alert(1)</script><img src=x>"
     corpus = corpus_of([(text, hostile if c == "flood" else c) for text, c in POOL.documents])
     vary = {"per_class": (1, 3), "per_iteration": (1, 2)}
-    findings = run(
+    comparison = run(
         experiment_of(corpus, vary=vary, testing="hold_out", draws=2, control=True), tmp_path
     )
-    page = report_html(findings, hostile).decode()
+    page = report_html(comparison, hostile).decode()
     assert not re.search(r"<(script|img|link|iframe)|url\(\s*[\"']?http|href=", page)
     assert page.count("<svg") >= 10 and "&lt;script&gt;" in page
     assert all(words in page for words in ("Limits", "Settings", "Corrected resampled t-test"))
-    assert set(tables.m_by_sigma(findings, findings.setups[0])["m"]) == {"1", "2"}
-    assert set(csv_files(findings)) >= {"cells.csv", "scores.csv", "differences.csv"}
+    assert set(tables.m_by_sigma(comparison, comparison.setups[0])["m"]) == {"1", "2"}
+    assert set(csv_files(comparison)) >= {"cells.csv", "scores.csv", "differences.csv"}
 
 
 def finish(project):
@@ -317,7 +328,7 @@ def finish(project):
 def test_runs_differ_side_by_side_and_repeat_without_their_source(tmp_path):
     project, collection = Projects().create_example("en"), tmp_path / "web.jsonl"
     collection.write_bytes(EXAMPLE.collection.read_bytes())
-    project.update(source=str(collection), settings=PAPER)
+    project.update(sources=[str(collection)], settings=PAPER)
     for learner in ("nb", "svm"):
         project.update_settings(learner=learner)
         project.runs.start_all()
@@ -346,17 +357,17 @@ def test_trials_are_run_again_once_the_code_has_changed(tmp_path):
         return json.loads(subprocess.check_output(command, cwd=tmp_path))["trials_run"]
 
     assert [trials_run(), trials_run()] == [1, 0]
-    with (tmp_path / "webst_core" / "learning" / "auto.py").open("a") as recipe:
-        recipe.write("WEB_SHARE = 0.5\n")
+    with (tmp_path / "webst_core" / "recipes" / "auto" / "tuning.py").open("a") as recipe:
+        recipe.write("# An edit\n")
     assert trials_run() == 1
 
 
 def test_every_table_pools_a_draw_s_folds(tmp_path):
     corpus = POOL.changed(documents=POOL.documents[::3])
-    findings = run(experiment_of(corpus, testing="k_fold", folds=7, draws=2), tmp_path)
-    (setup,), cells = findings.setups, pd.DataFrame(tables.cells(findings))
+    comparison = run(experiment_of(corpus, testing="k_fold", folds=7, draws=2), tmp_path)
+    (setup,), cells = comparison.setups, pd.DataFrame(tables.cells(comparison))
     assert cells["fold"].nunique() == 7 and cells["fold_accuracy"].nunique() > 1
-    for arm, measure, mean in tables.scores(findings)[["arm", "measure", "mean"]].to_numpy():
+    for arm, measure, mean in tables.scores(comparison)[["arm", "measure", "mean"]].to_numpy():
         assert cells[cells["arm"] == arm][measure].mean() == pytest.approx(mean)
     pooled = [
         f1_score(
@@ -364,34 +375,34 @@ def test_every_table_pools_a_draw_s_folds(tmp_path):
             [number for fold in folds for number in fold.arms["filter"].predictions],
             average="macro",
         )
-        for folds in findings.draws_of(setup)
+        for folds in comparison.draws_of(setup)
     ]
-    assert findings.mean(setup, "filter", "f1") == pytest.approx(sum(pooled) / 2)
+    assert comparison.mean(setup, "filter", "f1") == pytest.approx(sum(pooled) / 2)
     for table, measure in [
         (tables.accuracy_by_iteration, "accuracy"),
         (tables.recall_by_iteration, "recall"),
     ]:
-        last = table(findings.draws_of(setup)).query("arm == 'filter' and iteration == 3")
-        assert last["mean"].mean() == pytest.approx(findings.mean(setup, "filter", measure))
+        last = table(comparison.draws_of(setup)).query("arm == 'filter' and iteration == 3")
+        assert last["mean"].mean() == pytest.approx(comparison.mean(setup, "filter", measure))
 
 
 def test_the_two_recipes_get_a_verdict_on_the_recipes_and_figures_of_their_own(tmp_path):
     design = PRESETS["recipes"].on(BASE.with_values(encoder="none"))
     experiment = Experiment(design=design.changed(testing="hold_out", draws=2), corpus=POOL)
-    findings = run(experiment.ready(), tmp_path)
-    assert re.search("“Automatic” beats? “Published method”", conclude(findings).headline)
-    rows = summary(findings)
+    comparison = run(experiment.ready(), tmp_path)
+    assert re.search("“Automatic” beats? “Published method”", verdict_of(comparison).headline)
+    rows = summary(comparison)
     assert list(rows) == ["Automatic", "Published method"]
-    own = [findings.mean(s, "filter") for s in findings.setups if s.settings.recipe == "paper"]
+    own = [comparison.mean(s, "filter") for s in comparison.setups if s.settings[RECIPE] == "paper"]
     assert rows["Published method"]["filter"].accuracy == pytest.approx(sum(own) / 2)
 
 
 def test_six_examples_claim_no_accuracy(tmp_path):
     rows = [(f"{words} {n}", words[0]) for words in ("river rain", "smoke ash") for n in range(3)]
     rows = [(f"{text} {word}", c) for (text, c), word in zip(rows, STORY.split(), strict=False)]
-    base = Setup(settings=PAPER, source="none")
-    findings = run(experiment_of(corpus_of(rows), base, testing="k_fold", draws=1), tmp_path)
-    assert findings.mean(base.effective(), "baseline") == 1
+    base = Setup(settings=PAPER, sources=())
+    comparison = run(experiment_of(corpus_of(rows), base, testing="k_fold", draws=1), tmp_path)
+    assert comparison.mean(base.effective(), "baseline") == 1
     assert re.fullmatch(
-        r"Too few tests to tell: .* from [1-5]\d% to 100%.", conclude(findings).headline
+        r"Too few tests to tell: .* from [1-5]\d% to 100%.", verdict_of(comparison).headline
     )

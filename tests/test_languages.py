@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from tests.helpers import corpus_of
 from webst_core import WebSelfTrainingClassifier
 from webst_core.events import ignore
-from webst_core.pipeline import plan_queries
-from webst_core.settings import Settings
+from webst_core.pipeline.planning import plan_queries
+from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_source
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import LANGUAGES

@@ -8,9 +8,9 @@ from tests.helpers import EXAMPLE, corpus_of, webst_json
 from tests.servers import LEDGER_PAGES
 from webst_core.errors import SourceError
 from webst_core.events import ignore
-from webst_core.pipeline import plan_queries
+from webst_core.pipeline.planning import plan_queries
 from webst_core.queries.plan import ClassEdits, Query
-from webst_core.settings import Settings
+from webst_core.recipes.settings import Settings
 from webst_core.sources.cleaning import clean_hit
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
@@ -39,7 +39,7 @@ def test_a_real_wiki_needs_every_word(mediawiki):
 @pytest.mark.parametrize("share, found, sent", [(400, 400, 1), (1000, LEDGER_PAGES, 2)])
 def test_a_real_wiki_is_paged_as_far_as_the_share_needs(mediawiki, share, found, sent):
     queries = {"books": [Query(words=("ledger",), weight=1, share=share)]}
-    pool = Fetch(queries, open_sources(f"mediawiki:{mediawiki}", "en"), ignore).run()
+    pool = Fetch(queries, open_sources((f"mediawiki:{mediawiki}",), "en"), ignore).run()
     assert (len(pool.snippets), pool.requests) == (found, sent)
 
 
@@ -74,7 +74,7 @@ def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(
         "quake": "fault tremor rubble crack shock",
     }
     rows = [(f"{text} " * 5 + f"{label} " * 2, label) for label, text in words.items()]
-    source = open_sources("wikipedia", "en")
+    source = open_sources(("wikipedia",), "en")
     Fetch(
         plan_queries(corpus_of(rows), Settings(recipe=recipe), source).queries, source, ignore
     ).run()

@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_score
 from tests.helpers import EXAMPLE
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
 from webst_core.model.file import model_bytes
+from webst_core.recipes.paper.trainer import PaperTrainer
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 
@@ -39,7 +40,12 @@ def rewrite(path, name, change):
 
 @pytest.mark.parametrize(
     "parameters",
-    [{"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}, {}, {"encoder": "auto"}],
+    [
+        {"recipe": "paper", "encoder": "auto"},
+        {"recipe": "paper", "learner": "svm", "encoder": "auto"},
+        {},
+        {"encoder": "auto"},
+    ],
 )
 def test_a_saved_model_predicts_the_same(tmp_path, encoders, parameters):
     classifier = fitted(**parameters)
@@ -104,3 +110,18 @@ def test_an_svm_is_the_same_when_others_train_in_other_threads():
 
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(chances, range(8)))) == 1
+
+
+def test_the_estimator_trains_only_the_model_that_it_keeps(monkeypatch):
+    fits, fit = [], PaperTrainer.fit
+    monkeypatch.setattr(PaperTrainer, "fit", lambda self, taken: fits.append(1) or fit(self, taken))
+    WebSelfTrainingClassifier(recipe="paper", source=EXAMPLE.collection, iterations=2).fit(
+        EXAMPLES["text"], EXAMPLES["label"]
+    )
+    assert len(fits) == 1 + 2
+
+
+def test_the_estimator_refuses_a_parameter_that_it_lacks():
+    with pytest.raises(TypeError, match="iteration"):
+        WebSelfTrainingClassifier(iteration=2)
+    assert repr(WebSelfTrainingClassifier(seed=3)) == "WebSelfTrainingClassifier(seed=3)"

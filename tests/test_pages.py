@@ -22,7 +22,7 @@ def no_words():
     project = empty()
     project.tables.add_typed("odd", "1 3")
     project.tables.add_typed("even", "2 4")
-    project.update(source="example:en")
+    project.update(sources=["example:en"])
     project.update_settings(recipe="paper")
     return trained(project)
 
@@ -37,13 +37,13 @@ def trained(project=None):
 def untested_baseline():
     project = one_class()
     project.tables.add_typed("fire", "Smoke filled the valley")
-    project.update(source="none")
+    project.update(sources=())
     return trained(project)
 
 
 def source_gone():
     project = trained()
-    project.update(source="/no/such/folder")
+    project.update(sources=["/no/such/folder"])
     return project
 
 

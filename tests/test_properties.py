@@ -10,12 +10,13 @@ from sklearn.metrics import mutual_info_score
 
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
 from webst_core.corpus.corpus import Document, read_corpus
-from webst_core.corpus.splits import make_split
-from webst_core.pipeline import plan_queries, run_all, train_arms
-from webst_core.queries.paper import ranked_queries
+from webst_core.pipeline.comparing import compare_arms, run_all
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import ClassEdits, Query, Word, share_out
-from webst_core.settings import Settings
-from webst_core.sources.pool import COPIES_TEST_TEXT
+from webst_core.recipes.paper.planner import ranked_queries
+from webst_core.recipes.settings import Settings
+from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
 from webst_core.tables.columns import Columns
 from webst_core.text.language_codes import LANGUAGES
@@ -38,7 +39,7 @@ options = st.builds(
 
 def everything(rows, snippets, settings, test=()):
     split = make_split(corpus_of(rows), settings, test)
-    run = train_arms(split, pool_of(snippets), settings)
+    run = compare_arms(split, pool_of(snippets), settings)
     models = {arm: learned(model) for arm, model in run.models.items()}
     return plan_queries(split.examples, settings, None), models, run.fates
 
@@ -113,7 +114,7 @@ def test_no_held_out_text_reaches_a_query_or_the_training_set(settings):
     split = make_split(marked_corpus(), settings, hold_out=True)
     held = {document.text.split()[0] for document in split.test}
     plan = plan_queries(split.examples, settings, None)
-    run = train_arms(split, pool_of(split.test), settings)
+    run = compare_arms(split, pool_of(split.test), settings)
     assert len(held) == 8
     assert not held & {word.word for each in plan.classes.values() for word in each.words}
     assert not held & {w for model in run.models.values() for w in model.vocabulary}
@@ -133,8 +134,8 @@ def test_undersampling_equalises_the_classes():
 def test_a_collection_that_holds_the_test_file_teaches_nothing():
     examples, test = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
     split = make_split(examples, Settings(), test.documents)
-    run = run_all(split, Settings(), open_sources(str(EXAMPLE.test), "en"))
-    assert COPIES_TEST_TEXT in {snippet.left_out for snippet in run.pool.snippets}
+    run = run_all(split, Settings(), open_sources((str(EXAMPLE.test),), "en"))
+    assert LeftOut.COPIES_TEST_TEXT in {snippet.left_out for snippet in run.pool.snippets}
     assert run.pool.usable == []
 
 
@@ -142,7 +143,7 @@ def test_a_passage_cut_from_a_test_document_is_left_out():
     passage = "the river rose over the dam and into the town"
     test = [Document(f"On Monday, after a week of storms, {passage}. Nobody was hurt at all.", "x")]
     split = make_split(corpus_of([("river", "x"), ("ash", "y")]), Settings(), test)
-    run = train_arms(split, pool_of([(passage, "x"), ("the river rose", "x")]), Settings())
+    run = compare_arms(split, pool_of([(passage, "x"), ("the river rose", "x")]), Settings())
     assert [snippet.text for snippet in run.pool.usable] == ["the river rose"]
 
 
@@ -150,12 +151,12 @@ def test_an_example_in_the_test_file_is_not_scored():
     test = [Document("Rain, river!", "x"), Document("mud", "X"), Document("gale", "unseen")]
     split = make_split(corpus_of([("rain river", "x"), ("ash", "y")]), Settings(), test)
     assert split.test == (Document("mud", "x"),)
-    assert len(split.notes) == 2
+    assert len(split.all_notes) == 2
 
 
 @given(st.lists(st.text(max_size=40), min_size=4, max_size=4), st.sampled_from(LANGUAGES), options)
 def test_any_text_in_any_language_trains_and_predicts(odd, language, settings):
     rows = [(f"{odd[0]} {'z' * 70_000} zebra", "x"), (f"{odd[1]} okapi", odd[2] or "y")]
     split = make_split(corpus_of([*rows, (odd[3], "z")], language), settings)
-    run = run_all(split, settings, open_sources("example:en", language))
+    run = run_all(split, settings, open_sources(("example:en",), language))
     assert run.models["filter"].predict_proba(odd).sum(axis=1) == pytest.approx(1)

@@ -6,13 +6,14 @@ import zipfile
 import pytest
 
 from tests.helpers import corpus_of, pool_of, settled
-from webst_core.corpus.splits import make_split
 from webst_core.learning.redaction import Redactor
 from webst_core.model.file import model_bytes
-from webst_core.pipeline import train_arms
+from webst_core.pipeline.comparing import compare_arms
+from webst_core.pipeline.splitting import make_split
 from webst_core.projects import using
 from webst_core.projects.listing import Projects
-from webst_core.settings import FEATURE_NAMES, Settings
+from webst_core.recipes.paper.options import FEATURES
+from webst_core.recipes.settings import Settings
 
 SECRETS = "my password is walrusgrove, write to vexilla.mangofeather@cactus-mail.org, pin 73915"
 PIECES = ["walr", "lru", "grov", "vex", "mango", "feath", "cact", "739", "@"]
@@ -21,7 +22,7 @@ SETTINGS = [
     Settings(encoder="none", guard=False),
     Settings(kind="authorship", guard=False),
     Settings(recipe="paper", learner="svm"),
-    *(Settings(recipe="paper", features=name) for name in FEATURE_NAMES),
+    *(Settings(recipe="paper", features=name) for name in FEATURES.titles),
 ]
 
 
@@ -43,7 +44,7 @@ def test_no_model_holds_a_piece_of_an_address_or_a_private_word(settings, langua
     if place == "snippet":
         snippets.append((secret, "billing"))
     corpus = corpus_of(rows, language).with_extras({}, [secret] if place == "own text" else [])
-    run = train_arms(make_split(corpus, settings), pool_of(snippets), settings)
+    run = compare_arms(make_split(corpus, settings), pool_of(snippets), settings)
     for model in run.models.values():
         assert pieces_in(model_bytes(model)) == []
     if settings.features != "function_words":
@@ -53,8 +54,8 @@ def test_no_model_holds_a_piece_of_an_address_or_a_private_word(settings, langua
 def vocabulary(texts, language="en"):
     settings = Settings(encoder="none")
     corpus = corpus_of([*((text, "1") for text in texts), (DELIVERY, "2")], language)
-    run = train_arms(make_split(corpus, settings), pool_of([]), settings)
-    return set(run.models["filter"].vocabulary), run.outcome.warnings
+    run = compare_arms(make_split(corpus, settings), pool_of([]), settings)
+    return set(run.models["filter"].vocabulary), run.result.warnings
 
 
 def test_jargon_that_several_texts_share_is_learned():
@@ -74,14 +75,14 @@ def test_a_language_without_a_word_list_keeps_no_word_of_a_single_text_and_says_
 
 def test_a_run_that_was_stored_with_private_words_is_downloaded_without(monkeypatch):
     project = Projects().create("Tickets")
-    project.update(source="none")
+    project.update(sources=())
     project.tables.add_typed("billing", f"{BILLING}: {SECRETS}")
     project.tables.add_typed("delivery", DELIVERY)
     project.runs.start_all()
     run = project.jobs.folder(settled(project).runs.latest())
     with monkeypatch.context() as patch:
         patch.setattr(Redactor, "redact", lambda self, model, took_snippets: model)
-        old = train_arms(run.request().split, run.pool(), Settings(encoder="none"))
+        old = compare_arms(run.request().split, run.pool(), Settings(encoder="none"))
     run.model_path("filter").write_bytes(model_bytes(old.models["filter"]))
     assert pieces_in(run.model_path("filter").read_bytes())
     assert pieces_in(using.model_file(run, "filter", 0, with_examples=False)) == []

@@ -9,12 +9,12 @@ import pytest
 
 from tests.helpers import EXAMPLE, approving, corpus_of, settled, wait_until, webst, webst_json
 from webst_core import InputError, WebSelfTrainingClassifier
-from webst_core.pipeline import plan_queries
+from webst_core.pipeline.planning import plan_queries
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
 from webst_core.queries.plan import ClassEdits
-from webst_core.settings import Settings
+from webst_core.recipes.settings import Settings
 from webst_core.sources.gate import ApprovalError
 from webst_core.sources.registry import open_sources
 
@@ -73,7 +73,7 @@ def test_a_name_is_held_back_from_a_remote_source_until_released(
 
     def plan(source, released=()):
         settings = Settings(recipe=recipe, queries_per_class=50)
-        made = plan_queries(corpus, settings, open_sources(source, language), released=released)
+        made = plan_queries(corpus, settings, open_sources((source,), language), released=released)
         return {word for query in made.queries["1"] for word in query.words}, set(made.held_back)
 
     asked, held_back = plan("wikipedia")
@@ -85,7 +85,9 @@ def test_a_name_is_held_back_from_a_remote_source_until_released(
 
 def test_a_name_that_is_also_a_class_s_word_stays():
     rows = [("My bill is wrong", "1"), ("The bill doubled, says Bill", "1"), ("Rain", "2")]
-    plan = plan_queries(corpus_of(rows), Settings(recipe="paper"), open_sources("wikipedia", "en"))
+    plan = plan_queries(
+        corpus_of(rows), Settings(recipe="paper"), open_sources(("wikipedia",), "en")
+    )
     assert "bill" in plan.queries["1"][0].words
 
 
@@ -102,7 +104,7 @@ def test_the_commands_hold_back_names_in_texts_and_classes_and_say_so(wikipedia,
 
 def test_a_struck_word_is_struck_in_the_whole_project():
     project = Projects().create("Tickets")
-    project.update(source="example:en")
+    project.update(sources=["example:en"])
     for label, text in {"a": "acme invoice", "b": "acme parcel", "c": "acme login"}.items():
         project.tables.add_typed(label, text)
     project.queries.set_queries("b", [("acme courier", None)])
@@ -124,7 +126,7 @@ def test_a_struck_word_is_struck_in_the_whole_project():
 @pytest.fixture
 def project(wikipedia):
     project = Projects().create_example("en")
-    project.update(source="wikipedia")
+    project.update(sources=["wikipedia"])
     project.update_settings(encoder="none", queries_per_class=2)
     yield project
     project.jobs.cancel()
@@ -166,7 +168,7 @@ def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, 
     project.queries.add_words("flood", "levee")
     assert [each.query for each in question(project.runs.start_fetch).new] == ["flood levee"]
     project.queries.edit("flood", ClassEdits())
-    project.update(source=f"wikipedia + searxng:{wikipedia.base}")
+    project.update(sources=["wikipedia", f"searxng:{wikipedia.base}"])
     new = question(project.runs.start_fetch).new
     assert len(new) == 8 and all(each.source.startswith("searxng") for each in new)
 
@@ -199,7 +201,7 @@ def test_a_resumed_experiment_sends_no_word_that_was_struck_since(project, wikip
     project.jobs.cancel()
     wikipedia.released.set()
     project.queries.strike(["wildfire"])
-    project.update(source="example:en")
+    project.update(sources=["example:en"])
     resume = partial(experiments.resume, experiments.all()[0])
     project.approvals.grant(question(resume).outgoing)
     resume()

@@ -39,7 +39,7 @@ def search(name, *words):
 
 
 def fetch(name, **shares):
-    return Fetch({"wet": ask(**shares)}, open_sources(name, "en"), ignore).run()
+    return Fetch({"wet": ask(**shares)}, open_sources((name,), "en"), ignore).run()
 
 
 def trickle(handler):
@@ -203,7 +203,7 @@ def test_a_fetch_waits_for_a_server_that_restarts(kiwix_book):
         if len(events) == 4:  # one more try than a new source would get
             waiting.set()
 
-    waited = Fetch({"wet": ask(zebra=5)}, open_sources(name, "en"), count)
+    waited = Fetch({"wet": ask(zebra=5)}, open_sources((name,), "en"), count)
     asker = threading.Thread(target=lambda: pools.append(waited.run()))
     asker.start()
     assert waiting.wait(60) and outages(events)
@@ -215,7 +215,7 @@ def test_a_fetch_waits_for_a_server_that_restarts(kiwix_book):
 def test_a_dead_source_does_not_hold_up_a_healthy_one(fake_wiki, waits):
     fake_wiki.script = [None, *[PASSING["503"]] * 1000]
     queries, events = {"wet": ask(rain=6, flood=6), "dry": ask(smoke=6)}, []
-    sources = open_sources(f"example:en + mediawiki:{fake_wiki.url}", "en")
+    sources = open_sources(("example:en", f"mediawiki:{fake_wiki.url}"), "en")
     pool = Fetch(queries, sources, lambda event: events.append((event, sum(waits)))).run()
     answered = [seconds for event, seconds in events if event.kind == "query"]
     assert len(answered) == 3 and max(answered) < 5 and sum(waits) > 100

@@ -31,7 +31,7 @@ def running(provider, home, **settings):
         server.kill()
 
 
-def outcome(server, provider, id_token, user_info=None):
+def result(server, provider, id_token, user_info=None):
     """Either "in", or what the refusal added to the log."""
     provider.id_token, provider.user_info = id_token, user_info or id_token
     logged, session = len(server.log.read_text()), requests.Session()
@@ -43,7 +43,7 @@ def outcome(server, provider, id_token, user_info=None):
 
 def check(server, provider, cases):
     for id_token, user_info, expected in cases:
-        said = outcome(server, provider, id_token, user_info)
+        said = result(server, provider, id_token, user_info)
         assert (said == "in") == (expected == "in") and expected in said, (id_token, said)
 
 
@@ -120,7 +120,7 @@ def test_tabs_keep_their_own_destinations_and_the_log_keeps_no_secret(provider, 
 
         secret = server.variables["WEBST_OIDC_CLIENT_SECRET"]
         provider.token_error = {"error": "invalid_client", "error_description": f"Bad {secret}"}
-        assert "invalid_client" in outcome(server, provider, VERIFIED)
+        assert "invalid_client" in result(server, provider, VERIFIED)
         assert secret not in server.log.read_text()
 
 

@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from benchmarks.false_alarms import DESIGNS, alarm_rate
-from webst_core.evaluation.comparison import LEVEL, Paired, mcnemar, over_draws
 from webst_core.evaluation.scores import score
+from webst_core.evaluation.significance import LEVEL, Paired, mcnemar, over_draws
 
 answers = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1, max_size=40)
 

@@ -2,9 +2,12 @@
 
 import io
 import json
+import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
+from errno import ENOSPC
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -13,6 +16,8 @@ from tests.helpers import ROOT, settled
 from webst_core import WebstError, load_model
 from webst_core.admin.backup import restore
 from webst_core.admin.sharing import members
+from webst_core.errors import StorageError
+from webst_core.jobs.folder import JobFolder
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.classified import latest_classified
 from webst_core.projects.experiments import Experiments
@@ -39,7 +44,7 @@ def test_a_format_1_project_opens_whole(project):
         folder = project.jobs.folder(run)
         assert folder.request().plan.query_count and folder.events()
         assert set(folder.fates("filter")) == {snippet.id for snippet in folder.pool().usable}
-        assert folder.outcome().arms["filter"].snippets > 0
+        assert folder.result().arms["filter"].snippets > 0
 
 
 def test_a_migrated_project_takes_new_jobs_and_exports(project):
@@ -92,16 +97,84 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
     assert run.model("filter").predict(["Smoke over the pines"]).tolist() == ["wildfire"]
     classified = latest_classified(project, run, "filter")
     assert [row[-2] for row in classified.summary(0).top.rows][:2] == ["flood", "wildfire"]
-    assert Experiments(project).all()[0].findings().finished == 1
+    assert Experiments(project).all()[0].comparison().finished == 1
 
 
-def test_words_struck_in_one_class_become_the_project_s(project, home):
-    state = project.state.model_dump(mode="json", exclude={"struck", "released"})
-    state["edits"] = {"flood": {"struck": ["river"], "added": ["levee"], "queries": None}}
-    with closing(sqlite3.connect(home / "workspace" / "webst.db")) as database, database:
+def unpacked(home, number):
+    """A stored workspace, which nothing has opened yet."""
+    shutil.unpack_archive(ROOT / "tests" / "stored" / f"format-{number}.zip", home)
+    return closing(sqlite3.connect(home / "workspace" / "webst.db"))
+
+
+def edit_state(database, change):
+    state = json.loads(database.execute("SELECT state FROM projects").fetchone()[0])
+    change(state)
+    with database:
         database.execute("UPDATE projects SET state = ?", [json.dumps(state)])
+
+
+def test_words_struck_in_one_class_become_the_project_s(home):
+    with unpacked(home, 1) as database:
+        edit_state(database, lambda state: state["edits"]["flood"].update(struck=["river"]))
     (opened,) = Projects().all()
     assert (opened.state.struck, opened.queries.edits("flood").added) == (("river",), ("levee",))
+
+
+@pytest.mark.parametrize(
+    "joined, names",
+    [("none", []), ("example:en + wikipedia", ["example:en", "wikipedia"]), ("a + b", ["a + b"])],
+)
+def test_a_joined_name_becomes_a_list_of_sources(home, tmp_path, monkeypatch, joined, names):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a + b").mkdir()
+
+    def choose(state):
+        state["source"] = joined
+        state["draft"] = {"base": {"source": joined}, "vary": {"source": [joined, "none"]}}
+
+    with unpacked(home, 2) as database:
+        edit_state(database, choose)
+    (opened,) = Projects(SYSTEM).all()
+    assert list(opened.state.sources) == names
+    assert {setup.sources for setup in opened.state.draft.setups()} == {tuple(names), ()}
+
+
+def test_a_fetch_that_format_2_cut_short_says_what_it_lacks(home):
+    with unpacked(home, 2) as database, database:
+        (fetch,) = database.execute("SELECT id FROM jobs WHERE kind = 'fetch'").fetchone()
+        database.execute("UPDATE jobs SET status = 'cancelled' WHERE id = ?", [fetch])
+    (events,) = home.glob(f"workspace/projects/*/jobs/{fetch}/events.jsonl")
+    answers = [line for line in events.read_text().splitlines(True) if '"query"' in line]
+    events.write_text("".join(answers[:-1]))
+    (project,) = Projects(SYSTEM).all()
+    shortfall = JobFolder(project.access, fetch).pool().shortfall
+    assert (shortfall.queries, shortfall.answered) == (len(answers), len(answers) - 1)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_an_upgrade_that_is_cut_short_anywhere_is_completed_later(tmp_path, monkeypatch, number):
+    def upgraded(home, room_for):
+        """The files, once a disk that fills up after that many of them has been cleared."""
+        monkeypatch.setenv("WEBST_HOME", str(home))
+        with unpacked(home, number), pytest.MonkeyPatch.context() as patch, suppress(StorageError):
+            patch.setattr(os, "fsync", Mock(side_effect=[*[None] * room_for, OSError(ENOSPC, "")]))
+            Projects(SYSTEM).all()
+        (project,) = Projects(SYSTEM).all()
+        files = project.folder.rglob("*.json")
+        return project.state, {f.relative_to(project.folder): f.read_bytes() for f in files}
+
+    whole = upgraded(tmp_path / "whole", room_for=1000)
+    for count in range(7):
+        assert upgraded(tmp_path / str(count), count) == whole
+
+
+def test_a_damaged_file_does_not_stop_the_upgrade(home):
+    with unpacked(home, 3):
+        (fates,) = home.glob("workspace/projects/*/jobs/*/fates.json")
+        fates.write_text("{")
+    (project,) = Projects(SYSTEM).all()
+    assert project.jobs.folder(project.runs.latest()).result().arms
+    assert export_project(project.access, io.BytesIO()) == [f"jobs/{fates.parent.name}/fates.json"]
 
 
 def test_format_2_runs_stay_up_to_date_and_their_labels_follow_their_rows(home, encoders):

@@ -52,7 +52,7 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
             seen.jobs.all,
             lambda: seen.state,
         ),
-        *(run.findings, run.folder.outcome, run.folder.events, run.folder.pool),
+        *(run.comparison, run.folder.result, run.folder.events, run.folder.pool),
         lambda: seen.texts.table("test"),
         lambda: exported(seen),
         lambda: sharing.members(seen.access),
@@ -104,17 +104,17 @@ def test_a_session_expires():
 
 def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
     project = example()
-    assert projects_of(OWNER).create("New").state.source == "wiki"
-    for source in (
-        "wikipedia",
-        str(EXAMPLE.test),
-        f"mediawiki:{fake_wiki.url}",
-        f"wiki + {EXAMPLE.test}",
+    assert projects_of(OWNER).create("New").state.sources == ("wiki",)
+    for sources in (
+        ["wikipedia"],
+        [str(EXAMPLE.test)],
+        [f"mediawiki:{fake_wiki.url}"],
+        ["wiki", str(EXAMPLE.test)],
     ):
-        project.update(source=source)
+        project.update(sources=sources)
         with pytest.raises(InputError, match="operator"):
             run_all_steps(project)
-    project.update(source="none")
+    project.update(sources=())
     for encoder in (str(tmp_path), "someone/model"):
         project.update_settings(encoder=encoder)
         run_all_steps(project)
@@ -188,7 +188,7 @@ def test_a_quota_refuses_more_and_loses_nothing(monkeypatch):
 
 def test_when_nothing_can_be_written_no_job_stays_running_and_nothing_is_lost(fake_wiki):
     project = trained(example())
-    project.update(source="wiki")
+    project.update(sources=["wiki"])
     fake_wiki.stall_at = 1
     run_all_steps(project)
     worker = project.jobs.active().process()

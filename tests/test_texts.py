@@ -12,8 +12,8 @@ from tests.helpers import EXAMPLE, corpus_of, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.corpus import read_corpus
 from webst_core.corpus.leaks import copies_of
-from webst_core.pipeline import plan_queries
-from webst_core.settings import Settings
+from webst_core.pipeline.planning import plan_queries
+from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_sources
 from webst_core.tables.columns import Columns
 from webst_core.text.passages import passages_of
@@ -119,7 +119,7 @@ def test_the_published_recipe_searches_for_no_entity():
         (f"&lt;{text}&gt; &quot;{text}&quot;" if label == "flood" else text, label)
         for text, label in EXAMPLES.documents
     )
-    plan = plan_queries(corpus, Settings(recipe="paper"), open_sources("example:en", "en"))
+    plan = plan_queries(corpus, Settings(recipe="paper"), open_sources(("example:en",), "en"))
     words = {word for ranked in plan.queries.values() for each in ranked for word in each.words}
     assert words and words.isdisjoint({"lt", "gt", "quot"})
 

@@ -10,8 +10,8 @@ import pytest
 import xlsxwriter
 
 from webst_core.errors import InputError
-from webst_core.learning.classifying import with_predictions
 from webst_core.model.decision import Prediction
+from webst_core.pipeline.classifying import with_predictions
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.listing import Projects
 from webst_core.tables.reading import parse_table
@@ -105,7 +105,7 @@ def test_a_project_keeps_the_workbook_through_edits_and_an_archive():
     project.tables.remove_examples(project.state.data.examples.id, {0})
     assert len(project.texts.corpus().unlabelled) == 2
     export_project(project.access, file := io.BytesIO())
-    sheet = cells(classified(import_project(projects, file, "a.zip").table("examples")))
+    sheet = cells(classified(import_project(projects, file, "a.zip").texts.table("examples")))
     assert [sheet[f"F{row}"].value for row in range(4, 9)] == [
         None,
         None,

@@ -5,12 +5,14 @@ from math import log, log2
 import pytest
 
 from tests.helpers import corpus_of, pool_of
+from webst_core.arms import ARMS
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.splits import make_split
-from webst_core.learning.history import NO_KNOWN_WORD, OUTRANKED, REFUSED, TAKEN
-from webst_core.learning.loop import NOTHING_TO_TAKE
-from webst_core.pipeline import plan_queries, train_arms
-from webst_core.settings import Settings
+from webst_core.learning.fates import FateKind
+from webst_core.learning.trainer import Stop
+from webst_core.pipeline.comparing import compare_arms
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.settings import Settings
 
 # flood: river 6, rain 5, water 5, dam 5, news 6, mud 2, boat 2, town 2, bridge 1
 # fire:  smoke 4, flame 2, ash 2, news 2, pine 1
@@ -84,7 +86,7 @@ TEST = [Document("levee", "flood"), Document("ember", "fire"), Document("ash", "
 
 def run(**options):
     settings = paper(**options)
-    return train_arms(make_split(EXAMPLES, settings, TEST), SNIPPETS, settings)
+    return compare_arms(make_split(EXAMPLES, settings, TEST), SNIPPETS, settings)
 
 
 def test_the_baseline_knows_the_repeated_words():
@@ -96,51 +98,55 @@ def test_the_baseline_knows_the_repeated_words():
 
 def test_the_filter_takes_the_most_confident_snippet_that_agrees_with_its_query():
     fates = run(iterations=1).fates["filter"]
-    assert {text: fate.outcome for text, fate in fates.items()} == {
-        "rain rain levee levee": TAKEN,
-        "rain mud": OUTRANKED,
-        "rain rain rain ember ember": REFUSED,
-        "smoke ash ash": TAKEN,
-        "tractor": NO_KNOWN_WORD,
+    assert {text: fate.kind for text, fate in fates.items()} == {
+        "rain rain levee levee": FateKind.TAKEN,
+        "rain mud": FateKind.OUTRANKED,
+        "rain rain rain ember ember": FateKind.REFUSED,
+        "smoke ash ash": FateKind.TAKEN,
+        "tractor": FateKind.NO_KNOWN_WORD,
     }
     # Each "rain" multiplies the odds by three.
     assert fates["rain rain levee levee"].confidence == pytest.approx(2 * log(3))
 
 
 def test_without_the_filter_the_misleading_snippet_is_learned():
-    result = run(iterations=1)
-    assert result.fates["no_filter"]["rain rain rain ember ember"][:3] == (TAKEN, 1, "flood")
-    assert result.models["filter"].vocabulary == ("ash", "levee", "rain", "smoke")
+    trained = run(iterations=1)
+    assert trained.fates["no_filter"]["rain rain rain ember ember"][:3] == (
+        FateKind.TAKEN,
+        1,
+        "flood",
+    )
+    assert trained.models["filter"].vocabulary == ("ash", "levee", "rain", "smoke")
     # Flood has 6 known words and fire 5: P(levee) is 3/10 against 1/9.
-    assert result.models["filter"].predict_proba(["levee"])[0, 1] == pytest.approx(27 / 37)
-    assert {arm: each.predictions for arm, each in result.outcome.arms.items()} == {
+    assert trained.models["filter"].predict_proba(["levee"])[0, 1] == pytest.approx(27 / 37)
+    assert {arm: tuple(trained.result.predicted(arm)) for arm in ARMS} == {
         "baseline": ("fire", "fire", "fire"),
         "filter": ("flood", "fire", "fire"),
         "no_filter": ("fire", "flood", "fire"),
     }
-    assert [each.accuracy for each in result.outcome.arms.values()] == [2 / 3, 1, 1 / 3]
+    assert [trained.result.accuracy(arm) for arm in ARMS] == [2 / 3, 1, 1 / 3]
 
 
 def test_the_loop_stops_when_nothing_qualifies():
-    arm = run(iterations=10).outcome.arms["filter"]
-    assert (arm.iterations, arm.snippets, arm.stop_reason) == (2, 3, NOTHING_TO_TAKE.reason)
+    arm = run(iterations=10).result.arms["filter"]
+    assert (arm.iterations, arm.snippets, arm.stop) == (2, 3, Stop.NOTHING_TO_TAKE)
 
 
 def test_the_svm_ranks_by_margin():
     fates = run(learner="svm", iterations=1).fates["filter"]
     # Two unit vectors at right angles: the weights are ±2/3, minimising w² + 2(1 − w)².
     assert fates["smoke ash ash"].confidence == pytest.approx(2 / 3, abs=1e-3)
-    assert fates["rain rain rain ember ember"].outcome == REFUSED
+    assert fates["rain rain rain ember ember"].kind == FateKind.REFUSED
 
 
 def test_all_words_are_used_when_none_repeats():
     split = make_split(corpus_of([("rain", "flood"), ("smoke", "fire")]), paper())
-    model = train_arms(split, pool_of([]), paper()).models["filter"]
+    model = compare_arms(split, pool_of([]), paper()).models["filter"]
     assert list(model.predict(["smoke", "rain"])) == ["fire", "flood"]
 
 
 def test_m_defaults_to_the_smallest_class():
     examples = corpus_of([("rain rain", "flood")] * 2 + [("smoke smoke", "fire")] * 3)
     snippets = pool_of([(f"rain {n}", "flood") for n in range(9)])
-    result = train_arms(make_split(examples, paper()), snippets, paper(iterations=1))
-    assert result.outcome.arms["filter"].snippets == 2
+    trained = compare_arms(make_split(examples, paper()), snippets, paper(iterations=1))
+    assert trained.result.arms["filter"].snippets == 2

@@ -5,16 +5,15 @@ import pytest
 
 from tests.helpers import EXAMPLE, run_all_steps, wait_until
 from webst_core.errors import AccessError, ConflictError, InputError
-from webst_core.evaluation.verdict import judge_outcome
+from webst_core.evaluation.verdict import verdict_of
 from webst_core.jobs.queue import KILLED
-from webst_core.lab.conclusion import conclude
 from webst_core.model.file import model_bytes
-from webst_core.pipeline import train_arms
+from webst_core.pipeline.comparing import compare_arms
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import delete_run, past_runs, without_answers
 from webst_core.projects.steps import step_states
 from webst_core.reporting.report import report_html
-from webst_core.sources.pool import EXCLUDED
+from webst_core.sources.pool import LeftOut
 from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
@@ -34,7 +33,7 @@ def settle(project):
 
 
 def stall(project, wiki):
-    project.update(source=f"mediawiki:{wiki.url}")
+    project.update(sources=[f"mediawiki:{wiki.url}"])
     wiki.stall_at = 3
     run_all_steps(project)
     wait_until(lambda: len(wiki.queries) == 3)
@@ -47,8 +46,8 @@ def test_a_run_replays_from_its_folder_without_the_cache(project, home):
     shutil.rmtree(home / "cache")
     reopened = Projects().get(project.id)
     folder = reopened.jobs.folder(reopened.runs.latest())
-    replay = train_arms(folder.request().split, folder.pool(), folder.request().settings)
-    assert replay.outcome == folder.outcome()
+    replay = compare_arms(folder.request().split, folder.pool(), folder.request().settings)
+    assert replay.result == folder.result()
     assert model_bytes(replay.models["filter"]) == folder.model_path("filter").read_bytes()
 
 
@@ -65,7 +64,7 @@ def test_a_change_outdates_later_steps_and_keeps_their_results(project):
     assert outdated() == []
     project.queries.edit("flood", project.queries.edits("flood").with_added("levee"))
     assert outdated() == ["snippets", "train", "compare", "use"]
-    assert project.runs.latest() == run and project.jobs.folder(run).outcome().test
+    assert project.runs.latest() == run and project.jobs.folder(run).result().tested
     with pytest.raises(InputError, match="Fetch snippets"):
         project.runs.start_training()
 
@@ -80,7 +79,7 @@ def test_excluded_snippets_are_never_taken(project):
     settle(project)
     folder = project.jobs.folder(project.runs.latest())
     assert taken and not taken & set(folder.fates("filter"))
-    assert {s.id for s in folder.pool().snippets if s.left_out == EXCLUDED} == taken
+    assert {s.id for s in folder.pool().snippets if s.left_out == LeftOut.EXCLUDED} == taken
     assert len(project.jobs.runs()) == 2
 
 
@@ -104,11 +103,11 @@ def test_cancelling_ends_the_worker_and_keeps_what_arrived(project, fake_wiki):
 
 
 def test_an_unreachable_source_leaves_the_baseline(project):
-    project.update(source="wikipedia")
+    project.update(sources=["wikipedia"])
     run_all_steps(project)
     assert settle(project)["snippets"] == "failed"
     assert "cannot be reached" in project.runs.fetch().error and project.runs.needs_fetch()
-    project.update(source="none")
+    project.update(sources=())
     run_all_steps(project)
     assert settle(project)["use"] == "done"
 
@@ -138,7 +137,7 @@ def test_two_tabs_keep_each_other_s_changes(project):
 
 
 def test_a_cancelled_repeat_leaves_the_steps_done(project, fake_wiki):
-    project.update(source=f"mediawiki:{fake_wiki.url}")
+    project.update(sources=[f"mediawiki:{fake_wiki.url}"])
     project.update_settings(queries_per_class=1)
     run_all_steps(project)
     done, fetch, run = settle(project), project.runs.fetch(), project.runs.latest()
@@ -170,20 +169,20 @@ def test_a_partial_fetch_is_called_partial_everywhere(project, fake_wiki, ending
     project.runs.start_training()
     assert settle(project)["train"] == "done"
     (run,) = past_runs(project)
-    outcome = run.folder.outcome()
-    for verdict in (judge_outcome(outcome), conclude(run.findings())):
-        said = f"{verdict.headline} {verdict.explanation} {outcome.arms['filter'].stop_reason}"
-        assert verdict.headline.startswith("The fetch was partial")
-        assert f"2 of {project.queries.plan().query_count} queries" in said
-        assert "no snippets for “hurricane” and “wildfire”" in said
-        assert "off-topic" not in said and "added nothing" not in said
-    assert b"The fetch was partial" in report_html(run.findings(), "")
+    result = run.folder.result()
+    verdict = verdict_of(run.comparison())
+    said = f"{verdict.headline} {verdict.explanation} {result.arms['filter'].stop.sentence}"
+    assert verdict.headline.startswith("The fetch was partial")
+    assert f"2 of {project.queries.plan().query_count} queries" in said
+    assert "no snippets for “hurricane” and “wildfire”" in said
+    assert "off-topic" not in said and "added nothing" not in said
+    assert b"The fetch was partial" in report_html(run.comparison(), "")
 
 
 def test_a_changed_collection_outdates_its_snippets(project, tmp_path):
     collection = tmp_path / "web.jsonl"
     collection.write_bytes(EXAMPLE.collection.read_bytes())
-    project.update(source=str(collection))
+    project.update(sources=[str(collection)])
     run_all_steps(project)
     assert set(settle(project).values()) == {"done"}
     with collection.open("a") as file:
@@ -194,15 +193,15 @@ def test_a_changed_collection_outdates_its_snippets(project, tmp_path):
 
 
 def test_the_baseline_alone_keeps_the_source_for_a_retry(project, fake_wiki):
-    project.update(source=(source := f"mediawiki:{fake_wiki.url}"))
+    project.update(sources=(sources := (f"mediawiki:{fake_wiki.url}",)))
     project.update_settings(queries_per_class=1)
     fake_wiki.script = [None, (403, {}, "")]
     settle(run_all_steps(project))
     project.runs.start_baseline()
     assert [settle(project)[step] for step in ("snippets", "compare")] == ["partial", "done"]
-    verdict = judge_outcome(project.jobs.folder(project.runs.latest()).outcome())
+    verdict = verdict_of(past_runs(project)[0].comparison())
     assert verdict.headline.startswith("Accuracy is about")
-    assert "Nothing was searched" in verdict.explanation and project.state.source == source
+    assert "Nothing was searched" in verdict.explanation and project.state.sources == sources
     project.runs.start_fetch()
     assert [settle(project)[step] for step in ("snippets", "compare")] == ["done", "out of date"]
 
@@ -261,7 +260,7 @@ def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(proje
 
     own = Table(name="own", columns=["text"], rows=[["The levee broke"], ["Ash fell"]])
     project.tables.set_table("unlabelled", own)
-    project.update(source="none")
+    project.update(sources=())
     project.update_settings(recipe="paper")
     train()
     project.update_settings(recipe="auto")

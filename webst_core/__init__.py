@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from webst_core.estimator import WebSelfTrainingClassifier
     from webst_core.model.file import load_model
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "SourceError", "WebSelfTrainingClassifier", "WebstError", "load_model"]
 
 _MODULES = {
@@ -16,7 +16,7 @@ _MODULES = {
     "SourceError": "errors",
     "WebstError": "errors",
     "WebSelfTrainingClassifier": "estimator",
-    "load_model": "learning.model_file",
+    "load_model": "model.file",
 }
 
 

@@ -67,9 +67,14 @@ class Environment(BaseSettings):
 
     @property
     def limits(self) -> "Limits":
-        usual = _DEMO if self.demo else _TEAM if self.shared else _ALONE
-        chosen = (self.job_minutes, self.job_megabytes, self.quota_megabytes)
-        return Limits(*(given or default for given, default in zip(chosen, usual, strict=True)))
+        usual = _TEAM if self.shared else _ALONE
+        if self.demo:
+            usual = _DEMO
+        return Limits(
+            self.job_minutes or usual.job_minutes,
+            self.job_megabytes or usual.job_megabytes,
+            self.quota_megabytes or usual.quota_megabytes,
+        )
 
     def data_folder(self) -> Path:
         return _private(self.home or platformdirs.user_data_path("webst"), "workspace")

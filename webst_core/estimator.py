@@ -1,7 +1,8 @@
 """Webst as a scikit-learn classifier over raw strings."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import Parameter, Signature, signature
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
@@ -13,22 +14,31 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import make_split
 from webst_core.errors import InputError
 from webst_core.model.decision import decide
 from webst_core.model.file import model_bytes
 from webst_core.model.model import as_batch
-from webst_core.pipeline import run_all
+from webst_core.pipeline.planning import fetch_snippets
+from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.training import train_model
+from webst_core.recipes.registry import all_options
+from webst_core.recipes.settings import Settings
 from webst_core.records import write_atomically
-from webst_core.settings import Settings
-from webst_core.sources.registry import combine, open_sources
+from webst_core.sources.registry import open_sources, parse_sources
 from webst_core.text.arrays import Floats
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
 
 
+def _listing_every_option(init: Callable[..., None]) -> Signature:
+    """scikit-learn reads an estimator's parameters from its signature, and so does `help`."""
+    *own, _ = signature(init).parameters.values()
+    options = [Parameter(e.name, Parameter.KEYWORD_ONLY, default=e.default) for e in all_options()]
+    return Signature([*own, *options])
+
+
 class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The filter arm of `webst train`. The parameters are that command's options.
+    """The model that `webst train` saves. The parameters are that command's options.
 
     `describe` maps classes to a few words, and `unlabelled` holds texts.
     `fit` searches only a `source` that you name, with queries made of the examples' words.
@@ -38,81 +48,65 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     def __init__(
         self,
         *,
-        recipe: str = "auto",
-        kind: str = "topic",
-        learner: str | None = None,
-        features: str | None = None,
-        information_gain: bool = False,
-        fresh_pools: bool = False,
-        names: bool = True,
-        own_texts: bool = True,
-        guard: bool = True,
         source: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
         release: Sequence[str] = (),
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
-        encoder: str | PathLike[str] = "auto",
         language: str | None = None,
-        per_iteration: int | None = None,
-        iterations: int | None = None,
-        snippets_per_class: int | None = None,
-        queries_per_class: int | None = None,
-        undersample: bool = False,
-        seed: int = 0,
+        **options: Any,
     ) -> None:
-        self.recipe = recipe
-        self.kind = kind
-        self.learner = learner
-        self.features = features
-        self.information_gain = information_gain
-        self.fresh_pools = fresh_pools
-        self.names = names
-        self.own_texts = own_texts
-        self.guard = guard
         self.source = source
         self.release = release
         self.describe = describe
         self.unlabelled = unlabelled
-        self.encoder = encoder
         self.language = language
-        self.per_iteration = per_iteration
-        self.iterations = iterations
-        self.snippets_per_class = snippets_per_class
-        self.queries_per_class = queries_per_class
-        self.undersample = undersample
-        self.seed = seed
+        for option in all_options():
+            setattr(self, option.name, options.pop(option.name, option.default))
+        if options:
+            raise TypeError(f"{type(self).__name__} has no parameter {next(iter(options))!r}")
+
+    __init__.__signature__ = _listing_every_option(__init__)  # type: ignore[attr-defined]
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:  # noqa: N803
-        chosen = {name: getattr(self, name) for name in Settings.model_fields}
-        settings = Settings.checked(**chosen | {"encoder": fspath(self.encoder)})
+        settings = self._settings()
         texts, labels = as_batch(X).texts, column_or_1d(np.asarray(y))
         given = np.asarray(y, dtype=object).ravel()  # or nan among strings would become "nan"
         if any(pd.isna(label) or not str(label).strip() for label in given):
             raise InputError("A label is missing. Give texts without one as `unlabelled`.")
         check_consistent_length(texts, labels)
-        described = (
-            dict(self.describe or {}) if settings.recipe == "auto" and settings.names else {}
-        )
+        split = make_split(self._corpus(texts, labels), settings)
+
+        names = [self.source] if isinstance(self.source, str | PathLike) else self.source
+        sources = open_sources(parse_sources(map(str, names or ())), split.examples.language)
+        released = [self.release] if isinstance(self.release, str) else self.release
+        pool, _ = fetch_snippets(split.examples, settings, sources, released=released)
+        self.model_, problems = train_model(split, pool, settings)
+        if pool.shortfall:
+            problems.append(f"The fetch was partial. {pool.shortfall.phrase}")
+        for warning in (*settings.ignored(), *problems):
+            warnings.warn(warning, stacklevel=2)
+
+        described = [
+            label for label in self.describe or {} if str(label) in split.examples.descriptions
+        ]
         classes = np.unique([*labels, *described] if described else labels)
-        classes = classes.astype(object) if labels.dtype == object else classes
-        corpus = Corpus(
+        self.classes_: NDArray[Any] = classes.astype(object) if labels.dtype == object else classes
+        return self
+
+    def _settings(self) -> Settings:
+        values = {option.name: getattr(self, option.name) for option in all_options()}
+        paths = {
+            name: fspath(value) for name, value in values.items() if isinstance(value, PathLike)
+        }
+        return Settings.checked(**values | paths)
+
+    def _corpus(self, texts: list[str], labels: NDArray[Any]) -> Corpus:
+        return Corpus(
             documents=tuple(map(Document, texts, map(str, labels))),
             language=check_language(self.language) if self.language else detect_language(texts),
-            descriptions={str(label): words for label, words in described.items()},
+            descriptions={str(label): words for label, words in dict(self.describe or {}).items()},
             unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
         )
-        names = [self.source] if isinstance(self.source, str | PathLike) else self.source
-        source = open_sources(combine(map(str, names or ())), corpus.language)
-        released = [self.release] if isinstance(self.release, str) else self.release
-        run = run_all(make_split(corpus, settings), settings, source, released=released)
-        problems = [*settings.ignored(), *run.outcome.warnings]
-        if run.outcome.shortfall:
-            problems.append(f"The fetch was partial. {run.outcome.shortfall.phrase}")
-        for warning in problems:
-            warnings.warn(warning, stacklevel=2)
-        self.model_ = run.models["filter"]
-        self.classes_: NDArray[Any] = classes
-        return self
 
     def predict_proba(self, X: Iterable[str]) -> Floats:  # noqa: N803
         check_is_fitted(self)

@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import IO, Annotated, Any, Self
 
@@ -42,6 +43,17 @@ class Record(BaseModel):
 
     def write(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json().encode())
+
+
+class Code(StrEnum):
+    """One of a fixed set of reasons. It is stored by its value, and shown as its `sentence`."""
+
+    sentence: str
+
+    def __new__(cls, value: str, sentence: str) -> Self:
+        member = str.__new__(cls, value)
+        member._value_, member.sentence = value, sentence
+        return member
 
 
 @contextmanager

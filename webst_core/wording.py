@@ -12,3 +12,7 @@ def quoted(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
     return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def percent(share: float | None) -> str:
+    return "unknown" if share is None else f"{share:.1%}"

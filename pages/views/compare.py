@@ -8,21 +8,21 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages import charts
 from pages.arms import arm_card, arm_legend, choose_arm
+from pages.comparison import show_sections, show_verdict
 from pages.cross_validation import cross_validation_section
-from pages.findings import show_sections, show_verdict
 from pages.navigation import CORPUS, EXPERIMENTS, IMPROVE, USE, link, next_step, require_project
 from pages.runs import choose_run
 from pages.widgets import download, heading, notice, section, small_print, text_table
-from webst_core.arms import ARM_NAMES, ARMS
+from webst_core.arms import ARM_NAMES, ARMS, KEPT
 from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
-from webst_core.evaluation.outcome import Outcome
-from webst_core.evaluation.verdict import judge_outcome
+from webst_core.evaluation.result import Result
+from webst_core.evaluation.verdict import verdict_of
+from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import sections
 from webst_core.reporting.report import report_html
-from webst_core.settings import RECIPE_NAMES
-from webst_core.wording import counted
+from webst_core.wording import counted, percent
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
 SIDE_BY_SIDE_CLASSES, UNSCROLLED_CLASSES = 6, 14
@@ -30,7 +30,7 @@ SIDE_BY_SIDE_CLASSES, UNSCROLLED_CLASSES = 6, 14
 project = require_project()
 
 
-def classes_section(outcome: Outcome) -> None:
+def classes_section(result: Result) -> None:
     section("Each class")
     measure = st.segmented_control(
         "Measure",
@@ -41,10 +41,10 @@ def classes_section(outcome: Outcome) -> None:
         help="Recall: the share of a class's documents that were found. Precision: the share of "
         "its predictions that were right. F1 balances the two.",
     )
-    arms, figures = outcome.compared_arms, class_figures(outcome)
+    arms, figures = result.compared_arms, class_figures(result)
     figures = figures[figures["arm"].isin(arms)]
     arm_legend(arms)
-    frame = st.container(height=560 if len(outcome.classes) > UNSCROLLED_CLASSES else "content")
+    frame = st.container(height=560 if len(result.classes) > UNSCROLLED_CLASSES else "content")
     chart, table = frame.columns(2, gap="large")
     with chart:
         charts.draw_class_dots(figures, measure)
@@ -65,24 +65,24 @@ def classes_section(outcome: Outcome) -> None:
     )
 
 
-def confusion_section(outcome: Outcome) -> None:
+def confusion_section(result: Result) -> None:
     section("What gets confused with what", "Right answers lie on the diagonal.")
     places: Sequence[DeltaGenerator]
-    if not outcome.searched:
+    if not result.searched:
         places = [st.container()]
-    elif len(outcome.classes) <= SIDE_BY_SIDE_CLASSES:
+    elif len(result.classes) <= SIDE_BY_SIDE_CLASSES:
         places = st.columns(len(ARMS))
     else:
-        places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES["filter"])
-    for place, arm in zip(places, outcome.compared_arms, strict=True):
+        places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES[KEPT])
+    for place, arm in zip(places, result.compared_arms, strict=True):
         with place:
-            charts.draw_confusion(confusion(outcome, arm), arm)
+            charts.draw_confusion(confusion(result, arm), arm)
 
 
-def documents_section(outcome: Outcome) -> None:
+def documents_section(result: Result) -> None:
     section("Documents that the web fixed or broke")
     arm = choose_arm("Against the baseline", ["filter", "no_filter"], "changed-arm")
-    fixed, broken = changed_documents(outcome, arm, "baseline")
+    fixed, broken = changed_documents(result, run.folder.request().split.test, arm, "baseline")
     tabs = st.tabs([f"Fixed ({len(fixed):,})", f"Broken ({len(broken):,})"])
     for tab, documents in zip(tabs, (fixed, broken), strict=True):
         with tab:
@@ -92,45 +92,44 @@ def documents_section(outcome: Outcome) -> None:
             )
 
 
-def refusals_section(outcome: Outcome) -> None:
+def refusals_section(result: Result) -> None:
     if run.folder.fates("filter"):
-        show_sections(sections.run_filter_section, findings)
+        show_sections(sections.run_filter_section, comparison)
     else:
         notice("info", "There were no snippets to filter.")
 
 
-def macro_section(outcome: Outcome) -> None:
-    show_sections(sections.macro_section, findings)
+def macro_section(result: Result) -> None:
+    show_sections(sections.macro_section, comparison)
 
 
 heading("Compare", "How well the classifier does on the test documents, and what any search added.")
 run = choose_run(project)
-result, findings = run.folder.outcome(), run.findings()
-show_verdict(judge_outcome(result))
+result, comparison = run.folder.result(), run.comparison()
+show_verdict(verdict_of(comparison))
 for warning in result.warnings:
     notice("warning", warning)
 for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
-    scored = result.arms[name]
     with column:
-        figure = "Unknown" if scored.accuracy is None else f"{scored.accuracy:.1%}"
-        arm_card(name, figure, f"accuracy, with {counted(scored.snippets, 'snippet')}")
+        taken = counted(result.arms[name].snippets, "snippet")
+        arm_card(name, percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}")
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
 made = (
-    f"Recipe: {RECIPE_NAMES[run.folder.request().settings.recipe]}. "
+    f"Recipe: {recipe_for(run.folder.request().settings).title}. "
     f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
 )
-small_print([made, *result.notes, *(example if project.state.example else [])])
-if len(given := contributions(run.folder.pool(), run.folder.fates("filter"))) > 1:
+small_print([made, *result.all_notes, *(example if project.state.example else [])])
+if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:
     section("What each source contributed", "To the classifier with the filter.")
     header = ["Source", "Fetched", "Left out before training", "Refused by the filter", "Taken"]
     text_table(header, [(source, *counts) for source, counts in given.items()])
-if result.test:
+if result.tested:
     with st.container(horizontal=True, vertical_alignment="center"):
-        report = partial(report_html, findings, f"{project.state.name}: {run.name}")
+        report = partial(report_html, comparison, f"{project.state.name}: {run.name}")
         download("Download the report", report, "report.html")
         link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
     if result.used_snippets:
-        show_sections(sections.differences_section, findings, "accuracy")
+        show_sections(sections.differences_section, comparison, "accuracy")
     views = {"Each class": classes_section, "Confusion": confusion_section}
     if result.searched:
         views |= {"Changed documents": documents_section, "The filter": refusals_section}
@@ -143,9 +142,9 @@ if result.test:
 if project.state.data.test is None:
     folds = st.expander(
         "Estimate by cross-validation",
-        not result.test,
+        not result.tested,
         on_change="rerun",
-        key=f"folds-{bool(result.test)}",
+        key=f"folds-{bool(result.tested)}",
     )
     if folds.open:
         with folds:

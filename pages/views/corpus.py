@@ -19,17 +19,18 @@ from pages.example_input import (
 )
 from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
 from pages.reading import upload
-from pages.recipe import setting
+from pages.settings import option_input
 from pages.widgets import heading, notice, section, showing_problems, small_print, text_table
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
+from webst_core.lab.presets import PRESETS
 from webst_core.projects.experiments import Experiments
+from webst_core.recipes.common_options import KIND
+from webst_core.recipes.settings import recipe_for
 from webst_core.tables.table import Table
 from webst_core.text.language_codes import LANGUAGES, language_name
 from webst_core.wording import counted
-
-KINDS = {"topic": "Their topic", "authorship": "Their author"}
 
 project = require_project()
 
@@ -66,7 +67,9 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
         key=f"preview-{stored.id}",
     )["selection"]["rows"]
     with st.container(horizontal=True, vertical_alignment="center"):
-        cut = [f"Showing the first {PREVIEW_ROWS:,} rows."] if table.rows[PREVIEW_ROWS:] else []
+        cut = (
+            [f"Showing the first {PREVIEW_ROWS:,} rows."] if len(table.rows) > PREVIEW_ROWS else []
+        )
         small_print(
             [
                 " ".join([f"{len(table.rows):,} rows.", *cut, "Tick any to remove them."]),
@@ -99,13 +102,8 @@ def compare_features() -> None:
 def classes_section() -> None:
     section("Classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        inputs.segments(
-            "What sets the classes apart",
-            KINDS,
-            *setting(project, "kind"),
-            help="For authorship, Webst attends to habits of writing, such as small words.",
-        )
-        if project.state.settings.kind == "authorship":
+        option_input(project, KIND)
+        if PRESETS["features"].is_for(recipe_for(project.state.settings).kind):
             button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
     statistics = {label: dict(figures) for label, figures in project.texts.statistics().items()}
     frame = pd.DataFrame.from_dict(statistics, orient="index").rename_axis("class").reset_index()
@@ -173,7 +171,7 @@ def summary() -> None:
             "Accuracy will be unknown.",
             "Webst will still train. Add a test file to measure it.",
         )
-    small_print(split.notes)
+    small_print(split.all_notes)
     if idle := project.labels.idle_answers():
         small_print(
             [
@@ -204,7 +202,7 @@ if examples_table:
 if read:
     reading_section()
     classes_section()
-    if project.state.settings.kind == "topic" or read.descriptions:
+    if recipe_for(project.state.settings).kind.can_be_described or read.descriptions:
         extras_section(read)
     test_section(read)
     with showing_problems():

@@ -8,8 +8,8 @@ import streamlit as st
 
 from pages import inputs, jobs
 from pages.buttons import button
+from pages.comparison import show_accuracies, show_progress, show_sections, show_verdict
 from pages.design import design_form
-from pages.findings import show_accuracies, show_progress, show_sections, show_verdict
 from pages.navigation import require_project
 from pages.session import fragment
 from pages.widgets import (
@@ -21,10 +21,10 @@ from pages.widgets import (
     small_print,
     text_table,
 )
+from webst_core.evaluation.design import Design
 from webst_core.evaluation.scores import MEASURES
+from webst_core.evaluation.verdict import verdict_of
 from webst_core.lab import tables
-from webst_core.lab.conclusion import conclude
-from webst_core.lab.design import Design
 from webst_core.projects.experiments import Experiments, Started
 from webst_core.reporting.report import csv_of, limits_of, report_html, settings_of
 from webst_core.reporting.sections import close_up, overview, scores_section
@@ -72,7 +72,7 @@ def choose_experiment(started: list[Started]) -> Started:
         else started[0].job.inputs
     )
     with st.container(horizontal=True):
-        if started[1:]:
+        if len(started) > 1:
             inputs.select(
                 "Experiment",
                 known,
@@ -90,9 +90,9 @@ def choose_experiment(started: list[Started]) -> Started:
 
 def live_section(started: Started) -> None:
     show_progress(started)
-    if (findings := started.findings()).setups:
-        show_accuracies(findings)
-        show_sections(scores_section, findings, "accuracy", listed=False)
+    if (comparison := started.comparison()).setups:
+        show_accuracies(comparison)
+        show_sections(scores_section, comparison, "accuracy", listed=False)
 
 
 def unfinished_section(started: Started) -> None:
@@ -114,15 +114,15 @@ def unfinished_section(started: Started) -> None:
 
 
 def results_section(started: Started) -> None:
-    findings = started.findings()
-    show_verdict(conclude(findings))
-    if not findings.setups:
+    comparison = started.comparison()
+    show_verdict(verdict_of(comparison))
+    if not comparison.setups:
         return
-    show_accuracies(findings)
+    show_accuracies(comparison)
     downloads = st.container(horizontal=True)
     view, focus = "Overview", None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if findings.searching:
+        if comparison.searching:
             views = ["Overview", "One setup up close"]
             view = st.segmented_control("Show", views, default=view, required=True)
         if view == "Overview":
@@ -130,20 +130,27 @@ def results_section(started: Started) -> None:
                 "Measure", list(MEASURES), format_func=MEASURES.__getitem__, width=220
             )
         else:
-            focus = st.selectbox("Setup", findings.searching, format_func=findings.label, width=460)
+            focus = st.selectbox(
+                "Setup", comparison.searching, format_func=comparison.label, width=460
+            )
     with downloads:
         title = f"{project.state.name}: {started.name}"
         download(
-            "Download the report", partial(report_html, findings, title, focus), "report.html", True
+            "Download the report",
+            partial(report_html, comparison, title, focus),
+            "report.html",
+            True,
         )
         download(
-            "Download every cell", lambda: csv_of(pd.DataFrame(tables.cells(findings))), "cells.csv"
+            "Download every cell",
+            lambda: csv_of(pd.DataFrame(tables.cells(comparison))),
+            "cells.csv",
         )
-    show_sections(close_up if focus else overview, findings, focus or measure)
+    show_sections(close_up if focus else overview, comparison, focus or measure)
     section("Limits")
-    small_print(limits_of(findings))
+    small_print(limits_of(comparison))
     with st.expander("Settings of this experiment"):
-        text_table(["Setting", "Values"], list(settings_of(findings).items()))
+        text_table(["Setting", "Values"], list(settings_of(comparison).items()))
 
 
 heading(
@@ -163,6 +170,6 @@ if past:
         fragment(project, partial(live_section, shown), POLL_SECONDS)
     else:
         with st.container(), showing_problems():
-            if shown.folder.results().missing():
+            if shown.folder.trials().missing():
                 unfinished_section(shown)
         results_section(shown)

@@ -10,17 +10,13 @@ from pages.navigation import require_project
 from pages.runs import require_runs, run_title, select_run
 from pages.session import page_memory
 from pages.widgets import heading, html, notice, section, small_print
-from webst_core.evaluation.comparison import Difference
-from webst_core.lab.conclusion import reading
-from webst_core.projects.past_runs import (
+from webst_core.evaluation.significance import Difference
+from webst_core.projects.past_runs import PastRun, delete_run, repeated_exactly, run_again
+from webst_core.projects.side_by_side import (
     MAX_SIDE_BY_SIDE,
     Line,
-    PastRun,
     accuracies,
     against_first,
-    delete_run,
-    repeated_exactly,
-    run_again,
     side_by_side,
 )
 
@@ -31,13 +27,16 @@ def described(difference: Difference | None) -> str:
     if difference is None:
         return "No test document in common"
     change, low, high = (100 * value for value in difference[:3])
-    return f"{reading(difference)}: {change:+.1f} points ({low:+.1f} to {high:+.1f})"
+    return f"{difference.reading}: {change:+.1f} points ({low:+.1f} to {high:+.1f})"
 
 
 def comparison_table(runs: list[PastRun], lines: list[Line]) -> None:
     row = '<tr class="{}"><th>{}</th>' + "<td>{}</td>" * len(runs) + "</tr>"
     cells = [
-        ("differs" * each.differs, each.title + " ≠" * each.differs, *each.values) for each in lines
+        ("differs", f"{each.title} ≠", *each.values)
+        if each.differs
+        else ("", each.title, *each.values)
+        for each in lines
     ]
     head = "<th>{}</th>" * len(runs)
     html(
@@ -65,7 +64,7 @@ def side_by_side_section(runs: list[PastRun]) -> None:
     )
     if chosen := [known[key] for key in picked]:
         tests = ["–", *map(described, against_first(chosen))]
-        tested = [Line("Against the first", tests, False)] if chosen[1:] else []
+        tested = [Line("Against the first", tests, False)] if len(chosen) > 1 else []
         settings = sorted(side_by_side(chosen), key=lambda line: not line.differs)
         comparison_table(chosen, [*accuracies(chosen), *tested, *settings])
         small_print(["≠ marks what differs. The test compares the runs' web + filter arms."])

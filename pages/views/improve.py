@@ -12,6 +12,7 @@ from pages.navigation import CORPUS, SNIPPETS, EndOfPage, link, require_project
 from pages.runs import require_runs
 from pages.widgets import heading, html, notice, section, shortened, small_print, text_table
 from webst_core.advice.advice import Advice
+from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Document
 from webst_core.errors import BusyError
 from webst_core.projects.past_runs import PastRun, without_answers
@@ -24,7 +25,9 @@ project = require_project()
 
 
 def saved() -> str:
-    return f"Your {'other ' * awaits_a_choice('answers')}labels are saved."
+    return (
+        "Your other labels are saved." if awaits_a_choice("answers") else "Your labels are saved."
+    )
 
 
 def passage(text: str, note: str) -> None:
@@ -49,15 +52,15 @@ def retrain_button(key: str) -> None:
 
 
 def progress_note(run: PastRun, runs: list[PastRun]) -> None:
-    outcome, examples = run.folder.outcome(), run.folder.request().split.examples
+    result, examples = run.folder.result(), run.folder.request().split.examples
     if not examples.answered:
         return
     detail = "Without test documents, nobody can say how much they helped."
-    if outcome.test:
-        accuracy, tested = outcome.arms["filter"].accuracy, len(outcome.test)
+    if result.tested:
+        accuracy, tested = result.accuracy(KEPT), result.tested
         detail = f"It gets {accuracy:.1%} of {counted(tested, 'test document')} right."
         if plain := without_answers(run, runs):
-            before = plain.folder.outcome().arms["filter"].accuracy
+            before = plain.folder.result().accuracy(KEPT)
             detail += f" Without them, and with all else the same, it got {before:.1%}."
     notice(
         "info", f"The classifier has learned from {len(examples.answered)} of your labels.", detail

@@ -8,19 +8,24 @@ import streamlit as st
 from pages import inputs, jobs
 from pages.buttons import button, removal
 from pages.navigation import SNIPPETS, TRAIN, EndOfPage, head_for, next_step, require_project
-from pages.recipe import choose_recipe, setting
 from pages.session import read_only
+from pages.settings import option_input, query_settings
 from pages.source import add_source, choose_sources, describe_search
 from pages.widgets import bar_list, heading, notice, section, small_print
 from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
+from webst_core.recipes.common_options import RECIPE
 from webst_core.records import fingerprint
-from webst_core.settings import MAX_QUERIES_PER_CLASS, MAX_SNIPPETS_PER_CLASS
-from webst_core.sources.registry import WIKIPEDIA, parts_of
+from webst_core.sources.registry import WIKIPEDIA
 
 CHARTED_WORDS, OFFERED_WORDS = 10, 30
 MARKS = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
+REMARKS = {
+    "top-up": "\\* Added to fill a query: too few words were frequent and telling enough.",
+    "name": "° From the class's name or description.",
+    "user": "\\+ Added by you.",
+}
 WEIGHT = "How much a query counts. Snippets are shared out in proportion to it."
 SHARE = "How many snippets to fetch with this query."
 
@@ -43,14 +48,10 @@ def words_section(label: str, plan: ClassPlan) -> None:
                 title, [(name, value / top, f"{value:{form}}") for name, value in values.items()]
             )
     origins = {word.origin for word in plan.words}
-    remarks = {
-        f"The best {CHARTED_WORDS} of {len(plan.words)} words.": len(plan.words) > CHARTED_WORDS,
-        "\\* Added to fill a query: too few words were frequent and telling enough.": "top-up"
-        in origins,
-        "° From the class's name or description.": "name" in origins,
-        "\\+ Added by you.": "user" in origins,
-    }
-    st.caption(" ".join(remark for remark, applies in remarks.items() if applies))
+    remarks = [remark for origin, remark in REMARKS.items() if origin in origins]
+    if len(plan.words) > CHARTED_WORDS:
+        remarks.insert(0, f"The best {CHARTED_WORDS} of {len(plan.words)} words.")
+    st.caption(" ".join(remarks))
     inputs.hand_over(
         st.text_input,
         "Add words",
@@ -126,22 +127,6 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         )
 
 
-def budget_section(plan: Plan) -> None:
-    with st.expander("How much to fetch"), st.container(horizontal=True):
-        inputs.optional_number(
-            "Snippets for each class",
-            MAX_SNIPPETS_PER_CLASS,
-            *setting(project, "snippets_per_class"),
-            placeholder=str(max(sum(q.share for q in ranked) for ranked in plan.queries.values())),
-        )
-        inputs.optional_number(
-            "Queries for each class",
-            MAX_QUERIES_PER_CLASS,
-            *setting(project, "queries_per_class"),
-            placeholder="As many as the source's rate limit suits",
-        )
-
-
 def fetch() -> None:
     project.runs.start_fetch()
     head_for(SNIPPETS, project)
@@ -165,9 +150,7 @@ def sending_section(plan: Plan) -> None:
         },
     )
     small_print([f"Only the Query column is used. Fetching {describe_search(project)}"])
-    if WIKIPEDIA in parts_of(project.state.source) and not (
-        environment().contact or environment().shared
-    ):
+    if WIKIPEDIA in project.state.sources and not (environment().contact or environment().shared):
         st.caption(
             "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
             "address before starting Webst."
@@ -182,7 +165,7 @@ source_column, recipe_column = st.columns([2, 1], gap="large")
 with source_column:
     choose_sources(project)
 with recipe_column:
-    choose_recipe(project)
+    option_input(project, RECIPE)
 if not environment().shared:
     with st.expander(
         "Add a source: your own files, a wiki, Kiwix or SearXNG", icon=":material/add:"
@@ -202,5 +185,5 @@ with st.container(border=True):
     chosen = st.selectbox("Class", list(whole_plan.classes), width=380)
     words_section(chosen, whole_plan.classes[chosen])
     queries_section(chosen, whole_plan.classes[chosen])
-budget_section(whole_plan)
+query_settings(project)
 sending_section(whole_plan)

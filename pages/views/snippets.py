@@ -22,13 +22,11 @@ from pages.widgets import heading, html, notice, section, small_print
 from webst_core.events import QueryAnswered, SourceStatus, duration
 from webst_core.records import fingerprint
 from webst_core.sources.pages import RESTART_SECONDS
-from webst_core.sources.pool import EXCLUDED, Pool
+from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.progress import FetchProgress
-from webst_core.sources.registry import NO_SOURCE
 from webst_core.store.job import Job
 
 LISTED = 1000
-CHANGES = {"Exclude ticked": True, "Restore ticked": False}
 
 project = require_project()
 
@@ -129,6 +127,11 @@ def recovery_section(job: Job) -> None:
     ways_out(job, bool(job.pool) and project.runs.is_current(job))
 
 
+def why_left_out(snippet: Snippet, excluded: set[str]) -> str:
+    reason = LeftOut.EXCLUDED if snippet.id in excluded else snippet.left_out
+    return reason.sentence if reason else ""
+
+
 def browser_section(pool: Pool) -> None:
     section("Browse")
     small_print(["Tick snippets to keep them out of training, or to restore them."])
@@ -142,7 +145,7 @@ def browser_section(pool: Pool) -> None:
         {
             "Class": snippet.web_label,
             "Snippet": snippet.text,
-            "Left out": EXCLUDED if snippet.id in excluded else snippet.left_out or "",
+            "Left out": why_left_out(snippet, excluded),
             "Query": snippet.query,
             "From": " · ".join(filter(None, [snippet.title, snippet.source])),
             "Link": snippet.link if snippet.link.startswith(("http://", "https://")) else None,
@@ -168,19 +171,20 @@ def browser_section(pool: Pool) -> None:
     )["selection"]["rows"]
     ticked = [shown[row].id for row in rows]
     with st.container(horizontal=True, vertical_alignment="center"):
-        cut = f" Showing the first {LISTED:,}." if found[LISTED:] else ""
+        cut = f" Showing the first {LISTED:,}." if len(found) > LISTED else ""
         left_out = sum(snippet.id in excluded for snippet in pool.snippets)
         small_print(
             [f"{len(found):,} of {len(pool.snippets):,} snippets.{cut} You excluded {left_out:,}."]
         )
-        for name, exclude in CHANGES.items() if ticked else ():
-            button(name, partial(project.queries.exclude, ticked, exclude))
+        if ticked:
+            button("Exclude ticked", partial(project.queries.exclude, ticked, True))
+            button("Restore ticked", partial(project.queries.exclude, ticked, False))
 
 
 heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
 jobs.require_corpus(project)
 fetch = project.runs.fetch()
-if project.state.source == NO_SOURCE and not (fetch and fetch.active):
+if not project.state.sources and not (fetch and fetch.active):
     empty_state("Searching is off.", "Webst will train on your examples alone.", TRAIN, project)
 if fetch is None:
     empty_state(

@@ -99,7 +99,7 @@ def project_row(project: Project) -> None:
 
 if existing := projects.all():
     section("Return to a project")
-    if existing[LISTED:]:
+    if len(existing) > LISTED:
         wanted = st.text_input("Find a project", width=380).casefold()
         existing = [each for each in existing if wanted in each.state.name.casefold()]
     for each in existing[:LISTED]:

@@ -8,9 +8,9 @@ import streamlit as st
 from pages import charts, jobs
 from pages.arms import arm_legend, choose_arm
 from pages.buttons import button
-from pages.findings import show_sections
+from pages.comparison import show_sections
 from pages.navigation import COMPARE, EndOfPage, next_step, require_project
-from pages.recipe import describe_download, training_settings
+from pages.settings import describe_download, training_settings
 from pages.source import describe_sending
 from pages.widgets import (
     heading,
@@ -21,7 +21,8 @@ from pages.widgets import (
     small_print,
     text_table,
 )
-from webst_core.evaluation.outcome import Outcome
+from webst_core.arms import KEPT, Arm
+from webst_core.evaluation.result import Result
 from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.projects.past_runs import past_runs
 from webst_core.reporting.looks import NEUTRAL
@@ -84,7 +85,7 @@ def charts_section(job: Job) -> None:
         charts.draw_by_iteration(events, "vocabulary", "Words known", ",d")
 
 
-def guard_section(outcome: Outcome) -> None:
+def guard_section(result: Result) -> None:
     section(
         "How far the snippets were trusted",
         "Agreement says how well your examples alone can tell a class's snippets from the other "
@@ -94,7 +95,7 @@ def guard_section(outcome: Outcome) -> None:
     st.dataframe(
         [
             {"Class": label, "Agreement": 100 * trust.agreement, "Weight": 100 * trust.weight}
-            for label, trust in outcome.trust.items()
+            for label, trust in result.trust.items()
         ],
         hide_index=True,
         column_config={"Agreement": share, "Weight": share},
@@ -126,22 +127,27 @@ def taken_section(job: Job) -> None:
                 for each in steps[iteration].taken
             ],
         )
-    outcomes = Counter(fate.outcome for fate in folder.fates(arm).values())
-    outcomes.update(snippet.left_out for snippet in folder.pool().snippets if snippet.left_out)
+    reasons = Counter[str](fate.kind.sentence for fate in folder.fates(arm).values())
+    reasons.update(each.left_out.sentence for each in folder.pool().snippets if each.left_out)
     small_print(
         [
-            f"Why it stopped: {folder.outcome().arms[arm].stop_reason}",
-            " · ".join(f"{outcome} ({count:,})" for outcome, count in outcomes.most_common()),
+            f"Why it stopped: {why_it_stopped(folder.result(), arm)}",
+            " · ".join(f"{reason} ({count:,})" for reason, count in reasons.most_common()),
         ]
     )
+
+
+def why_it_stopped(result: Result, arm: Arm) -> str:
+    stop = result.arms[arm].stop
+    return stop.sentence if stop and result.searched else "Nothing was searched."
 
 
 def recalls_section(job: Job) -> None:
     recalls = st.expander("Each class, by iteration", on_change="rerun", key="recalls")
     if recalls.open:
-        findings = next(run for run in past_runs(project) if run.job == job).findings()
+        comparison = next(run for run in past_runs(project) if run.job == job).comparison()
         with recalls:
-            show_sections(run_recall_section, findings)
+            show_sections(run_recall_section, comparison)
 
 
 heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
@@ -166,18 +172,17 @@ if training is None:
 jobs.warn_if_outdated(project, training, "Train again to bring these results up to date.")
 jobs.follow(project, training, partial(charts_section, training))
 if training.status == "done":
-    result = project.jobs.folder(training).outcome()
+    result = project.jobs.folder(training).result()
     for warning in result.warnings:
         notice("warning", warning)
     if result.shortfall:
         notice("warning", "The fetch was partial.", result.shortfall.phrase)
     if not result.used_snippets:
-        why = result.arms["filter"].stop_reason if result.searched else "Nothing was searched."
-        notice("info", "Trained without snippets.", why)
+        notice("info", "Trained without snippets.", why_it_stopped(result, KEPT))
     if result.trust and not result.shortfall:
         guard_section(result)
     if result.used_snippets:
         taken_section(training)
-        if result.arms["filter"].course:
+        if result.arms[KEPT].course:
             recalls_section(training)
     next_step(COMPARE, project)

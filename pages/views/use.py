@@ -13,7 +13,7 @@ from pages.runs import choose_run
 from pages.session import fragment
 from pages.widgets import download, heading, section, showing_problems, small_print
 from webst_core.advice.coverage import THRESHOLDS
-from webst_core.arms import ARMS, Arm
+from webst_core.arms import ARMS, KEPT, Arm
 from webst_core.model.file import card_text
 from webst_core.projects import using
 from webst_core.tables.writing import serialise_table
@@ -85,7 +85,7 @@ def model_section() -> None:
 
 heading("Use", "Classify new texts here, or take the model with you.")
 run = choose_run(project).folder
-arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.outcome().searched else "filter"
+arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.result().searched else KEPT
 using.warm_up(run, arm)
 with st.container(border=True):
     section("Classify a file")

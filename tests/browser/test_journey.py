@@ -72,9 +72,9 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
 
     expect(page.locator("[data-testid=stVegaLiteChart] .mark-line path")).to_have_count(3 * (3 + 4))
     dashboard.press("Next: Compare")
-    outcome = project().jobs.folder(project().runs.latest()).outcome()
-    assert outcome.arms["filter"].snippets > 0 and outcome.arms["filter"].iterations == 2
-    figures = [f"{arm.accuracy:.1%}" for arm in outcome.arms.values()]
+    result = project().jobs.folder(project().runs.latest()).result()
+    assert result.arms["filter"].snippets > 0 and result.arms["filter"].iterations == 2
+    figures = [f"{result.accuracy(arm):.1%}" for arm in result.arms]
     expect(page.locator(".arm .figure")).to_have_text(figures)
     dashboard.press("Changed documents", role="tab")
     dashboard.sees("Documents that the web fixed or broke")
@@ -90,7 +90,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     classified = pd.read_csv(dashboard.download("Download as CSV"))
     assert list(classified.columns) == ["text", "label", "predicted", "confidence"]
     model = load_model(dashboard.download("Download model.webst"))
-    assert tuple(model.predict(classified["text"])) == outcome.arms["filter"].predictions
+    assert list(model.predict(classified["text"])) == result.predicted("filter")
 
     dashboard.go("Train")
     page.get_by_text("Learner, iterations").click()
@@ -165,7 +165,7 @@ def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders,
     dashboard.sees("Download the report")
     folder = project().jobs.folder(project().runs.latest())
     assert folder.request().plan.queries["earthquake"][0].text == "seismic tremor"
-    assert folder.outcome().encoder and len(folder.request().split.examples.unlabelled) == 108
+    assert folder.result().encoder and len(folder.request().split.examples.unlabelled) == 108
     dashboard.go("Train")
     dashboard.sees("How far the snippets were trusted")
 
@@ -235,7 +235,7 @@ def test_two_sources_outlast_a_restart_in_mid_fetch(dashboard, mediawiki, kiwix_
         dashboard.sees("What each source contributed")
         disturbed.refresh()
         calm = Projects().create_example("en")
-        calm.update(source=disturbed.state.source, settings=disturbed.state.settings)
+        calm.update(sources=disturbed.state.sources, settings=disturbed.state.settings)
         run_all_steps(calm)
         assert snippets(calm) == snippets(disturbed)
     assert len({snippet.source for snippet in snippets(disturbed)}) == 2

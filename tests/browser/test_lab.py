@@ -7,7 +7,7 @@ from webst_core.projects.listing import Projects
 
 def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):
     project = Projects().create_example("en")
-    project.update(source=f"mediawiki:{fake_wiki.url}")
+    project.update(sources=[f"mediawiki:{fake_wiki.url}"])
     project.update_settings(queries_per_class=1)
     dashboard.open(project, "experiments")
     dashboard.choose("Start from a ready design", "Paper: the disaster grid")
@@ -23,7 +23,7 @@ def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):
     finished = {file: file.stat().st_mtime_ns for file in (project.folder / "trials").iterdir()}
     fake_wiki.released.set()
     dashboard.press("Resume")
-    wait_until(lambda: not Experiments(project).all()[0].folder.results().missing())
+    wait_until(lambda: not Experiments(project).all()[0].folder.trials().missing())
     dashboard.sees("How sure is each difference?")
     assert all(file.stat().st_mtime_ns == stamp for file, stamp in finished.items())
     assert set(fake_wiki.queries) == set(shown)
@@ -38,7 +38,7 @@ def test_an_experiment_is_cancelled_resumed_and_reported(dashboard, fake_wiki):
 
 def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     project = Projects().create("No test file")
-    project.update(source="example:en")
+    project.update(sources=["example:en"])
     project.update_settings(recipe="paper")
     dashboard.open(project, "corpus")
     dashboard.upload("a column of texts", EXAMPLE.examples)
@@ -55,7 +55,7 @@ def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     dashboard.sees("Run 2 repeats First try, with the same result")
 
     dashboard.go("Corpus")
-    dashboard.press("Their author", role="radio")
+    dashboard.press("Authorship", role="radio")
     dashboard.press("Compare sets of features")
     dashboard.sees("Accuracy runs from")
     dashboard.sees("Character 3-grams")

@@ -97,7 +97,7 @@ def test_a_refusal_stays_beside_its_control_and_a_disabled_button_says_why(
     assert fresh(project).state.settings == project.state.settings.changed(seed=7)
 
     fake_wiki.stall_at = 1
-    project.update(source=f"mediawiki:{fake_wiki.url}")
+    project.update(sources=[f"mediawiki:{fake_wiki.url}"])
     run_all_steps(project)
     dashboard.go("Words and queries")
     expect(dashboard.page.get_by_role("button", name="Fetch snippets")).to_be_disabled()
@@ -109,7 +109,7 @@ def test_names_are_shown_as_held_back_and_go_only_once_released(dashboard, fake_
     project = Projects().create("Clinic")
     project.tables.add_typed("clinic", "Winifred Pemberton has shingles")
     project.tables.add_typed("arrears", "The rent is late")
-    project.update(source=f"mediawiki:{fake_wiki.url}")
+    project.update(sources=[f"mediawiki:{fake_wiki.url}"])
     dashboard.open(project, "queries")
     dashboard.sees("pemberton, winifred")
     dashboard.choose("Release names", "winifred")

@@ -17,7 +17,7 @@ from tests.helpers import EXAMPLE, wait_until
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
 from webst_core.projects.steps import step_states
-from webst_core.sources.registry import combine, parts_of
+from webst_core.sources.registry import combine
 from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
@@ -156,7 +156,7 @@ class Walker:
     def finish_a_run(self):
         """Wherever the walk has led, a whole run must still be possible."""
         self.wait_for_the_job()
-        while "wikipedia" not in parts_of(self.expected.source):
+        while "wikipedia" not in self.expected.sources:
             self.change_sources()
         self.go("Corpus")
         self.dashboard.press("Run all steps")
@@ -244,11 +244,11 @@ class Walker:
 
     def change_sources(self):
         self.go("Sources")
-        chosen = set(parts_of(self.expected.source))
+        chosen = set(self.expected.sources)
         titles = {"wikipedia": "Wikipedia", "example:en": "example collection"}
         name = self.chance.choice(list(titles)) if "wikipedia" in chosen else "wikipedia"
         self.toggle_option("Where to search", titles[name], name in chosen)
-        self.edited(source=combine(chosen ^ {name}))
+        self.edited(sources=combine(chosen ^ {name}))
 
     def change_columns(self):
         self.go("Corpus")
@@ -259,7 +259,7 @@ class Walker:
         self.edited(data=data.changed(examples=data.examples.changed(columns=columns)))
 
     def strike(self):
-        if self.expected.source != "none":
+        if self.expected.sources:
             self.go("Words and queries")
             word, struck = self.chance.choice(WORDS), self.expected.struck
             self.toggle_option("Strike out words", word, word in struck)
@@ -267,7 +267,7 @@ class Walker:
             self.edited(struck=kept if word in struck else [*struck, word])
 
     def add_word(self):
-        if self.expected.source != "none":
+        if self.expected.sources:
             self.go("Words and queries")
             self.type("Add words", word := self.chance.choice(WORDS))
             if word in self.expected.struck:
@@ -318,7 +318,7 @@ def faults_on_disk(project, shown):
     pools = [
         (job, folder.pool())
         for job, folder in folders
-        if job.kind == "fetch" and job.pool and folder.request().source == project.state.source
+        if job.kind == "fetch" and job.pool and folder.request().sources == project.state.sources
         if asked(folder.request().plan.queries) == asked(queries)
     ]
     whole = [pool for job, pool in pools if job.status == "done" and not pool.shortfall]
@@ -336,7 +336,7 @@ def faults_on_disk(project, shown):
             "done": whole,
             "partial": pools and not whole,
             "running": "fetch" in working,
-            "skipped": project.state.source == "none",
+            "skipped": not project.state.sources,
         }.get(shown["snippets"], not pools),
         "train": {
             "done": fitting,

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from webst_core.advice import review
 from webst_core.advice.coverage import Coverage, coverage_curve
 from webst_core.advice.suggestions import Suggestion, suggest
-from webst_core.arms import Arm
-from webst_core.pipeline import Bench, Run
+from webst_core.arms import KEPT, Arm
+from webst_core.pipeline.comparing import Run
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.recipes.settings import Settings
 from webst_core.records import Record
-from webst_core.settings import Settings
 from webst_core.text.batch import RunBatch
 
 
@@ -19,16 +20,19 @@ class Advice(Record):
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
 
 
-def advise(bench: Bench, settings: Settings, run: Run, own_texts: Sequence[str]) -> Advice:
-    materials, model = bench.materials(settings), run.models["filter"]
-    own = RunBatch(own_texts, "unlabelled texts", bench.emit)
-    chances = review.left_out_chances(materials, run.outcome.encoder)
+def advise(
+    prepared: PreparedSplit, settings: Settings, run: Run, own_texts: Sequence[str]
+) -> Advice:
+    data, model = prepared.data, run.models[KEPT]
+    own = RunBatch(own_texts, "unlabelled texts", data.emit)
+    chances = review.left_out_chances(data, settings, run.result.encoder)
+    truth = [document.label for document in prepared.split.test]
     return Advice(
-        suggestions=suggest(model, own, materials.texts),
-        suspects=review.suspects(chances, bench.classes),
+        suggestions=suggest(model, own, data.example_texts),
+        suspects=review.suspects(chances, data.examples.classes),
         confusions=review.confusions(chances, model, own),
         coverage={
-            arm: coverage_curve(each.predictions(bench.test), run.outcome.truth)
+            arm: coverage_curve(each.predictions(prepared.test), truth)
             for arm, each in run.models.items()
         },
     )

@@ -17,9 +17,11 @@ class Coverage(NamedTuple):
 
 
 def coverage_curve(predictions: Sequence[Prediction], truth: Sequence[str]) -> list[Coverage]:
+    if not predictions:
+        return []
     right = np.array([each.label == label for each, label in zip(predictions, truth, strict=True)])
     curve = []
-    for threshold in THRESHOLDS if predictions else ():
+    for threshold in THRESHOLDS:
         sure = np.array([each.is_sure(threshold) for each in predictions])
         accuracy = float(right[sure].mean()) if sure.any() else None
         curve.append(Coverage(threshold, float(sure.mean()), accuracy))

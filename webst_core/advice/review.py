@@ -1,6 +1,7 @@
 """Examples that look mislabelled, and classes that get confused. No test label has a part."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ import numpy as np
 from webst_core.corpus import draws
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
-from webst_core.learning.loop import Materials
-from webst_core.learning.recipes import recipe_for
+from webst_core.learning.trainer import TrainingData
+from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.recipes.common_options import RECIPE, SEED
+from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
@@ -34,40 +37,46 @@ class Confusion(NamedTuple):
     torn: int  # own texts that fall between the two
 
 
-def left_out_chances(materials: Materials, encoder: str | None) -> dict[Document, Floats]:
+def left_out_chances(
+    data: TrainingData, settings: Settings, encoder: str | None
+) -> dict[Document, Floats]:
     """Each example's probabilities under the default recipe, trained without it."""
-    corpus = materials.examples
+    corpus = data.examples
     rows = {document: at for at, document in enumerate(corpus.documents)}
     most = max(2, _MOST_REVIEWED // len(corpus.classes))
     reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
-    settings = materials.settings.changed(recipe="auto", encoder=encoder or NO_ENCODER)
+    settings = settings.changed(recipe=RECIPE.default, encoder=encoder or NO_ENCODER)
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
     chances: dict[Document, Floats] = {}
     for number in range(folds):
         try:
-            kept, held = draws.fold(reviewed, folds, number, settings.seed)
+            kept, held = draws.fold(reviewed, folds, number, settings[SEED])
             fewer = replace(
-                materials,
+                data,
                 examples=corpus.changed(documents=kept, unlabelled=(), answered=()),
-                texts=materials.texts.rows([rows[document] for document in kept]),
-                snippets=Batch([]),
+                example_texts=data.example_texts.rows([rows[document] for document in kept]),
+                snippets=(),
+                snippet_texts=Batch([]),
                 web_labels=np.zeros(0, np.intp),
-                settings=settings,
             )
-            model = recipe_for(settings).trainer(fewer).fit({})
+            model = recipe_for(settings).trainer(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from
             continue
-        batch = materials.texts.rows([rows[document] for document in held])
+        batch = data.example_texts.rows([rows[document] for document in held])
         chances |= zip(held, model.probabilities(batch), strict=True)
     return chances
 
 
+def _predicted(chances: dict[Document, Floats], classes: Sequence[str]) -> dict[Document, str]:
+    numbers = decide(np.reshape(list(chances.values()), (len(chances), len(classes))))
+    return {document: classes[number] for document, number in zip(chances, numbers, strict=True)}
+
+
 def suspects(chances: dict[Document, Floats], classes: list[str]) -> list[Suspect]:
-    found = [
-        Suspect(*document, classes[row.argmax()], float(row.max()))
-        for document, row in chances.items()
-        if row.max() > 0.5 and row[classes.index(document.label)] < _SUSPECT_SHARE / len(classes)
-    ]
+    found, predicted = [], _predicted(chances, classes)
+    for document, row in chances.items():
+        if row.max() > 0.5 and row[classes.index(document.label)] < _SUSPECT_SHARE / len(classes):
+            found.append(Suspect(*document, predicted[document], float(row.max())))
     return sorted(found, key=lambda each: -each.confidence)[:_LISTED]
 
 
@@ -77,7 +86,7 @@ def confusions(chances: dict[Document, Floats], model: Model, own: Batch) -> lis
     def pair(first: str, second: str) -> tuple[str, str]:
         return min(first, second), max(first, second)
 
-    said = ((document.label, classes[row.argmax()]) for document, row in chances.items())
+    said = ((document.label, other) for document, other in _predicted(chances, classes).items())
     mistaken = Counter(pair(true, other) for true, other in said if true != other)
     torn: Counter[tuple[str, str]] = Counter()
     for row in model.probabilities(own)[model.has_evidence(own)]:

@@ -7,12 +7,14 @@ import typer
 from webst_core import __version__
 from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
-from webst_core.cli.inputs import columns_used, held_back_notes, read_texts, settings_of, sources_of
+from webst_core.cli.inputs import Reading, columns_used, held_back_notes, read_texts, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
+from webst_core.cli.settings import with_settings
 from webst_core.cli.train import train
 from webst_core.cli.using import card, predict
 from webst_core.errors import InputError
+from webst_core.recipes.settings import Settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -81,18 +83,13 @@ def inspect(
 
 
 @app.command()
+@with_settings
 def queries(
     file: options.Examples,
+    settings: Settings,
     source: options.Source = None,
     release: options.Release = None,
     describe: options.Describe = None,
-    recipe: options.Recipe = "auto",
-    kind: options.TaskKind = "topic",
-    names: options.Names = True,
-    snippets_per_class: options.SnippetsPerClass = None,
-    queries_per_class: options.QueriesPerClass = None,
-    undersample: options.Undersample = False,
-    seed: options.Seed = 0,
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
@@ -100,11 +97,12 @@ def queries(
     as_json: options.Json = False,
 ) -> None:
     """Show the queries that `train` would send to a source, or to Wikipedia. Nothing is sent."""
-    from webst_core.corpus.splits import make_split
-    from webst_core.pipeline import plan_queries
+    from webst_core.pipeline.planning import plan_queries
+    from webst_core.pipeline.splitting import make_split
     from webst_core.sources.registry import WIKIPEDIA
 
-    settings, (corpus, _, columns) = settings_of(locals()), read_texts(locals())
+    reading = Reading(header_rows, text_column, label_column, language)
+    corpus, _, columns = read_texts(file, reading, describe)
     examples = make_split(corpus, settings).examples
     sources = sources_of(source or [WIKIPEDIA], corpus.language)
     plan = plan_queries(examples, settings, sources, released=release or ())

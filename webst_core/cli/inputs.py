@@ -1,17 +1,13 @@
 """From a command's arguments to the core's values."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from webst_core.settings import Settings
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus, Document
     from webst_core.sources.source import Sources
     from webst_core.tables.columns import Chosen
     from webst_core.tables.table import Table
-
-Arguments = dict[str, Any]
 
 HOW_TO_SEARCH = (
     "No source was named, so nothing was searched. For snippets, add --source wikipedia, which "
@@ -20,14 +16,19 @@ HOW_TO_SEARCH = (
 _LISTED_NAMES = 30
 
 
-def settings_of(arguments: Arguments) -> Settings:
-    return Settings.checked(**{k: v for k, v in arguments.items() if k in Settings.model_fields})
-
-
 def sources_of(names: list[str] | None, language: str) -> "Sources | None":
-    from webst_core.sources.registry import combine, open_sources
+    from webst_core.sources.registry import open_sources, parse_sources
 
-    return open_sources(combine(names or ()), language)
+    return open_sources(parse_sources(names or ()), language)
+
+
+class Reading(NamedTuple):
+    """What the user said of how to read the examples. The rest is guessed."""
+
+    header_rows: int | None
+    text_columns: list[str] | None
+    label_column: str | None
+    language: str | None
 
 
 class Texts(NamedTuple):
@@ -40,7 +41,13 @@ def columns_used(chosen: "Chosen") -> dict[str, object]:
     return {"text_columns": chosen.texts, "label_column": chosen.label}
 
 
-def read_texts(arguments: Arguments) -> Texts:
+def read_texts(
+    file: Path,
+    reading: Reading,
+    describe: Path | None = None,
+    unlabelled: Path | None = None,
+    test: Path | None = None,
+) -> Texts:
     """The corpus's notes say which columns of each file were used."""
     from webst_core.corpus.corpus import labelled_corpus
     from webst_core.corpus.descriptions import read_descriptions
@@ -50,30 +57,30 @@ def read_texts(arguments: Arguments) -> Texts:
     from webst_core.wording import quoted
 
     def table_of(path: Path) -> "Table":
-        same_kind = path.suffix.lower() == arguments["file"].suffix.lower()
-        return read_table(path, Header(arguments["header_rows"] if same_kind else None))
+        same_kind = path.suffix.lower() == file.suffix.lower()
+        return read_table(path, Header(reading.header_rows if same_kind else None))
 
-    table = table_of(arguments["file"])
-    given = Columns.of(arguments["text_column"], arguments["label_column"])
+    table = table_of(file)
+    given = Columns.of(reading.text_columns, reading.label_column)
     chosen = given.resolve(table)
-    corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), arguments["language"])
+    corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), reading.language)
     notes = [f"{table.name}: {chosen.phrase}.", *corpus.notes]
     same = given.completed_by(chosen.by_name())
-    if path := arguments.get("describe"):
-        corpus = corpus.with_extras(read_descriptions(path), ())
-    if path := arguments.get("unlabelled"):
-        table = table_of(path)
+    if describe:
+        corpus = corpus.with_extras(read_descriptions(describe), ())
+    if unlabelled:
+        table = table_of(unlabelled)
         columns = Columns.of(same.texts).present_in(table).resolve_texts(table)
         corpus = corpus.with_extras({}, table.texts(columns))
         notes.append(f"{table.name}: own texts from {quoted(columns)}.")
-    test: tuple[Document, ...] = ()
-    if path := arguments.get("test"):
-        table = table_of(path)
+    test_documents: tuple[Document, ...] = ()
+    if test:
+        table = table_of(test)
         found = same.present_in(table).resolve(table)
         held = labelled_corpus(table, Columns.of(found.texts, found.label), corpus.language)
         notes += [f"{table.name}: {found.phrase}.", *(f"Test file: {n}" for n in held.notes)]
-        test = held.documents
-    return Texts(corpus.changed(notes=notes), test, columns_used(chosen))
+        test_documents = held.documents
+    return Texts(corpus.changed(notes=notes), test_documents, columns_used(chosen))
 
 
 def held_back_notes(names: list[str]) -> list[str]:

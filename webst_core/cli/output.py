@@ -1,4 +1,4 @@
-"""Results on standard output, progress on standard error."""
+"""TrialFolder on standard output, progress on standard error."""
 
 import json
 import sys

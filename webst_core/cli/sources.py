@@ -23,20 +23,23 @@ def check(
 ) -> None:
     """Send one search to each source, and say how it answered. Exits with 1 if any failed."""
     from webst_core.sources.checking import check_source
-    from webst_core.sources.registry import offered, parts_of
+    from webst_core.sources.registry import offered, parse_sources
     from webst_core.text.language_codes import check_language
 
-    given = [part for name in (*(names or ()), *(source or ())) for part in parts_of(name)]
+    given = [part for name in (*(names or ()), *(source or ())) for part in parse_sources([name])]
     with progress_bars() as emit:
         checks = [
             check_source(n, check_language(language), query, emit) for n in given or offered()
         ]
     if as_json:
         print_json({"ok": all(each.ok for each in checks), "sources": checks})
-    for each in () if as_json else checks:
-        print_lines(f"{'OK' if each.ok else 'FAILED'}: {each.source}. {each.message}")
-        print_lines(*[f"  {each.sample[:200]}"] * bool(each.sample))
-    raise typer.Exit(not all(each.ok for each in checks))
+    else:
+        for each in checks:
+            print_lines(f"{'OK' if each.ok else 'FAILED'}: {each.source}. {each.message}")
+            if each.sample:
+                print_lines(f"  {each.sample[:200]}")
+    if not all(each.ok for each in checks):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -49,8 +52,9 @@ def cache(
     from webst_core.records import bytes_in
 
     caches = {purpose: Cache(purpose) for purpose in PURPOSES}
-    for each in caches.values() if clear else ():
-        each.clear()
+    if clear:
+        for each in caches.values():
+            each.clear()
     sizes = {name: {"entries": len(c), "bytes": bytes_in(c.folder)} for name, c in caches.items()}
     if as_json:
         print_json(sizes)

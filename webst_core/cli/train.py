@@ -1,27 +1,30 @@
 """`webst train`: one run from the command line."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from webst_core.arms import ARM_NAMES
+from webst_core.arms import ARM_NAMES, KEPT
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
-from webst_core.cli.inputs import (
-    HOW_TO_SEARCH,
-    held_back_notes,
-    read_texts,
-    settings_of,
-    sources_of,
-)
+from webst_core.cli.inputs import HOW_TO_SEARCH, Reading, held_back_notes, read_texts, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
+from webst_core.cli.settings import with_settings
 from webst_core.errors import InputError, SourceError
+from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.settings import Settings
 from webst_core.records import write_atomically
+from webst_core.wording import percent
+
+if TYPE_CHECKING:
+    from webst_core.pipeline.comparing import Run
 
 
+@with_settings
 def train(
     file: options.Examples,
+    settings: Settings,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="Where to save the model.")],
     test: options.Test = None,
     hold_out: Annotated[
@@ -37,22 +40,6 @@ def train(
     release: options.Release = None,
     describe: options.Describe = None,
     unlabelled: options.Unlabelled = None,
-    recipe: options.Recipe = "auto",
-    kind: options.TaskKind = "topic",
-    encoder: options.Encoder = "auto",
-    names: options.Names = True,
-    own_texts: options.OwnTexts = True,
-    guard: options.Guard = True,
-    learner: options.Learner = None,
-    features: options.Features = None,
-    information_gain: options.InformationGain = False,
-    fresh_pools: options.FreshPools = False,
-    per_iteration: options.PerIteration = None,
-    iterations: options.Iterations = None,
-    snippets_per_class: options.SnippetsPerClass = None,
-    queries_per_class: options.QueriesPerClass = None,
-    undersample: options.Undersample = False,
-    seed: options.Seed = 0,
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
@@ -60,20 +47,18 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Train a classifier and save it. With --source, it also learns from snippets."""
-    from webst_core.corpus.splits import make_split
-    from webst_core.evaluation.contributions import contributions
     from webst_core.evaluation.enriched import enriched_corpus
-    from webst_core.evaluation.verdict import judge_outcome
     from webst_core.model.file import model_bytes
-    from webst_core.pipeline import run_all
+    from webst_core.pipeline.comparing import run_all
+    from webst_core.pipeline.splitting import make_split
     from webst_core.tables.writing import check_format, serialise_table
 
-    settings = settings_of(locals())
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    corpus, test_documents, columns = read_texts(locals())
+    reading = Reading(header_rows, text_column, label_column, language)
+    corpus, test_documents, columns = read_texts(file, reading, describe, unlabelled, test)
     sources = sources_of(source, corpus.language)
-    inputs = files_read(file, test, describe, unlabelled) + encoder_files(encoder)
+    inputs = files_read(file, test, describe, unlabelled) + encoder_files(settings[ENCODER])
     if sources:
         inputs += sources.files()
     check_destination(out, inputs)
@@ -90,49 +75,62 @@ def train(
             "texts with --source PATH, or leave out --source to train without snippets."
         ) from error
     kept = split.examples.documents if with_examples else ()
-    write_atomically(out, model_bytes(run.models["filter"], kept))
+    write_atomically(out, model_bytes(run.models[KEPT], kept))
     if enriched:
-        table = enriched_corpus(split.examples, run.pool, run.fates["filter"])
+        table = enriched_corpus(split.examples, run.pool, run.fates[KEPT])
         write_atomically(enriched, serialise_table(table, enriched.name))
 
-    outcome, verdict = run.outcome, judge_outcome(run.outcome)
-    given = contributions(run.pool, run.fates["filter"])
-    notes = [*corpus.notes, *settings.ignored(), *outcome.notes, *outcome.warnings]
+    notes = [*corpus.notes, *settings.ignored(), *run.result.all_notes, *run.result.warnings]
     notes += held_back_notes(run.held_back)
     if not source:
         notes.append(HOW_TO_SEARCH)
     if as_json:
-        print_json(
-            {
-                "arms": {
-                    k: v.model_dump(exclude={"predictions", "course"})
-                    for k, v in outcome.arms.items()
-                },
-                "accuracy": outcome.arms["filter"].accuracy,
-                "fetched": outcome.fetched,
-                "requests": outcome.requests,
-                "shortfall": outcome.shortfall,
-                "sources": {name: each._asdict() for name, each in given.items()},
-                "test_documents": len(outcome.test),
-                "encoder": outcome.encoder,
-                "leaks": outcome.leaks,
-                "trust": outcome.trust,
-                "verdict": verdict,
-                **columns,
-                "notes": notes,
+        print_json({**_as_json(run), **columns, "notes": notes})
+    else:
+        _print_tables(run)
+        verdict = run.verdict
+        print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
+
+
+def _as_json(run: "Run") -> dict[str, object]:
+    from webst_core.evaluation.contributions import contributions
+
+    result, given = run.result, contributions(run.pool, run.fates[KEPT])
+    return {
+        "arms": {
+            arm: {
+                "accuracy": result.accuracy(arm),
+                "snippets": each.snippets,
+                "iterations": each.iterations,
+                "stop_reason": each.stop.sentence if each.stop else "",
             }
-        )
-        return
+            for arm, each in result.arms.items()
+        },
+        "accuracy": result.accuracy(KEPT),
+        "fetched": result.fetched,
+        "requests": run.pool.requests,
+        "shortfall": result.shortfall,
+        "sources": {name: each._asdict() for name, each in given.items()},
+        "test_documents": result.tested,
+        "encoder": result.encoder,
+        "leaks": result.leaks,
+        "trust": result.trust,
+        "verdict": run.verdict,
+    }
+
+
+def _print_tables(run: "Run") -> None:
+    from webst_core.evaluation.contributions import contributions
+
+    result = run.result
     print_table(
         ["Arm", "Accuracy", "Snippets taken"],
         [
-            (ARM_NAMES[k], "unknown" if v.accuracy is None else f"{v.accuracy:.1%}", v.snippets)
-            for k, v in outcome.arms.items()
-            if k in outcome.compared_arms
+            (ARM_NAMES[arm], percent(result.accuracy(arm)), result.arms[arm].snippets)
+            for arm in result.compared_arms
         ],
     )
-    if len(given) > 1:
+    if len(given := contributions(run.pool, run.fates[KEPT])) > 1:
         print_lines("")
         header = ["Source", "Fetched", "Left out", "Refused", "Taken"]
         print_table(header, [(name, *each) for name, each in given.items()])
-    print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")

@@ -34,8 +34,8 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Classify a file, adding `predicted` and `confidence` to every row."""
-    from webst_core.learning.classifying import classify_stream
     from webst_core.model.file import load_model
+    from webst_core.pipeline.classifying import classify_stream
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import stream_table
     from webst_core.tables.writing import check_format, write_table

@@ -82,6 +82,10 @@ class Corpus(Record):
             groups[document.label].append(document)
         return groups
 
+    def without_names(self) -> "Corpus":
+        """Neither the classes' names nor their descriptions are read."""
+        return self.changed(descriptions={}, use_names=False)
+
     def with_extras(self, descriptions: Mapping[str, str], unlabelled: Iterable[str]) -> "Corpus":
         spelling = {label_key(label): label for label in self.classes}
         described = {}

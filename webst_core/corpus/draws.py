@@ -36,7 +36,9 @@ def _testable(documents: tuple[Document, ...], seed: int) -> list[list[int]]:
     chance, positions = random.Random(seed), defaultdict(list)
     for at in sorted(range(len(documents)), key=documents.__getitem__):
         positions[documents[at].label].append(at)
-    groups = [chance.sample(rows, len(rows)) for _, rows in sorted(positions.items()) if rows[1:]]
+    groups = [
+        chance.sample(rows, len(rows)) for _, rows in sorted(positions.items()) if len(rows) > 1
+    ]
     if not groups:
         raise InputError(
             "With one example a class, none can be held out. Add a test file, or more examples."

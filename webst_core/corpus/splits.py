@@ -3,18 +3,17 @@
 import random
 from collections.abc import Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
 from webst_core.records import Record
-from webst_core.settings import Settings
 from webst_core.tables.labels import label_key
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT = 8
 MAX_OWN_TEXTS = 3000  # each has to be embedded, and together they weigh a fixed amount
-MAX_STYLE_EXAMPLES = 3000  # their learner compares every pair
 
 
 class Split(Record):
@@ -25,22 +24,32 @@ class Split(Record):
     notes: tuple[str, ...]
     leaks: Leaks = Leaks()
 
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *self.leaks.notes()]
+
+
+class Sampling(NamedTuple):
+    seed: int
+    hold_out: bool
+    undersample: bool
+    most_examples: int | None
+
 
 def can_hold_out(corpus: Corpus) -> bool:
     return min(filter(None, corpus.class_sizes.values())) >= MIN_EXAMPLES_TO_HOLD_OUT
 
 
-def make_split(
-    corpus: Corpus, settings: Settings, test: Sequence[Document] = (), hold_out: bool = False
-) -> Split:
-    corpus, notes = _usable_by(settings, corpus)
+def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -> Split:
+    bare = [label for label, size in corpus.class_sizes.items() if not size]
+    notes = [f"“{label}” has a description and no example." for label in bare]
     groups = {label: documents for label, documents in corpus.by_class().items() if documents}
     if len(corpus.classes) < 2:
         raise InputError(
             f"All the examples are labelled “{corpus.classes[0]}”. Add at least one more class."
         )
-    chance = random.Random(settings.seed)
-    if hold_out and can_hold_out(corpus):
+    chance = random.Random(sampling.seed)
+    if sampling.hold_out and can_hold_out(corpus):
         held: list[Document] = []
         for label, documents in groups.items():
             chance.shuffle(documents)
@@ -48,31 +57,30 @@ def make_split(
             held += documents[:count]
             groups[label] = documents[count:]
         test = sorted(held)
-    elif hold_out:
+    elif sampling.hold_out:
         notes.append(
             f"Holding out a test set takes {MIN_EXAMPLES_TO_HOLD_OUT} examples in every class, "
             "so all the examples train and accuracy is unknown."
         )
-    if settings.undersample:
+    if sampling.undersample:
         size = min(map(len, groups.values()))
         groups = {label: chance.sample(documents, size) for label, documents in groups.items()}
-    if (settings.recipe, settings.kind) == ("auto", "authorship"):
-        most = MAX_STYLE_EXAMPLES // len(groups)
-        if sum(map(len, groups.values())) > MAX_STYLE_EXAMPLES:
-            notes.append(f"A random {most:,} texts of each author, at most, are used.")
-            groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
+    if sampling.most_examples and sum(map(len, groups.values())) > sampling.most_examples:
+        most = sampling.most_examples // len(groups)
+        notes.append(f"A random {most:,} texts of each class, at most, are used.")
+        groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
     known, test_notes = _with_known_labels(test, examples)
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
-    own, leaked = own_texts(corpus, scorable, settings.seed)
+    own, leaked = own_texts(corpus, scorable, sampling.seed)
     if len(own) + leaked < (count := len(set(corpus.unlabelled))):
         notes.append(f"A random {MAX_OWN_TEXTS:,} of your {count:,} own texts are used.")
     leaks = Leaks(examples=len(copies), own_texts=leaked)
     return Split(
         examples=examples.changed(unlabelled=own),
         test=tuple(scorable),
-        notes=(*notes, *test_notes, *leaks.notes()),
+        notes=(*notes, *test_notes),
         leaks=leaks,
     )
 
@@ -102,24 +110,6 @@ def with_answers(split: Split, answers: Sequence[Document]) -> Split:
     )
 
 
-def _usable_by(settings: Settings, corpus: Corpus) -> tuple[Corpus, list[str]]:
-    notes = []
-    if settings.recipe == "paper" and (corpus.descriptions or corpus.unlabelled):
-        notes.append("The published recipe uses neither descriptions nor unlabelled texts.")
-        corpus = corpus.changed(descriptions={}, unlabelled=())
-    if settings.kind == "authorship":
-        if corpus.unlabelled:
-            notes.append("Unlabelled texts are not used for authorship.")
-        if missing := sorted(corpus.descriptions.keys() - set(corpus.labels)):
-            raise InputError(f"“{missing[0]}” has no example, and a style cannot be described.")
-    if settings.kind == "authorship" or not settings.own_texts:
-        corpus = corpus.changed(unlabelled=())
-    if not settings.names:
-        corpus = corpus.changed(descriptions={}, use_names=False)
-    bare = [label for label, size in corpus.class_sizes.items() if not size]
-    return corpus, notes + [f"“{label}” has a description and no example." for label in bare]
-
-
 def _with_known_labels(
     test: Sequence[Document], examples: Corpus
 ) -> tuple[list[Document], list[str]]:
@@ -135,6 +125,6 @@ def _with_known_labels(
     if unknown:
         notes.append(
             f"{len(test) - len(known):,} test document(s) are not scored, because no example has "
-            f"their label: {', '.join(unknown[:5])}{', …' if unknown[5:] else '.'}"
+            f"their label: {', '.join(unknown[:5])}{', …' if len(unknown) > 5 else '.'}"
         )
     return known, notes

@@ -1,1 +1,1 @@
-"""Metrics, paired comparisons and the verdict."""
+"""The result of a run, how results compare, and the verdict."""

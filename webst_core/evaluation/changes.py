@@ -1,10 +1,13 @@
 """What one run's arms did differently from each other."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from webst_core.arms import CONTROL, Arm
-from webst_core.evaluation.comparison import Difference, mcnemar
-from webst_core.evaluation.outcome import Outcome
+from webst_core.corpus.corpus import Document
+from webst_core.evaluation.result import Result
 
 Pair = tuple[Arm, Arm]
 WEB: Pair = ("filter", "baseline")
@@ -20,20 +23,18 @@ class ChangedDocument(NamedTuple):
     after: str
 
 
+def changed_rows(result: Result, arm: Arm, against: Arm) -> tuple[list[int], list[int]]:
+    """The places of the test documents that `arm` fixed, and of those that it broke."""
+    now, before = result.right(arm), result.right(against)
+    return np.flatnonzero(now & ~before).tolist(), np.flatnonzero(before & ~now).tolist()
+
+
 def changed_documents(
-    outcome: Outcome, arm: Arm, against: Arm
+    result: Result, test: Sequence[Document], arm: Arm, against: Arm
 ) -> tuple[list[ChangedDocument], list[ChangedDocument]]:
-    """The test documents that `arm` fixed, and those that it broke."""
-    rows = zip(
-        outcome.test, outcome.arms[against].predictions, outcome.arms[arm].predictions, strict=True
+    before, after = result.predicted(against), result.predicted(arm)
+    fixed, broken = (
+        [ChangedDocument(*test[at], before[at], after[at]) for at in rows]
+        for rows in changed_rows(result, arm, against)
     )
-    changed = [ChangedDocument(*document, old, new) for document, old, new in rows if old != new]
-    return (
-        [document for document in changed if document.after == document.label],
-        [document for document in changed if document.before == document.label],
-    )
-
-
-def compare(outcome: Outcome, arm: Arm, against: Arm) -> Difference:
-    fixed, broken = changed_documents(outcome, arm, against)
-    return mcnemar(len(fixed), len(broken), len(outcome.test), len(PAIRS))
+    return fixed, broken

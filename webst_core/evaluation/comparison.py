@@ -1,116 +1,218 @@
-"""The difference between two classifiers that were tested on the same documents.
+"""Results set side by side: their figures, and which differences are more than luck."""
 
-A difference is clear when its interval leaves out zero. With several comparisons, each interval
-is widened and each p-value raised by Bonferroni's rule, so the level holds for them all together.
-"""
-
-import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
-from webst_core.text.arrays import Floats
+from webst_core.arms import KEPT, Arm
+from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
+from webst_core.evaluation.design import Design, Trial
+from webst_core.evaluation.result import Result
+from webst_core.evaluation.scores import Measure, score
+from webst_core.evaluation.setup import Setup, differing
+from webst_core.evaluation.significance import (
+    Difference,
+    Paired,
+    accuracy_interval,
+    mcnemar,
+    over_draws,
+)
+from webst_core.recipes.settings import Settings
+from webst_core.sources.registry import SourceNames
 
-LEVEL = 0.05
-_SMALLEST_P = 1e-12
+
+class Contrast(NamedTuple):
+    """One setup's arm, less another's."""
+
+    setup: Setup
+    arm: Arm
+    other: Setup
+    against: Arm
 
 
-class Difference(NamedTuple):
-    """As fractions."""
+class Effect(NamedTuple):
+    """What one value of a setting does to the arm that is kept, beside the first value."""
 
-    change: float
-    low: float
-    high: float
-    p: float
-    test: str
+    setting: str
+    value: str
+    first: str
+    difference: Difference
 
     @property
-    def is_clear(self) -> bool:
-        return self.low > 0 or self.high < 0
+    def title(self) -> str:
+        return f"{self.value} vs {self.first}"
 
 
-class Paired(NamedTuple):
-    """One draw's test documents, and their parts in a difference, which is the parts' mean."""
+class Comparison:
+    """`results` may be incomplete. The design fixes the number of comparisons all the same."""
 
-    documents: NDArray[np.intp]  # a document has one number in all the draws
-    parts: Floats
+    def __init__(self, design: Design, results: Mapping[Trial, Result]) -> None:
+        self.design, self.planned, self.finished = design, len(design.trials()), len(results)
+        self.results = {trial: result for trial, result in results.items() if result.truth}
+        self._by_setup: dict[Setup, dict[tuple[int, int], Result]] = defaultdict(dict)
+        for trial, result in self.results.items():
+            self._by_setup[trial.setup][trial.draw, trial.fold] = result
+        planned = design.setups()
+        self.varied = differing(planned)
+        self.setups = [setup for setup in planned if setup in self._by_setup]
+        self.searching = [setup for setup in self.setups if setup.sources]
+        self.pairs = (*PAIRS, SELF_TRAINING) if design.control else PAIRS
+        # Each pair is tested in each setup that searches and, with several, in them all together.
+        searching = sum(bool(setup.sources) for setup in planned)
+        self.family_size = len(self.pairs) * (searching + 1 if searching > 1 else searching)
+        # Of a run, or of an experiment that is no more than one. It may have tested nothing.
+        self.only_result = next(iter(results.values()), None) if self.planned == 1 else None
+        self._parts: dict[tuple[Setup, Arm, Measure], dict[tuple[int, int], Paired]] = {}
+        self._differences: dict[Measure, dict[tuple[Setup | None, Pair], Difference]] = {}
+
+    @classmethod
+    def of_run(cls, result: Result, settings: Settings, sources: SourceNames = ()) -> Self:
+        """A run is an experiment of one trial. Without `sources`, the result's own is named."""
+        if result.searched:
+            sources = sources or (result.source,)
+        design = Design(base=Setup.of_run(settings, sources, result.encoder), draws=1)
+        return cls(design, {design.trials()[0]: result})
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        if not self.searching:
+            return ("baseline",)
+        return self.design.arms
+
+    def label(self, setup: Setup | None) -> str:
+        return setup.label(self.varied) if setup else "All setups together"
+
+    def series(self, setup: Setup) -> str:
+        """What a setup shares with the others on its learning curve."""
+        return setup.label(name for name in self.varied if name != "per_class")
+
+    def results_of(self, setup: Setup) -> list[Result]:
+        return list(self._by_setup[setup].values())
+
+    def draws_of(self, setup: Setup) -> list[list[Result]]:
+        """Each draw's folds. They are always scored together, as one test set."""
+        draws = defaultdict(list)
+        for (draw, _), result in self._by_setup[setup].items():
+            draws[draw].append(result)
+        return list(draws.values())
+
+    @cached_property
+    def tested(self) -> int:
+        """How many different documents were scored."""
+        return len({document for result in self.results.values() for document in result.documents})
+
+    def size(self, setup: Setup) -> float:
+        """Examples a class."""
+        means = (each.examples / len(each.classes) for each in self.results_of(setup))
+        return setup.per_class or round(fmean(means), 1)
+
+    def by_draw(self, setup: Setup, arm: Arm, measure: Measure) -> dict[int, float]:
+        draws = defaultdict(list)
+        for (draw, _), paired in self._scored(setup, arm, measure).items():
+            draws[draw].append(paired.parts)
+        return {draw: float(np.concatenate(folds).mean()) for draw, folds in draws.items()}
+
+    def mean(self, setup: Setup, arm: Arm, measure: Measure = "accuracy") -> float:
+        return fmean(self.by_draw(setup, arm, measure).values())
+
+    def interval(self, setup: Setup, arm: Arm) -> tuple[float, float]:
+        """Of one arm's accuracy."""
+        draws = list(self._scored(setup, arm, "accuracy").values())
+        if len(draws) == 1:
+            return accuracy_interval(self.mean(setup, arm), len(draws[0].parts))
+        found = over_draws(draws, self._overlap)
+        return max(0, found.low), found.high
+
+    def differences(
+        self, measure: Measure = "accuracy"
+    ) -> dict[tuple[Setup | None, Pair], Difference]:
+        """Between the arms of each setup that searches, and under `None` of them all together."""
+        if measure not in self._differences:
+            groups: dict[Setup | None, list[Setup]] = {s: [s] for s in self.searching}
+            if len(self.searching) > 1:
+                groups = {None: self.searching} | groups
+            found = {
+                (key, (arm, against)): self._difference(
+                    [Contrast(s, arm, s, against) for s in setups], measure, self.family_size
+                )
+                for key, setups in groups.items()
+                for arm, against in self.pairs
+            }
+            self._differences[measure] = {key: each for key, each in found.items() if each}
+        return self._differences[measure]
+
+    def effects(self, measure: Measure = "accuracy") -> list[Effect]:
+        contrasts: dict[tuple[str, str, str], dict[Contrast, None]] = defaultdict(dict)
+        for point in self.design.points():
+            for name in self.design.vary.keys() - {"per_class"}:
+                setup = point.effective()
+                other = point.with_values(**{name: self.design.vary[name][0]}).effective()
+                if setup != other:
+                    key = (setup.phrase(name), other.phrase(name), name)
+                    contrasts[key][Contrast(setup, KEPT, other, KEPT)] = None
+        return [
+            Effect(name, value, first, difference)
+            for (value, first, name), group in sorted(contrasts.items())
+            if (difference := self._difference(list(group), measure, len(contrasts)))
+        ]
+
+    @cached_property
+    def _overlap(self) -> float | None:
+        shares = [each.overlap for each in self.results.values() if each.overlap is not None]
+        return fmean(shares) if shares else None
+
+    def _scored(self, setup: Setup, arm: Arm, measure: Measure) -> dict[tuple[int, int], Paired]:
+        """A draw's folds are scored together, since one fold may lack most classes."""
+        if (setup, arm, measure) not in self._parts:
+            draws: dict[int, dict[int, Result]] = defaultdict(dict)
+            for (draw, fold), result in self._by_setup.get(setup, {}).items():
+                draws[draw][fold] = result
+            scored = self._parts[setup, arm, measure] = {}
+            for draw, folds in draws.items():
+                truth = list(chain(*(each.truth for each in folds.values())))
+                said = list(chain(*(each.arms[arm].predictions for each in folds.values())))
+                ends = np.cumsum([len(each.truth) for each in folds.values()])[:-1]
+                pieces = np.split(score(truth, said, measure), ends)
+                for (fold, result), parts in zip(folds.items(), pieces, strict=True):
+                    scored[draw, fold] = Paired(np.array(result.documents), parts)
+        return self._parts[setup, arm, measure]
+
+    def _difference(
+        self, contrasts: Sequence[Contrast], measure: Measure, comparisons: int
+    ) -> Difference | None:
+        """The mean of the contrasts, over the draws that all of them have finished."""
+        draws = max(self.design.draws_of(contrast.setup) for contrast in contrasts)
+        each = [self._paired(contrast, measure, draws) for contrast in contrasts]
+        common = sorted(set.intersection(*map(set, each)))
+        paired = [_mean_of([found[key] for found in each]) for key in common]
+        if len(paired) == len(contrasts) == 1 and measure == "accuracy":
+            parts = paired[0].parts
+            return mcnemar(int((parts > 0).sum()), int((parts < 0).sum()), len(parts), comparisons)
+        return over_draws(paired, self._overlap, comparisons) if paired else None
+
+    def _paired(
+        self, contrast: Contrast, measure: Measure, draws: int
+    ) -> dict[tuple[int, int], Paired]:
+        first = self._scored(contrast.setup, contrast.arm, measure)
+        second = self._scored(contrast.other, contrast.against, measure)
+        paired = {
+            key: Paired(one.documents, one.parts - second[key].parts)
+            for key, one in first.items()
+            if key in second and np.array_equal(one.documents, second[key].documents)
+        }
+        if paired and self.design.draws_of(contrast.setup) < draws:  # its one draw stands for all
+            return {(draw, 0): paired[0, 0] for draw in range(draws)}
+        return paired
 
 
-def accuracy_interval(accuracy: float, tested: int) -> tuple[float, float]:
-    """Clopper and Pearson's, for one classifier on one test set."""
-    right = round(accuracy * tested)
-    wrong = tested - right
-    return _least_share(right, wrong, LEVEL), 1 - _least_share(wrong, right, LEVEL)
-
-
-def _least_share(wins: int, losses: int, level: float) -> float:
-    return float(betaincinv(wins, losses + 1, level / 2)) if wins else 0.0
-
-
-def mcnemar(fixed: int, broken: int, total: int, comparisons: int = 1) -> Difference:
-    """The exact test. The interval is Bonett and Price's (2012), widened to agree with it."""
-    level, changed = LEVEL / comparisons, fixed + broken
-    gained, lost = (fixed + 1) / (total + 2), (broken + 1) / (total + 2)
-    centre = gained - lost
-    reach = -ndtri(level / 2) * math.sqrt((gained + lost - centre**2) / (total + 2))
-
-    def exact_bound(wins: int, losses: int) -> float:
-        return (2 * _least_share(wins, losses, level) - 1) * changed / total
-
-    low = max(-1, min(centre - reach, exact_bound(fixed, broken)))
-    high = min(1, max(centre + reach, -exact_bound(broken, fixed)))
-    p = min(1.0, 2 * comparisons * bdtr(min(fixed, broken), changed, 0.5)) if changed else 1.0
-    return Difference((fixed - broken) / total, low, high, p, "McNemar's exact test")
-
-
-def over_draws(draws: Sequence[Paired], overlap: float | None, comparisons: int = 1) -> Difference:
-    """Allows for two kinds of luck: which examples were drawn, and which documents test.
-
-    `overlap` is None where the draws share one test file. Where they are cut from one corpus, it is
-    the size of a test part over the size of the rest, for Nadeau and Bengio's (2003) correction.
-    """
-    changes = np.array([draw.parts.mean() for draw in draws])
-    weights = None if overlap is None else [len(draw.parts) for draw in draws]
-    documents = np.concatenate([draw.documents for draw in draws])
-    _, places, times = np.unique(documents, return_inverse=True, return_counts=True)
-    parts = np.concatenate([draw.parts for draw in draws])
-    if overlap is None:
-        parts = parts - np.repeat(changes, [len(draw.parts) for draw in draws])
-    by_document = np.bincount(places, parts) / times
-    count, size, change = len(draws), len(times), float(np.average(changes, weights=weights))
-    name = "Paired t-test over draws and documents" if count > 1 else "Jackknife t-test"
-    if overlap is not None and count > 1:
-        name = "Corrected resampled t-test"
-    if size < 2:
-        return Difference(change, -1, 1, 1, name)
-
-    # However alike the documents behaved, the next one or two might not.
-    from_documents = max(by_document.var(ddof=1) / size, 2 / size**2)
-    from_draws = changes.var(ddof=1) * (1 / count + (overlap or 0)) if count > 1 else 0.0
-    besides_draws = 0.0
-    if overlap is None and count > 1:  # both variances hold the noise of one document in one draw
-        noise = (parts - by_document[places]).var() / ((count - 1) * (size - 1))
-        besides_draws = max(0.0, by_document.var(ddof=1) / size - noise)
-
-    def reach(level: float) -> float:
-        # Each source has its own degrees of freedom, as in Banerjee's (1961) interval.
-        t_draws, t_documents = stdtrit([max(1, count - 1), size - 1], level / 2) ** 2
-        both = t_draws * from_draws + t_documents * besides_draws
-        return math.sqrt(max(both, t_documents * from_documents))
-
-    margin = reach(LEVEL / comparisons)
-    p = min(1.0, comparisons * _level_at(reach, abs(change)))
-    return Difference(change, max(-1, change - margin), min(1, change + margin), p, name)
-
-
-def _level_at(reach: Callable[[float], float], size: float) -> float:
-    from scipy.optimize import brentq  # slow to import, and no single run needs it
-
-    if size <= reach(1.0) + 1e-12:
-        return 1.0
-    if size >= reach(_SMALLEST_P):
-        return _SMALLEST_P
-    return math.exp(brentq(lambda log: reach(math.exp(log)) - size, math.log(_SMALLEST_P), 0))
+def _mean_of(draws: Sequence[Paired]) -> Paired:
+    if len(draws) == 1:
+        return draws[0]
+    documents, places = np.unique(np.concatenate([d.documents for d in draws]), return_inverse=True)
+    parts = np.bincount(places, np.concatenate([d.parts for d in draws])) / np.bincount(places)
+    return Paired(documents, parts - parts.mean() + fmean(d.parts.mean() for d in draws))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from webst_core.learning.history import REFUSED, TAKEN, Fate
+from webst_core.learning.fates import Fate, FateKind
 from webst_core.sources.pool import Pool
 
 
@@ -16,11 +16,16 @@ class Contribution(NamedTuple):
 
 
 def contributions(pool: Pool, fates: Mapping[str, Fate]) -> dict[str, Contribution]:
-    outcomes: dict[str, list[str | None]] = defaultdict(list)
+    kinds: dict[str, list[FateKind | None]] = defaultdict(list)
     for snippet in pool.snippets:
         fate = None if snippet.left_out else fates.get(snippet.id)
-        outcomes[snippet.source or pool.source].append(fate.outcome if fate else None)
+        kinds[snippet.source or pool.source].append(fate.kind if fate else None)
     return {
-        source: Contribution(len(each), *map(each.count, (None, REFUSED, TAKEN)))
-        for source, each in outcomes.items()
+        source: Contribution(
+            fetched=len(each),
+            left_out=each.count(None),
+            refused=each.count(FateKind.REFUSED),
+            taken=each.count(FateKind.TAKEN),
+        )
+        for source, each in kinds.items()
     }

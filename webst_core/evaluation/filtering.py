@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from webst_core.arms import Arm
-from webst_core.learning.history import REFUSED, TAKEN, Fate
+from webst_core.learning.fates import Fate, FateKind
 from webst_core.records import Record
 from webst_core.sources.pool import Pool
 
@@ -44,8 +44,8 @@ def explain_filter(pool: Pool, fates: Mapping[Arm, Mapping[str, Fate]]) -> Filte
         label = snippet.web_label
         fate, free = fates["filter"][snippet.id], fates["no_filter"][snippet.id]
         offered[label, snippet.query] += 1
-        refused[label, snippet.query] += fate.outcome == REFUSED
-        if free.outcome == TAKEN and fate.outcome != TAKEN and free.predicted != label:
+        refused[label, snippet.query] += fate.kind == FateKind.REFUSED
+        if free.kind == FateKind.TAKEN and fate.kind != FateKind.TAKEN and free.predicted != label:
             stray = Stray(label, str(free.predicted), snippet.query, snippet.text)
             strays[label].append((-(free.confidence or 0), stray))
     return Filtering(

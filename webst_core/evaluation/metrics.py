@@ -2,40 +2,35 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from webst_core.arms import Arm
-from webst_core.evaluation.outcome import Outcome
+from webst_core.evaluation.result import Result
 
 
-def _counts(outcome: Outcome, arm: Arm) -> NDArray[np.intp]:
-    """A row for each true class, and a column for each predicted one."""
-    number, size = {label: at for at, label in enumerate(outcome.classes)}, len(outcome.classes)
-    pairs = zip(outcome.truth, outcome.arms[arm].predictions, strict=True)
-    cells = [number[true] * size + number[said] for true, said in pairs]
-    return np.bincount(cells, minlength=size**2).reshape(size, size)
-
-
-def class_figures(outcome: Outcome) -> pd.DataFrame:
+def class_figures(result: Result) -> pd.DataFrame:
     """A row for each arm and class. A figure with nothing to divide by is missing, not zero."""
-    counts = np.array([_counts(outcome, arm) for arm in outcome.arms])
-    hits = counts.diagonal(axis1=1, axis2=2).ravel()
-    actual, claimed = counts.sum(axis=2).ravel(), counts.sum(axis=1).ravel()
-    with np.errstate(invalid="ignore"):
-        shares = {
-            "precision": hits / claimed,
-            "recall": hits / actual,
-            "f1": 2 * hits / (actual + claimed),
-        }
-    arms = np.repeat(list(outcome.arms), len(outcome.classes))
-    return pd.DataFrame(
-        {"arm": arms, "label": outcome.classes * len(counts), **shares, "documents": actual}
-    )
+    frames = []
+    for arm, each in result.arms.items():
+        precision, recall, f1, documents = precision_recall_fscore_support(
+            result.truth, each.predictions, labels=range(len(result.classes)), zero_division=np.nan
+        )
+        figures = {"precision": precision, "recall": recall, "f1": f1}
+        frames.append(
+            pd.DataFrame(
+                {"arm": arm, "label": result.classes, **figures, "documents": documents.astype(int)}
+            )
+        )
+    return pd.concat(frames, ignore_index=True)
 
 
-def confusion(outcome: Outcome, arm: Arm) -> pd.DataFrame:
+def confusion(result: Result, arm: Arm) -> pd.DataFrame:
     """A row for each pair of a true and a predicted class, with its share of the true class."""
-    counts = _counts(outcome, arm)
-    pairs = pd.MultiIndex.from_product([outcome.classes] * 2, names=["label", "predicted"])
+    counts = confusion_matrix(
+        result.truth, result.arms[arm].predictions, labels=range(len(result.classes))
+    )
+    pairs = pd.MultiIndex.from_product(
+        [result.classes, result.classes], names=["label", "predicted"]
+    )
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return pd.DataFrame({"documents": counts.ravel(), "share": shares.ravel()}, pairs).reset_index()

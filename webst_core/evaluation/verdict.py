@@ -1,126 +1,259 @@
-"""Whether the web helped, in plain language."""
+"""Whether the web helped, in plain language. Runs, experiments and reports all use this one."""
 
+from statistics import fmean
 from typing import Literal
 
-from webst_core.evaluation.changes import FILTER, WEB, changed_documents, compare
-from webst_core.evaluation.comparison import Difference, accuracy_interval
-from webst_core.evaluation.outcome import Outcome
+from webst_core.arms import KEPT, Arm
+from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair, changed_rows
+from webst_core.evaluation.comparison import Comparison, Effect
+from webst_core.evaluation.result import Result
+from webst_core.evaluation.setup import axes
+from webst_core.evaluation.significance import Difference, accuracy_interval
+from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.records import Record
 from webst_core.sources.pool import Shortfall
 from webst_core.wording import counted, quoted
 
-NOT_SEARCHED = "Nothing was searched, so this says nothing about the web."
+_NOT_SEARCHED = "Nothing was searched, so this says nothing about the web."
 _POOR_AGREEMENT = 0.5
 _TOO_WIDE = 0.3  # an interval past which a single figure would mislead
+_USELESS_RANGE = 0.8
 
 
 class Verdict(Record):
     kind: Literal["helped", "hurt", "unclear", "unknown", "no_snippets", "partial", "settings"]
     headline: str
-    explanation: str
+    explanation: str = ""
 
-    def adding(self, sentence: str) -> "Verdict":
-        return self.changed(explanation=f"{self.explanation} {sentence}".strip())
-
-
-def judge_outcome(outcome: Outcome) -> Verdict:
-    if outcome.shortfall:  # the guard cannot tell missing snippets from misleading ones
-        return after_partial_fetch(_about_the_web(outcome), outcome.shortfall)
-    return _about_the_web(outcome).adding(_about_the_guard(outcome))
+    def adding(self, *sentences: str) -> "Verdict":
+        return self.changed(explanation=" ".join(filter(None, [self.explanation, *sentences])))
 
 
-def after_partial_fetch(verdict: Verdict, shortfall: Shortfall) -> Verdict:
-    if verdict.kind in ("no_snippets", "unclear"):
+def verdict_of(comparison: Comparison) -> Verdict:
+    verdict, run = _from_the_figures(comparison), comparison.only_result
+    if run and run.shortfall:  # the guard cannot tell missing snippets from misleading ones
+        return _after_a_partial_fetch(verdict, run.shortfall)
+    if run:
+        return verdict.adding(_about_the_guard(run))
+    if comparison.setups and comparison.finished < comparison.planned:
+        caution = f"Only {comparison.finished:,} of {comparison.planned:,} trials have finished."
+        return verdict.changed(explanation=f"{caution} {verdict.explanation}")
+    return verdict
+
+
+def _from_the_figures(comparison: Comparison) -> Verdict:
+    if not comparison.setups:
+        return _untested(comparison.only_result)
+    if effects := [e for e in comparison.effects() if axes()[e.setting].leads_the_verdict]:
+        return _about_the_settings(comparison, effects)
+    if comparison.searching:
+        return _about_the_web(comparison).adding(_too_few_tests(comparison))
+    return _without_the_web(comparison)
+
+
+def _untested(run: Result | None) -> Verdict:
+    if run is None:
         return Verdict(
-            kind="partial",
-            headline="The fetch was partial, so this is no fair test of the web.",
-            explanation=f"{shortfall.phrase} {verdict.explanation}",
+            kind="unknown",
+            headline="There is nothing to go on yet.",
+            explanation="No trial with documents to score has finished.",
         )
-    return verdict.adding(f"The fetch was partial. {shortfall.phrase}")
+    verdict = Verdict(
+        kind="unknown", headline="The classifier is trained, but its accuracy is unknown."
+    )
+    learned = f"It learned from {counted(run.examples, 'example')}"
+    if not run.searched:
+        return verdict.adding(f"{learned}. Measuring it takes test documents.")
+    return verdict.adding(
+        f"{learned} and {counted(run.arms[KEPT].snippets, 'snippet')}.",
+        "Without test documents nobody can say whether the snippets helped.",
+    )
 
 
-def accuracy_headline(accuracy: float, low: float, high: float) -> str:
-    if high - low > _TOO_WIDE:
-        return f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
-    return f"Accuracy is about {accuracy:.0%}, probably between {low:.0%} and {high:.0%}."
+def _about_the_settings(comparison: Comparison, effects: list[Effect]) -> Verdict:
+    """The clearest and largest effect leads."""
+    ranked = sorted(effects, key=lambda e: (not e.difference.is_clear, -abs(e.difference.change)))
+    headline, *others = map(_effect_sentence, ranked)
+    over = ", averaged over the other settings" if len(comparison.varied) > 1 else ""
+    return Verdict(kind="settings", headline=headline).adding(
+        f"It comes from {comparison.design.testing_phrase()}{over}.",
+        *others,
+        _about(comparison, WEB, "the web") if comparison.searching else _NOT_SEARCHED,
+    )
 
 
-def too_few_tests(tested: int, low: float, high: float) -> str:
-    if high - low <= _TOO_WIDE:
+def _effect_sentence(effect: Effect) -> str:
+    better, worse = effect.value, effect.first
+    if effect.difference.change < 0:
+        better, worse = worse, better
+    if effect.difference.is_clear:
+        return f"“{better}” beat “{worse}”, by {_points(effect.difference)}."
+    return f"Can't tell yet whether “{better}” beats “{worse}”."
+
+
+def _without_the_web(comparison: Comparison) -> Verdict:
+    means = {setup: comparison.mean(setup, "baseline") for setup in comparison.setups}
+    best = max(means, key=lambda setup: means[setup])
+    if comparison.only_result:
+        basis = _score_of(comparison.only_result)
+    else:
+        tested = counted(comparison.tested, "document")
+        basis = f"It comes from {comparison.design.testing_phrase()}, with {tested} tested."
+    if len(means) == 1:
+        headline = _accuracy_headline(means[best], *comparison.interval(best, "baseline"))
+        return Verdict(kind="no_snippets", headline=headline).adding(basis, _NOT_SEARCHED)
+    headline = f"Accuracy runs from {min(means.values()):.1%} to {means[best]:.1%}."
+    return Verdict(kind="no_snippets", headline=headline).adding(
+        basis,
+        _NOT_SEARCHED,
+        f"The highest was with {comparison.label(best)}, perhaps by luck.",
+        _too_few_tests(comparison),
+    )
+
+
+def _about_the_web(comparison: Comparison) -> Verdict:
+    setups = comparison.searching
+    results = [result for setup in setups for result in comparison.results_of(setup)]
+    if not any(result.arms[KEPT].snippets for result in results):
+        verdict = Verdict(kind="no_snippets", headline="The web added nothing.")
+        return verdict.adding(_without_snippets(comparison))
+    verdict = _web_verdict(comparison).adding(_worth(comparison))
+    if verdict.kind == "hurt" and comparison.only_result:
+        verdict = verdict.adding("Use the baseline, or try other queries.")
+    verdict = verdict.adding(_about(comparison, FILTER, "the filter"))
+    if comparison.design.control:
+        return verdict.adding(_about(comparison, SELF_TRAINING, "choosing among the snippets"))
+    return verdict
+
+
+def _web_verdict(comparison: Comparison) -> Verdict:
+    count, figures = len(comparison.searching), _with_snippets(comparison)
+    helped, hurt, whole = _tally(comparison, WEB)
+    if count > 1 and (helped or hurt):
+        if helped and hurt:
+            kind = "unclear"
+            headline = f"The web helped in {helped} of {count} setups, and hurt in {hurt}."
+        else:
+            kind = "helped" if helped else "hurt"
+            headline = f"The web {kind} in {helped or hurt} of {count} setups."
+        others = count - helped - hurt
+        unclear = f"In the other {others}, we can't tell yet." if others else ""
+        return Verdict(kind=kind, headline=headline).adding(figures, unclear)
+    if whole and whole.is_clear:
+        kind = "helped" if whole.change > 0 else "hurt"
+        subject = "On average the web" if count > 1 else "The web"
+        return Verdict(kind=kind, headline=f"{subject} {kind}, by {_points(whole)}.").adding(
+            figures
+        )
+    verdict = Verdict(kind="unclear", headline="Can't tell yet whether the web helped.")
+    return verdict.adding(figures, "Chance alone could explain that.", _likely_size(whole))
+
+
+def _likely_size(whole: Difference | None) -> str:
+    if whole is None:
         return ""
-    documents = counted(tested, "test document")
-    return f"With {documents}, the true accuracy may be anywhere from {low:.0%} to {high:.0%}."
+    if whole.high - whole.low > _USELESS_RANGE:
+        return "More tests are needed to say anything of its size."
+    return (
+        f"The true effect is probably between a loss of {-100 * whole.low:.1f} points "
+        f"and a gain of {100 * whole.high:.1f}."
+    )
 
 
-def _about_the_guard(outcome: Outcome) -> str:
-    if outcome.trust and not any(each.weight for each in outcome.trust.values()):
+def _with_snippets(comparison: Comparison) -> str:
+    before, after = _mean(comparison, "baseline"), _mean(comparison, KEPT)
+    if run := comparison.only_result:
+        fixed, broken = changed_rows(run, *WEB)
+        return (
+            f"With the snippets, accuracy went from {before:.1%} to {after:.1%}: they fixed "
+            f"{len(fixed):,} of {run.tested:,} test documents and broke {len(broken):,}."
+        )
+    return f"{_over(comparison)}, the snippets moved accuracy from {before:.1%} to {after:.1%}."
+
+
+def _without_snippets(comparison: Comparison) -> str:
+    if run := comparison.only_result:
+        cause = "No snippet was taken" if run.fetched else "There were no snippets"
+        return f"{cause}, so the classifier learned from your examples alone. {_score_of(run)}"
+    accuracy = _mean(comparison, "baseline")
+    return f"No snippet was taken. {_over(comparison)}, accuracy was {accuracy:.1%}."
+
+
+def _score_of(run: Result) -> str:
+    tested = counted(run.tested, "test document")
+    return f"It gets {run.accuracy('baseline'):.1%} of {tested} right."
+
+
+def _mean(comparison: Comparison, arm: Arm) -> float:
+    return fmean(comparison.mean(setup, arm) for setup in comparison.searching)
+
+
+def _over(comparison: Comparison) -> str:
+    count, how = len(comparison.searching), comparison.design.testing_phrase()
+    return f"Averaged over {count} setups and {how}" if count > 1 else f"In {how}"
+
+
+def _worth(comparison: Comparison) -> str:
+    clear = [worth for worth in worth_of_snippets(comparison) if worth.is_clear]
+    if not clear:
+        return ""
+    median = sorted(clear, key=lambda worth: worth.examples)[(len(clear) - 1) // 2]
+    return f"With {comparison.label(median.setup)}, the snippets were worth {median.phrase}."
+
+
+def _tally(comparison: Comparison, pair: Pair) -> tuple[int, int, Difference | None]:
+    """The setups in which the pair's first arm is clearly better and worse, and the whole."""
+    found = {setup: each for (setup, of), each in comparison.differences().items() if of == pair}
+    single = [each for setup, each in found.items() if setup]
+    whole = found.get(None if len(comparison.searching) > 1 else comparison.searching[0])
+    return sum(each.low > 0 for each in single), sum(each.high < 0 for each in single), whole
+
+
+def _about(comparison: Comparison, pair: Pair, subject: str) -> str:
+    (better, worse, whole), count = _tally(comparison, pair), len(comparison.searching)
+    if count > 1 and (better or worse):
+        counts = {"helped": better, "hurt": worse}
+        said = " and ".join(f"{verb} in {number}" for verb, number in counts.items() if number)
+        return f"{subject.capitalize()} {said} of the {count} setups."
+    if whole and whole.is_clear:
+        verb = "added" if whole.change > 0 else "cost"
+        ending = " on average" if count > 1 else ""
+        return f"{subject.capitalize()} {verb} {_points(whole)}{ending}."
+    return f"Can't tell yet whether {subject} matters."
+
+
+def _about_the_guard(run: Result) -> str:
+    if run.trust and not any(each.weight for each in run.trust.values()):
         return "The snippets looked off-topic or misleading, so they were given no weight."
-    poor = [label for label, each in outcome.trust.items() if each.agreement < _POOR_AGREEMENT]
+    poor = [label for label, each in run.trust.items() if each.agreement < _POOR_AGREEMENT]
     if not poor:
         return ""
     return f"The snippets for {quoted(poor)} looked off-topic or misleading, and lost weight."
 
 
-def _about_the_web(outcome: Outcome) -> Verdict:
-    baseline, enriched = outcome.arms["baseline"], outcome.arms["filter"]
-    if baseline.accuracy is None:
-        learned = f"It learned from {counted(outcome.examples, 'example')}"
-        explanation = f"{learned}. Measuring it takes test documents."
-        if outcome.searched:
-            explanation = (
-                f"{learned} and {counted(enriched.snippets, 'snippet')}. Without test documents "
-                "nobody can say whether the snippets helped."
-            )
-        headline = "The classifier is trained, but its accuracy is unknown."
-        return Verdict(kind="unknown", headline=headline, explanation=explanation)
-    tested = len(outcome.test)
-    interval = accuracy_interval(baseline.accuracy, tested)
-    score = f"It gets {baseline.accuracy:.1%} of {counted(tested, 'test document')} right."
-    if not outcome.searched:
-        return Verdict(
-            kind="no_snippets",
-            headline=accuracy_headline(baseline.accuracy, *interval),
-            explanation=f"{score} {NOT_SEARCHED}",
+def _after_a_partial_fetch(verdict: Verdict, shortfall: Shortfall) -> Verdict:
+    if verdict.kind in ("no_snippets", "unclear"):
+        headline = "The fetch was partial, so this is no fair test of the web."
+        return Verdict(kind="partial", headline=headline).adding(
+            shortfall.phrase, verdict.explanation
         )
-    if not enriched.snippets:
-        cause = "No snippet was taken" if outcome.fetched else "There were no snippets"
-        return Verdict(
-            kind="no_snippets",
-            headline="The web added nothing.",
-            explanation=f"{cause}, so the classifier learned from your examples alone. {score}",
-        ).adding(too_few_tests(tested, *interval))
-    web, (fixed, broken) = compare(outcome, *WEB), changed_documents(outcome, *WEB)
-    figures = (
-        f"With the snippets, accuracy went from {baseline.accuracy:.1%} to "
-        f"{enriched.accuracy:.1%}: they fixed {len(fixed):,} of {len(outcome.test):,} "
-        f"test documents and broke {len(broken):,}."
-    )
-    filtering = _about_the_filter(compare(outcome, *FILTER))
-    if not web.is_clear:
-        return Verdict(
-            kind="unclear",
-            headline="Can't tell yet whether the web helped.",
-            explanation=f"{figures} Chance alone could explain that. {filtering}",
-        )
-    if web.change > 0:
-        return Verdict(
-            kind="helped",
-            headline=f"The web helped, by {points(web)}.",
-            explanation=f"{figures} {filtering}",
-        )
-    return Verdict(
-        kind="hurt",
-        headline=f"The web hurt, by {points(web)}.",
-        explanation=f"{figures} Use the baseline, or try other queries. {filtering}",
-    )
+    return verdict.adding("The fetch was partial.", shortfall.phrase)
 
 
-def _about_the_filter(difference: Difference) -> str:
-    if not difference.is_clear:
-        return "Can't tell yet whether the filter matters."
-    direction = "lower" if difference.change > 0 else "higher"
-    return f"Without the filter, accuracy was {points(difference)} {direction}."
+def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
+    if high - low > _TOO_WIDE:
+        return f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
+    return f"Accuracy is about {accuracy:.0%}, probably between {low:.0%} and {high:.0%}."
 
 
-def points(difference: Difference) -> str:
+def _too_few_tests(comparison: Comparison) -> str:
+    best = max(comparison.mean(setup, "baseline") for setup in comparison.setups)
+    low, high = accuracy_interval(best, comparison.tested)
+    if high - low <= _TOO_WIDE:
+        return ""
+    documents = counted(comparison.tested, "test document")
+    return f"With {documents}, the true accuracy may be anywhere from {low:.0%} to {high:.0%}."
+
+
+def _points(difference: Difference) -> str:
     return f"{abs(difference.change) * 100:.1f} points"

@@ -113,6 +113,6 @@ def _refusal(connection: HTTPConnection, user: User | None) -> ASGIApp | None:
     if path in _OPEN or (user and not path.startswith(_CLOSED)):
         return None
     if not user and environment().oidc_issuer and _is_page(connection):
-        wanted = quote(path) + f"?{query}" * bool(query)
+        wanted = f"{quote(path)}?{query}" if query else quote(path)
         return RedirectResponse(f"/sign-in?next={quote(wanted, safe='')}", 303)
     return PlainTextResponse("Not allowed.", 403)

@@ -11,19 +11,20 @@ from webst_core.advice.advice import Advice
 from webst_core.arms import ARMS, Arm
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.filtering import Filtering, explain_filter
-from webst_core.evaluation.outcome import Outcome
+from webst_core.evaluation.result import Result
 from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
-from webst_core.lab.results import Results
-from webst_core.learning.history import Fate
+from webst_core.lab.trials import TrialFolder
+from webst_core.learning.fates import Fate
 from webst_core.model.decision import Prediction
 from webst_core.model.file import load_model, model_bytes
 from webst_core.model.model import Model
-from webst_core.pipeline import Run
+from webst_core.pipeline.comparing import Run
 from webst_core.queries.plan import Plan
+from webst_core.recipes.settings import Settings
 from webst_core.records import Id, Record, minding_the_disk, write_atomically
-from webst_core.settings import Settings
 from webst_core.sources.pool import Pool
+from webst_core.sources.registry import SourceNames
 from webst_core.store.access import Access
 from webst_core.store.job import Job
 
@@ -36,7 +37,7 @@ class Request(Record):
 
     split: Split
     settings: Settings
-    source: str
+    sources: SourceNames
     plan: Plan
     excluded: tuple[str, ...]
     run_inputs: str
@@ -63,7 +64,7 @@ class _Fates(Record):
 FILES: dict[type[Record], str] = {
     Request: "request.json",
     Pool: "snippets.json",
-    Outcome: "outcome.json",
+    Result: "result.json",
     _Fates: "fates.json",
     Advice: "advice.json",
     Experiment: "experiment.json",
@@ -95,10 +96,14 @@ def read_events(folder: Path) -> list[Event]:
 
 def needed_files(job: Job) -> list[str]:
     inputs = {"experiment": FILES[Experiment], "classify": FILES[Classification]}
-    names = [inputs.get(job.kind, FILES[Request]), *[FILES[Pool]] * bool(job.pool)]
-    if (job.kind, job.status) == ("train", "done"):
-        names += [FILES[Outcome], FILES[_Fates], *(f"{arm}.webst" for arm in ARMS)]
-    return names + [FILES[Predictions]] * ((job.kind, job.status) == ("classify", "done"))
+    names = [inputs.get(job.kind, FILES[Request])]
+    if job.pool:
+        names.append(FILES[Pool])
+    if job.status == "done" and job.kind == "train":
+        names += [FILES[Result], FILES[_Fates], *(f"{arm}.webst" for arm in ARMS)]
+    if job.status == "done" and job.kind == "classify":
+        names.append(FILES[Predictions])
+    return names
 
 
 @dataclass(frozen=True)
@@ -136,8 +141,8 @@ class JobFolder:
     def pool(self) -> Pool:
         return self.load(Pool)
 
-    def outcome(self) -> Outcome:
-        return self.load(Outcome)
+    def result(self) -> Result:
+        return self.load(Result)
 
     def advice(self) -> Advice:
         """A run of the first stored format has none."""
@@ -149,10 +154,10 @@ class JobFolder:
     def filtering(self) -> Filtering:
         return explain_filter(self.pool(), self.load(_Fates).arms)
 
-    def results(self) -> Results:
+    def trials(self) -> TrialFolder:
         """They lie beside the project's jobs, so that every experiment can use them."""
         self.access.require()
-        return _results(self)
+        return _trials(self)
 
     def model_path(self, arm: Arm) -> Path:
         return self._file(f"{arm}.webst")
@@ -171,9 +176,9 @@ class JobFolder:
     def save_run(self, run: Run, advice: Advice) -> None:
         for arm, model in run.models.items():
             write_atomically(self.model_path(arm), model_bytes(model))
-        self.save(run.pool, _Fates(arms=run.fates), advice, run.outcome)
+        self.save(run.pool, _Fates(arms=run.fates), advice, run.result)
 
 
 @lru_cache(maxsize=16)
-def _results(folder: JobFolder) -> Results:
-    return Results(folder.access.folder / "trials", folder.experiment().trial_keys())
+def _trials(folder: JobFolder) -> TrialFolder:
+    return TrialFolder(folder.access.folder / "trials", folder.experiment().trial_keys())

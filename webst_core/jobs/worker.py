@@ -15,12 +15,13 @@ from webst_core.errors import WebstError
 from webst_core.jobs import queue
 from webst_core.jobs.folder import Classification, JobFolder, Predictions
 from webst_core.jobs.jobs import Jobs
-from webst_core.learning.classifying import classify
-from webst_core.pipeline import Bench
+from webst_core.pipeline.classifying import classify
+from webst_core.pipeline.comparing import compare_prepared
+from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.records import minding_the_disk
 from webst_core.signals import unwind_when_stopped
 from webst_core.sources.fetching import Fetch
-from webst_core.sources.pool import EXCLUDED
+from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
 from webst_core.store import tables
 from webst_core.store.access import SYSTEM, Access
@@ -54,7 +55,7 @@ def _fetch(jobs: Jobs, job: Job) -> str | None:
     """Returns what went wrong, if it went on without one of its sources."""
     folder = jobs.folder(job)
     request = folder.request()
-    sources = open_sources(request.source, request.split.examples.language)
+    sources = open_sources(request.sources, request.split.examples.language)
     assert sources is not None
     fetch = Fetch(request.plan.queries, sources, folder.add_event, Approvals(folder.access).require)
     try:
@@ -69,11 +70,10 @@ def _fetch(jobs: Jobs, job: Job) -> str | None:
 def _train(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     request = folder.request()
-    bench = Bench(
-        request.split, folder.pool().without(request.excluded, EXCLUDED), folder.add_event
-    )
-    run = bench.train(request.settings)
-    folder.save_run(run, advise(bench, request.settings, run, request.askable))
+    pool = folder.pool().without(request.excluded, LeftOut.EXCLUDED)
+    prepared = PreparedSplit(request.split, pool, folder.add_event)
+    run = compare_prepared(prepared, request.settings)
+    folder.save_run(run, advise(prepared, request.settings, run, request.askable))
 
 
 def _experiment(jobs: Jobs, job: Job) -> None:
@@ -82,7 +82,7 @@ def _experiment(jobs: Jobs, job: Job) -> None:
     folder, scheduler = jobs.folder(job), environment().dask_scheduler
     run_experiment(
         folder.experiment(),
-        folder.results(),
+        folder.trials(),
         folder.add_event,
         scheduler=scheduler,
         gate=Approvals(folder.access).require,

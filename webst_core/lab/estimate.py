@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webst_core.corpus.splits import make_split
+from webst_core.evaluation.design import Trial
 from webst_core.events import duration
-from webst_core.lab.design import Trial
 from webst_core.lab.experiment import Experiment, sharing_a_fetch
 from webst_core.lab.running import local_workers
-from webst_core.learning.recipes import recipe_for, snippets_wanted
+from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import Plan
+from webst_core.recipes.common_options import ENCODER, ITERATIONS, QUERIES_PER_CLASS
+from webst_core.recipes.settings import recipe_for
 from webst_core.sources.fetching import estimated_seconds, planned_requests
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.text.pooling import MOST_PASSAGES
 
 # Seconds of one core, measured on a small server.
 _START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 6e-4, 2e-6, 0.018
-_READ_CHARACTER = {"topic": 3e-7, "authorship": 2e-6}
 _SNIPPET_CHARACTERS, _PASSAGE_CHARACTERS, _ENOUGH_TO_PLAN = 300, 600, 30
 
 
@@ -48,23 +48,23 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         if first.setup not in plans:
             plans[first.setup] = _rough_plan(experiment, first)
         texts, plan = plans[first.setup]
-        settings, snippets = first.setup.settings, 0
+        recipe, snippets = recipe_for(first.settings), 0
         if source and plan:
-            snippets = snippets_wanted(settings) * len(plan.classes)
+            snippets = recipe.snippets_wanted(first.settings) * len(plan.classes)
             for capabilities, count in planned_requests(plan.queries, source):
                 requests[capabilities.destination] = (
                     requests.get(capabilities.destination, 0) + count
                 )
             waiting += estimated_seconds(plan.queries, source)
         characters = test_characters + sum(map(len, texts)) + snippets * _SNIPPET_CHARACTERS
-        computing += snippets * _FETCH_SNIPPET + characters * _READ_CHARACTER[settings.kind]
+        computing += snippets * _FETCH_SNIPPET + characters * recipe.kind.seconds_per_character
         for trial in group:
-            fits = 1 + 2 * bool(snippets) * (
-                trial.settings.iterations or recipe_for(settings).iterations
-            )
+            iterations = trial.settings.or_default(ITERATIONS) if snippets else 0
+            fits = 1 + 2 * iterations  # the baseline, and two arms that iterate
             computing += _TRIAL + fits * (tested + snippets + len(texts)) * _SCORE_TEXT
         if any(map(_encodes, group)):
-            computing, encodes = computing + (snippets + _passages(texts)) * _ENCODE_TEXT, True
+            computing += (snippets + _passages(texts)) * _ENCODE_TEXT
+            encodes = True
     if encodes:
         embedded = [*(document.text for document in documents), *experiment.corpus.unlabelled]
         computing += _passages(embedded) * _ENCODE_TEXT
@@ -75,7 +75,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
 def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan | None]:
     """The examples' texts, and a plan as long as theirs, made from a few of each class."""
     examples = experiment.corpus.changed(documents=experiment.examples(trial), unlabelled=())
-    most = max(_ENOUGH_TO_PLAN, trial.settings.queries_per_class or 0)
+    most = max(_ENOUGH_TO_PLAN, trial.settings[QUERIES_PER_CLASS] or 0)
     few = examples.changed(
         documents=[d for each in examples.by_class().values() for d in each[:most]]
     )
@@ -90,4 +90,4 @@ def _passages(texts: Sequence[str]) -> int:
 
 def _encodes(trial: Trial) -> bool:
     settings = trial.setup.settings
-    return "encoder" not in settings.unused() and settings.encoder != NO_ENCODER
+    return settings.uses(ENCODER) and settings[ENCODER] != NO_ENCODER

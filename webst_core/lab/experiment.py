@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 from webst_core.corpus import draws
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import Split, make_split
+from webst_core.corpus.splits import Split
 from webst_core.errors import InputError
+from webst_core.evaluation.design import Design, Trial
 from webst_core.lab.code_version import code_version
-from webst_core.lab.design import Design, Trial
-from webst_core.learning.recipes import snippets_wanted
-from webst_core.pipeline import plan_queries
+from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import Plan
+from webst_core.recipes.common_options import SEED
+from webst_core.recipes.option import Stage
+from webst_core.recipes.settings import recipe_for
 from webst_core.records import Record, fingerprint
 from webst_core.sources.gate import Outgoing, outgoing_of
-from webst_core.sources.registry import open_sources
+from webst_core.sources.registry import open_sources, sources_key
 from webst_core.sources.source import Sources
 
 
@@ -55,19 +58,22 @@ class Experiment(Record):
         if self.code:  # those of format 2 have none, and keep their keys
             shared = fingerprint(shared, self.released, self.code)
         setups = {
-            setup: (setup.model_dump(exclude_defaults=True), self.versions.get(setup.source))
+            setup: (setup.identity(), self.versions.get(sources_key(setup.sources)))
             for setup in self.design.setups()
         }
-        return {t: fingerprint(shared, setups[t.setup], *t[1:]) for t in self.design.trials()}
+        return {
+            trial: fingerprint(shared, setups[trial.setup], trial.draw, trial.fold)
+            for trial in self.design.trials()
+        }
 
     def sources(self) -> dict[str, Sources]:
-        """Of the setups that search, by name."""
-        names = dict.fromkeys(setup.source for setup in self.design.setups())
-        opened = {name: open_sources(name, self.corpus.language) for name in names}
-        return {name: sources for name, sources in opened.items() if sources}
+        """Of the setups that search, by their key."""
+        named = dict.fromkeys(setup.sources for setup in self.design.setups())
+        opened = {sources_key(names): open_sources(names, self.corpus.language) for names in named}
+        return {key: sources for key, sources in opened.items() if sources}
 
     def source(self, trial: Trial) -> Sources | None:
-        return open_sources(trial.setup.source, self.corpus.language)
+        return open_sources(trial.setup.sources, self.corpus.language)
 
     def sample(self, trial: Trial) -> Sample:
         examples, test, overlap = self._documents(trial)
@@ -80,7 +86,7 @@ class Experiment(Record):
     def first_plan(self) -> Plan | None:
         """The queries of the first trial that searches."""
         trial = next(filter(self.source, self.design.trials()), None)
-        return trial and self.plan(trial, self.sample(trial).split.examples)
+        return self.plan(trial, self.sample(trial).split.examples) if trial else None
 
     def outgoing(self, trials: list[Trial]) -> list[Outgoing]:
         """All that these trials would send to remote sources."""
@@ -96,7 +102,7 @@ class Experiment(Record):
         return plan_queries(examples, trial.settings, source, {}, self.struck, self.released)
 
     def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
-        design, seed = self.design, trial.settings.seed
+        design, seed = self.design, trial.settings[SEED]
         rest, test = list(self.corpus.documents), list(self.test)
         if design.testing == "hold_out":
             rest, test = draws.hold_out(rest, design.hold_out_share, seed)
@@ -111,9 +117,8 @@ def sharing_a_fetch(trials: list[Trial]) -> list[list[Trial]]:
     """Groups of trials with the same examples, queries and test documents."""
     groups: dict[object, list[Trial]] = defaultdict(list)
     for trial in trials:
-        setup, s = trial.setup, trial.setup.settings
-        queries = (s.recipe, s.kind, s.names, s.own_texts, s.queries_per_class, snippets_wanted(s))
-        groups[trial[1:], setup.source, setup.per_class, s.undersample, s.seed, queries].append(
-            trial
-        )
+        setup, settings = trial.setup, trial.setup.settings
+        fetch = (setup.sources, recipe_for(settings).snippets_wanted(settings))
+        sample = (trial.draw, trial.fold, setup.per_class)
+        groups[sample, fetch, settings.up_to(Stage.QUERIES)].append(trial)
     return list(groups.values())

@@ -4,14 +4,15 @@ import math
 from typing import Any, NamedTuple
 
 from webst_core.corpus.corpus import Corpus
-from webst_core.lab.design import Design, Setup
-from webst_core.settings import FEATURE_NAMES
-from webst_core.sources.registry import NO_SOURCE
+from webst_core.evaluation.design import Design
+from webst_core.evaluation.setup import Setup
+from webst_core.recipes.paper.options import FEATURES
+from webst_core.recipes.recipe import Kind
 
 _BOTH = (True, False)
 _PAPER = {"recipe": ("paper",), "kind": ("topic",)}
 _POETS = {"recipe": ("paper",), "kind": ("authorship",)}
-_NO_SEARCH = {"source": (NO_SOURCE,)}
+_NO_SEARCH = {"source": ((),)}  # one value, which is no source
 _FIFTH_HELD_OUT = {"testing": "hold_out", "hold_out_share": 0.2}
 
 
@@ -19,6 +20,9 @@ class Preset(NamedTuple):
     title: str
     vary: dict[str, Any]
     options: dict[str, Any]
+
+    def is_for(self, kind: Kind) -> bool:
+        return kind.name in self.vary.get("kind", [kind.name])
 
     def on(self, base: Setup) -> Design:
         return Design(base=base, vary=self.vary, **self.options)
@@ -50,7 +54,7 @@ PRESETS = {
     ),
     "features": Preset(
         "Paper: the poets' feature table",
-        _POETS | _NO_SEARCH | {"features": tuple(FEATURE_NAMES)},
+        _POETS | _NO_SEARCH | {"features": FEATURES.worth_trying},
         {"testing": "k_fold", "folds": 10, "draws": 1},
     ),
     "poets": Preset(

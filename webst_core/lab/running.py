@@ -10,18 +10,23 @@ from typing import NamedTuple
 
 import joblib
 
+from webst_core.arms import Arm
 from webst_core.errors import DownloadError, InputError, SourceError, WebstError
+from webst_core.evaluation.design import Trial
 from webst_core.evaluation.filtering import explain_filter
+from webst_core.evaluation.result import Result
 from webst_core.events import Emit, Event, SourceStatus, TrialsFinished, Working, ignore
 from webst_core.lab.code_version import code_version
-from webst_core.lab.design import Trial
 from webst_core.lab.experiment import Experiment, Sample, sharing_a_fetch
-from webst_core.lab.results import Result, Results
-from webst_core.pipeline import Bench
-from webst_core.settings import Settings
+from webst_core.lab.trials import TrialFolder
+from webst_core.pipeline.comparing import compare_prepared
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.gate import Gate, approved_by_naming
-from webst_core.sources.pool import EXCLUDED, Pool
+from webst_core.sources.pool import LeftOut, Pool
+from webst_core.sources.registry import SourceNames
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.text.encoders.opening import choose_encoder
 
@@ -35,7 +40,7 @@ class _Task(NamedTuple):
     sample: Sample
     pool: Pool
     trials: dict[Trial, Settings]
-    control: bool
+    arms: tuple[Arm, ...]
 
 
 def local_workers() -> int:
@@ -44,7 +49,7 @@ def local_workers() -> int:
 
 def run_experiment(
     experiment: Experiment,
-    results: Results,
+    results: TrialFolder,
     emit: Emit = ignore,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -58,7 +63,7 @@ def run_experiment(
         raise WebstError("Webst's code has changed since it was started. Restart it, and resume.")
     missing, started = results.missing(), time.monotonic()
     groups, left, requests = sharing_a_fetch(missing), len(missing), 0
-    failures: dict[str, SourceError] = {}
+    failures: dict[SourceNames, SourceError] = {}
 
     def only_slow_work(event: Event) -> None:
         if isinstance(event, Working | SourceStatus):
@@ -68,11 +73,11 @@ def run_experiment(
         nonlocal requests
         tasks = []
         for group in wave:
-            if (source := group[0].setup.source) not in failures:
+            if (sources := group[0].setup.sources) not in failures:
                 try:
                     tasks.append(_prepare(experiment, group, only_slow_work, gate))
                 except SourceError as error:
-                    failures[source] = error
+                    failures[sources] = error
         requests += sum(task.pool.requests for task in tasks)
         return tasks
 
@@ -92,7 +97,7 @@ def run_experiment(
     if groups and not scheduler:
         # Alone, so that the first result comes soon and the test set is encoded only once.
         save(_work(task, only_slow_work) for task in prepare([groups.pop(0)]))
-    if any(group[0].setup.source not in failures for group in groups):
+    if any(group[0].setup.sources not in failures for group in groups):
         sources = [each for opened in experiment.sources().values() for each in opened.each]
         waits = any(each.capabilities.seconds_per_request > 1 for each in sources)
         with _parallel(min(len(groups), workers or local_workers()), scheduler) as parallel:
@@ -117,30 +122,36 @@ def _prepare(experiment: Experiment, group: list[Trial], emit: Emit, gate: Gate)
     sample, source, pool = experiment.sample(group[0]), experiment.source(group[0]), Pool()
     if source is not None:
         plan = experiment.plan(group[0], sample.split.examples)
-        pool = Fetch(plan.queries, source, emit, gate).run().without(experiment.excluded, EXCLUDED)
+        pool = (
+            Fetch(plan.queries, source, emit, gate)
+            .run()
+            .without(experiment.excluded, LeftOut.EXCLUDED)
+        )
     if pool.shortfall:  # such a trial would be kept, and could not be compared with the others
         raise SourceError(" ".join(pool.shortfall.problems))
     trials = {trial: _with_named_encoder(trial.settings, sample, emit) for trial in group}
-    return _Task(sample, pool, trials, experiment.design.control)
+    return _Task(sample, pool, trials, experiment.design.arms)
 
 
 def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Settings:
     """A worker that cannot get the encoder must fail, not go on with words alone."""
-    if "encoder" in settings.unused():
+    if not settings.uses(ENCODER):
         return settings
     try:
-        encoder = choose_encoder(settings.encoder, sample.split.examples.all_english, emit)
+        encoder = choose_encoder(settings[ENCODER], sample.split.examples.all_english, emit)
     except DownloadError as error:
         raise DownloadError(f"{error} To go on with words alone, choose no encoder.") from error
     return settings.changed(encoder=encoder.name if encoder else NO_ENCODER)
 
 
 def _work(task: _Task, emit: Emit = ignore) -> Finished:
-    bench, finished = Bench(task.sample.split, task.pool, emit), []
+    prepared, finished = PreparedSplit(task.sample.split, task.pool, emit), []
     for trial, settings in task.trials.items():
-        run = bench.train(settings, task.control)
+        run = compare_prepared(prepared, settings, task.arms)
         filtering = explain_filter(run.pool, run.fates)
-        finished.append((trial, Result.of(run.outcome, filtering, task.sample.overlap)))
+        finished.append(
+            (trial, run.result.changed(filtering=filtering, overlap=task.sample.overlap))
+        )
     return finished
 
 

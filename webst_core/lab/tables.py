@@ -1,90 +1,95 @@
-"""An experiment's findings as tables, for pages, reports and files. Scores are fractions."""
+"""An experiment's comparison as tables, for pages, reports and files. Scores are fractions."""
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, pstdev
+from itertools import product
+from statistics import fmean, stdev
 
 import pandas as pd
 
-from webst_core.arms import ARM_NAMES
+from webst_core.arms import ARM_NAMES, KEPT
 from webst_core.corpus.leaks import Leaks
-from webst_core.evaluation.comparison import Difference
-from webst_core.evaluation.scores import MEASURES, Measure, score
-from webst_core.lab.conclusion import reading
-from webst_core.lab.design import TITLES, Setup
-from webst_core.lab.findings import Findings
-from webst_core.lab.results import Result
-from webst_core.sources.registry import source_title
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.result import Result
+from webst_core.evaluation.scores import MEASURES, Measure
+from webst_core.evaluation.setup import Setup, axes
+from webst_core.evaluation.significance import Difference
+from webst_core.recipes.common_options import PER_CLASS, SEED
+from webst_core.recipes.settings import recipe_for
+from webst_core.sources.registry import sources_title
 
 Draws = Sequence[Sequence[Result]]  # each with its folds
 
 
-def cells(findings: Findings) -> list[dict[str, object]]:
+def cells(comparison: Comparison) -> list[dict[str, object]]:
     """A row for each arm of each trial. The folds of a draw share its scores."""
     rows = []
-    for trial, result in findings.results.items():
-        setup, unused = trial.setup, trial.setup.settings.unused()
-        values: dict[str, object] = {n: None if n in unused else setup.value(n) for n in TITLES}
-        own_learner = "style" if setup.settings.kind == "authorship" else "prototypes"
+    for trial, result in comparison.results.items():
+        setup = trial.setup
+        values: dict[str, object] = {
+            name: setup.value(name) if option is PER_CLASS or setup.settings.uses(option) else None
+            for name, option in axes().items()
+        }
         values |= {
-            "learner": values["learner"] or own_learner,
-            "source": source_title(setup.source),
-            "seed": trial.settings.seed,
+            "learner": values["learner"] or recipe_for(setup.settings).learner,
+            "source": sources_title(setup.sources),
+            "seed": trial.settings[SEED],
             "draw": trial.draw,
             "fold": trial.fold,
         }
         for arm, each in result.arms.items():
-            scores = {str(m): findings.by_draw(setup, arm, m)[trial.draw] for m in MEASURES}
-            scores["fold_accuracy"] = (
-                score(result.truth, each.predictions, "accuracy").mean().item()
-            )
+            scores: dict[str, float | None] = {
+                str(m): comparison.by_draw(setup, arm, m)[trial.draw] for m in MEASURES
+            }
+            scores["fold_accuracy"] = result.accuracy(arm)
             counts = {"snippets": each.snippets, "test_documents": len(result.truth)}
             leaks = {f"leaked_{name}": count for name, count in result.leaks}
             rows.append({**values, "arm": arm, **scores, **counts, **leaks})
     return rows
 
 
-def scores(findings: Findings, measures: Sequence[Measure] = tuple(MEASURES)) -> pd.DataFrame:
+def scores(comparison: Comparison, measures: Sequence[Measure] = tuple(MEASURES)) -> pd.DataFrame:
     """A row for each setup, arm and measure. `spread` is the standard deviation over draws."""
-    return pd.DataFrame(
-        {
-            "setup": findings.label(setup),
-            "series": findings.series(setup),
-            "per_class": findings.size(setup),
-            "arm": arm,
-            "measure": measure,
-            "mean": fmean(values := findings.by_draw(setup, arm, measure).values()),
-            "spread": pstdev(values) * (len(values) / max(1, len(values) - 1)) ** 0.5,
-            "draws": len(values),
-        }
-        for setup in findings.setups
-        for arm in findings.arms
-        for measure in measures
-    )
+    rows = []
+    for setup, arm, measure in product(comparison.setups, comparison.arms, measures):
+        values = list(comparison.by_draw(setup, arm, measure).values())
+        rows.append(
+            {
+                "setup": comparison.label(setup),
+                "series": comparison.series(setup),
+                "per_class": comparison.size(setup),
+                "arm": arm,
+                "measure": measure,
+                "mean": fmean(values),
+                "spread": stdev(values) if len(values) > 1 else 0.0,
+                "draws": len(values),
+            }
+        )
+    return pd.DataFrame(rows)
 
 
 def _described(difference: Difference) -> dict[str, object]:
-    return difference._asdict() | {"reading": reading(difference)}
+    return difference._asdict() | {"reading": difference.reading}
 
 
-def differences(findings: Findings, measure: Measure) -> pd.DataFrame:
+def differences(comparison: Comparison, measure: Measure) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "setup": findings.label(setup),
+            "setup": comparison.label(setup),
             "arm": arm,
             "against": against,
             "comparison": f"{ARM_NAMES[arm]} vs {ARM_NAMES[against]}",
             "measure": measure,
             **_described(difference),
         }
-        for (setup, (arm, against)), difference in findings.differences(measure).items()
+        for (setup, (arm, against)), difference in comparison.differences(measure).items()
     )
 
 
-def effects(findings: Findings, measure: Measure) -> pd.DataFrame:
+def effects(comparison: Comparison, measure: Measure) -> pd.DataFrame:
     return pd.DataFrame(
         {"comparison": effect.title, "measure": measure, **_described(effect.difference)}
-        for effect in findings.effects(measure)
+        for effect in comparison.effects(measure)
     )
 
 
@@ -96,7 +101,9 @@ def _recall_counts(draws: Draws) -> pd.DataFrame:
         for result in folds:
             sizes = Counter(result.classes[number] for number in result.truth)
             for name, arm in result.arms.items():
-                for iteration in iterations if arm.course else ():
+                if not arm.course:  # format 1 kept none
+                    continue
+                for iteration in iterations:
                     stage = arm.course[min(iteration, len(arm.course) - 1)]  # it may have stopped
                     for label, recall in stage.recalls.items():
                         found = round(recall * sizes[label])
@@ -119,14 +126,14 @@ def recall_by_iteration(draws: Draws) -> pd.DataFrame:
     return _share_found(draws, ["label", "arm", "iteration"])
 
 
-def m_by_sigma(findings: Findings, like: Setup) -> pd.DataFrame:
-    """The filter arm after each iteration, for the setups that differ from `like` in m and σ."""
-    others = [name for name in findings.varied if name not in ("per_iteration", "iterations")]
+def m_by_sigma(comparison: Comparison, like: Setup) -> pd.DataFrame:
+    """The kept arm after each iteration, for the setups that differ from `like` in m and σ."""
+    others = [name for name in comparison.varied if name not in ("per_iteration", "iterations")]
     cells: dict[tuple[str, int], float] = {}
-    for setup in findings.searching:
+    for setup in comparison.searching:
         if setup.label(others) == like.label(others):
-            course = accuracy_by_iteration(findings.draws_of(setup)).query("arm == 'filter'")
-            for iteration, mean in enumerate(course["mean"]):
+            course = accuracy_by_iteration(comparison.draws_of(setup))
+            for iteration, mean in enumerate(course["mean"][course["arm"] == KEPT]):
                 cells.setdefault((setup.shown("per_iteration"), iteration), mean)
     return pd.DataFrame([(*key, mean) for key, mean in cells.items()], columns=["m", "σ", "mean"])
 
@@ -139,12 +146,14 @@ def refusals(results: Sequence[Result], by: list[str]) -> pd.DataFrame:
     return totals.assign(share=totals["refused"] / totals["snippets"])
 
 
-def notes(findings: Findings) -> list[str]:
-    results = list(findings.results.values())
+def notes(comparison: Comparison) -> list[str]:
+    results = list(comparison.results.values())
     most = {n: max((getattr(r.leaks, n) for r in results), default=0) for n in Leaks.model_fields}
     leaks = [
-        f"In one trial, up to {note}" if results[1:] else note for note in Leaks(**most).notes()
+        f"In one trial, up to {note}" if len(results) > 1 else note
+        for note in Leaks(**most).notes()
     ]
     if results and not leaks:
         leaks = ["No test document copies an example, an own text or a snippet."]
-    return [*leaks, *dict.fromkeys(note for result in results for note in result.notes)]
+    others = (note for result in results for note in (*result.warnings, *result.notes))
+    return [*leaks, *dict.fromkeys(others)]

@@ -1,1 +1,1 @@
-"""Learners, the self-training loop, recipes and the saved model."""
+"""The self-training loop, and what it asks of a trainer."""

@@ -1,59 +1,58 @@
-"""How far to trust the snippets and the own texts, judged without any test label."""
+"""Trainers that weigh the snippets by how far they trust them, and choose them afresh."""
 
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from webst_core.learning.loop import ClassTrust
+from webst_core.learning.trainer import ClassTrust, Stop, Taken, Trainer
 from webst_core.text.arrays import Floats, Integers
-
-# The agreements at which snippets count not at all, and in full.
-CLASS_AGREEMENT = (0.1, 1.0)
-SOURCE_AGREEMENT = (0.45, 0.95)  # the mean over the classes
-OWN_CORRELATION = (0.15, 0.5)  # the same for own texts
 
 
 class Trust(NamedTuple):
-    agreement: Floats
+    """Judged without any test label. All run from 0 to 1."""
+
+    agreement: Floats  # for each class
     classes: Floats
     source: float
 
-    def lifted(self) -> "Trust":
-        """As it would be with no guard."""
-        return Trust(self.agreement, np.ones_like(self.classes), 1.0)
 
-    def by_class(self, labels: list[str], web_labels: Integers) -> dict[str, ClassTrust]:
+class GuardedTrainer(Trainer):
+    """A subclass sets `trust`, and heeds it in `fit`."""
+
+    trust: Trust
+    settled_share: float  # of the pool, changing from one iteration to the next
+    _has_guard = True
+
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
+        """Choosing afresh lets a later, better model undo an early mistake."""
+        if not self.trust.source:
+            return Stop.DISTRUSTED
+        most = self.per_iteration * iteration if self.per_iteration else None
+        chosen: dict[int, int] = {}
+        for label, candidates in enumerate(ranked):
+            if self.trust.classes[label]:
+                chosen |= dict.fromkeys(candidates[:most].tolist(), label)
+        if not chosen:
+            return Stop.NOTHING_TO_TAKE
+        changed = {row for row, _ in chosen.items() ^ taken.items()}
+        is_growing = most is not None and any(len(candidates) > most for candidates in ranked)
+        hardly_changed = len(changed) < self.settled_share * len(self.data.snippets)
+        return Stop.SETTLED if taken and hardly_changed and not is_growing else chosen
+
+    def class_trust(self) -> dict[str, ClassTrust]:
+        if not self._has_guard:
+            return {}
+        labels, trust = self.data.examples.classes, self.trust
         return {
             labels[at]: ClassTrust(
-                agreement=self.agreement[at], weight=self.classes[at] * self.source
+                agreement=trust.agreement[at], weight=trust.classes[at] * trust.source
             )
-            for at in np.unique(web_labels).tolist()
+            for at in np.unique(self.data.web_labels).tolist()
         }
 
-
-def judge_snippets(asked: Floats, given: Floats) -> Trust:
-    """`asked` and `given` are one-hot: each snippet's web label, and the baseline's prediction.
-
-    A class's agreement is the share of its snippets that the baseline puts in it, less the share of
-    the other classes' snippets that it puts there. Off-topic snippets score about 0.
-    """
-    hits = (given * asked).sum(axis=0) / np.maximum(asked.sum(axis=0), 1)
-    others = (1 - asked).sum(axis=0)
-    strays = np.where(others, (given * (1 - asked)).sum(axis=0) / np.maximum(others, 1), hits)
-    agreement = np.maximum(hits - strays, 0)
-    return Trust(
-        agreement=agreement,
-        classes=np.interp(agreement, CLASS_AGREEMENT, (0, 1)),
-        source=float(np.interp(agreement.mean(), SOURCE_AGREEMENT, (0, 1))),
-    )
-
-
-def judge_own_texts(by_words: Floats, by_embedding: Floats) -> float:
-    """From 0 to 1, by how well two views' class scores go together over the texts.
-
-    Texts that span the classes move both views alike. Other texts move them at random.
-    """
-    first, second = (scores - scores.mean(axis=0) for scores in (by_words, by_embedding))
-    first, second = (scores - scores.mean(axis=1, keepdims=True) for scores in (first, second))
-    spread = np.sqrt((first**2).sum(axis=0) * (second**2).sum(axis=0) + 1e-12)
-    return float(np.interp(((first * second).sum(axis=0) / spread).mean(), OWN_CORRELATION, (0, 1)))
+    def unguarded(self) -> Self:
+        trusting = copy(self)
+        trusting.trust = Trust(self.trust.agreement, np.ones_like(self.trust.classes), 1.0)
+        trusting._has_guard = False
+        return trusting

@@ -4,73 +4,14 @@ Guzmán-Cabrera, Montes-y-Gómez, Rosso and Villaseñor-Pineda, "Using the Web a
 self-training text categorization", Information Retrieval, 2008.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from webst_core.corpus.corpus import Corpus
-from webst_core.events import Emit
+from webst_core.learning.trainer import Judgement, Stop, Taken, Trainer
 from webst_core.model.model import Model
-from webst_core.records import Record
-from webst_core.settings import Settings
-from webst_core.text.arrays import Floats, Integers
-from webst_core.text.batch import Batch
-
-Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
-
-NO_PREDICTION = -1
-
-
-@dataclass(frozen=True)
-class Stop:
-    reason: str
-
-
-RAN_ALL_ITERATIONS = Stop("It ran all of its iterations.")
-NOTHING_TO_TAKE = Stop("No further snippet qualified.")
-NO_SNIPPETS = Stop("There were no snippets to learn from.")
-
-
-class ClassTrust(Record):
-    """A guard's view of one class's snippets. Both figures run from 0 to 1."""
-
-    agreement: float
-    weight: float
-
-
-@dataclass(frozen=True)
-class Materials:
-    """All that a trainer may see. No test document is among it."""
-
-    examples: Corpus
-    texts: Batch  # the examples' texts
-    snippets: Batch
-    web_labels: Integers
-    settings: Settings
-    emit: Emit
-
-
-class Judgement(NamedTuple):
-    predicted: Integers
-    confidence: Floats
-
-
-class Trainer(Protocol):
-    """A recipe's learner and selection policy, bound to the examples and the pool."""
-
-    iterations: int
-    warnings: list[str]
-    trust: dict[str, ClassTrust]  # empty without a guard
-
-    def fit(self, taken: Taken) -> Model: ...
-
-    def judge(self, model: Model) -> Judgement: ...
-
-    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
-        """The next training snippets, given each class's candidates, most confident first."""
+from webst_core.text.arrays import Booleans, Integers
 
 
 @dataclass(frozen=True)
@@ -87,33 +28,33 @@ class Step:
 class SelfTraining:
     """One arm. Its attributes are final once `steps` is exhausted."""
 
-    def __init__(
-        self, trainer: Trainer, web_labels: Integers, use_filter: bool, pools: Integers | None
-    ) -> None:
-        """`pools` gives the only iteration that may take each snippet, if each has its own."""
-        self._pools = pools
-        self._trainer, self._web_labels, self.use_filter = trainer, web_labels, use_filter
-        self.stop = RAN_ALL_ITERATIONS if len(web_labels) else NO_SNIPPETS
+    def __init__(self, trainer: Trainer, use_filter: bool, takes_snippets: bool = True) -> None:
+        self.trainer, self.use_filter, self._takes_snippets = trainer, use_filter, takes_snippets
+        self.stop = Stop.RAN_ALL_ITERATIONS
         self.last_judgement: Judgement | None = None
 
     def steps(self, start: Step) -> Iterator[Step]:
-        model, taken = start.model, start.taken
-        for iteration in range(1, self._trainer.iterations + 1 if len(self._web_labels) else 0):
-            judgement = self._trainer.judge(model)
-            agrees = judgement.predicted == self._web_labels
-            offered = np.ones_like(agrees) if self._pools is None else self._pools == iteration
-            admitted = offered & (agrees | (not self.use_filter))
-            ranked = _rank(judgement, admitted, len(model.classes_))
-            chosen = self._trainer.select(ranked, taken, iteration)
+        trainer, model, taken = self.trainer, start.model, start.taken
+        if not (self._takes_snippets and trainer.data.snippets):
+            self.stop = Stop.NO_SNIPPETS if self._takes_snippets else Stop.TAKES_NONE
+            return
+        for iteration in range(1, trainer.iterations + 1):
+            judgement = trainer.judge(model)
+            offered = trainer.offered(iteration)
+            refused = np.zeros_like(offered)
+            if self.use_filter:
+                refused = offered & (judgement.predicted != trainer.data.web_labels)
+            ranked = _rank(judgement, offered & ~refused, len(model.classes_))
+            chosen = trainer.select(ranked, taken, iteration)
             if isinstance(chosen, Stop):
                 self.stop, self.last_judgement = chosen, self.last_judgement or judgement
                 return
-            model, taken, self.last_judgement = self._trainer.fit(chosen), chosen, judgement
-            refused = np.setdiff1d(np.flatnonzero(offered & ~agrees), list(taken)).size
-            yield Step(iteration, model, taken, judgement, refused if self.use_filter else 0)
+            model, taken, self.last_judgement = trainer.fit(chosen), chosen, judgement
+            kept_out = np.setdiff1d(np.flatnonzero(refused), list(taken)).size
+            yield Step(iteration, model, taken, judgement, kept_out)
 
 
-def _rank(judgement: Judgement, admitted: NDArray[np.bool_], classes: int) -> list[Integers]:
+def _rank(judgement: Judgement, admitted: Booleans, classes: int) -> list[Integers]:
     # Rounding keeps noise out of ties, which the pool's order (by content) then breaks.
     order = np.argsort(-judgement.confidence.round(9), kind="stable")
     order = order[admitted[order]]

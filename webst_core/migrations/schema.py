@@ -54,4 +54,5 @@ STEPS = (
     ALTER TABLE jobs ADD COLUMN collections TEXT NOT NULL DEFAULT '';
     ALTER TABLE people ADD COLUMN readmitted INTEGER NOT NULL DEFAULT 0
     """,
+    "",  # format 4 changed only the projects' states and files
 )

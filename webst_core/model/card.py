@@ -21,10 +21,10 @@ class Card(Record):
     snippets: int
     source: str
     text_columns: tuple[str, ...]
-    test_documents: int
-    accuracy: float | None
-    baseline_accuracy: float | None
-    verdict: str
+    test_documents: int = 0
+    accuracy: float | None = None
+    baseline_accuracy: float | None = None
+    verdict: str = ""
 
     def markdown(
         self, language: str, encoder: str | None, threshold: float, holds_examples: bool

@@ -13,13 +13,15 @@ from pydantic_core import from_json
 from webst_core.errors import InputError
 from webst_core.jobs.isolation import apart
 from webst_core.jobs.jobs import Jobs
+from webst_core.migrations.projects import upgrade_files, upgraded_state
+from webst_core.migrations.workspace import VERSION
 from webst_core.projects.damage import Inspection, inspect_project
 from webst_core.projects.listing import Projects
 from webst_core.projects.project import Project
 from webst_core.records import Record, minding_the_disk
 from webst_core.store import job_rows
 from webst_core.store.access import SYSTEM, Access, require_welcome
-from webst_core.store.database import VERSION, transaction
+from webst_core.store.database import transaction
 from webst_core.store.job import Job
 from webst_core.store.state import ProjectState, stored_state
 from webst_core.store.storage import incoming_folder, require_quota
@@ -108,13 +110,17 @@ def _unpack_whole(aside: Path, name: str, root: Path, owner: str | None) -> Mani
 def unpack(archive: zipfile.ZipFile, name: str, folder: Path) -> Manifest:
     """Into a folder of its own, where all of it can be checked before any of it is used."""
     with parsing(name, _KIND), minding_the_disk():
-        if from_json(archive.read(_MANIFEST))["version"] > VERSION:
+        stored = from_json(archive.read(_MANIFEST))
+        if (version := stored["version"]) > VERSION:
             raise InputError(f"{name} was saved by a newer Webst. Upgrade to open it.")
-        manifest = Manifest.model_validate_json(archive.read(_MANIFEST))
+        manifest = Manifest.model_validate(
+            stored | {"version": VERSION, "state": upgraded_state(stored["state"], version)}
+        )
         if len({job.id for job in manifest.jobs if not job.active}) < len(manifest.jobs):
             raise ValueError("a job is active, or is listed twice")
         folder.mkdir()
         archive.extractall(folder, [n for n in archive.namelist() if _MEMBER.fullmatch(n)])
+        upgrade_files(folder, map(dict, manifest.jobs), version)
     return manifest
 
 

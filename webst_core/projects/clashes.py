@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from webst_core.errors import Versions
+from webst_core.evaluation.setup import axes
 from webst_core.projects.merging import Clash
 from webst_core.projects.remembering import remembered_table
 from webst_core.queries.plan import Query
@@ -42,6 +43,8 @@ def _title(clash: Clash) -> str:
             return f"The queries for “{label}”"
         case ("names", _):
             return _TITLES["names"]
+        case ("settings", name):
+            return axes()[name].title
     name = str(clash.place[-1])
     return _TITLES.get(name, name.replace("_", " ").capitalize())
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from webst_core.arms import Arm
 from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.jobs.isolation import apart
-from webst_core.learning.classifying import text_columns_for, with_predictions
+from webst_core.pipeline.classifying import text_columns_for, with_predictions
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import heavy, remembered_table
 from webst_core.store.job import Job

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from webst_core.arms import ARMS
 from webst_core.errors import WebstError
+from webst_core.evaluation.result import Result
 from webst_core.jobs.folder import FILES, Classification, needed_files, read_events
-from webst_core.lab.results import Result
 from webst_core.model.file import load_model
 from webst_core.store import tables
 from webst_core.store.job import Job

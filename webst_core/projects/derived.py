@@ -1,29 +1,28 @@
-"""What follows from a project's choices. Stored tables never change, so all of it is memoised."""
+"""What follows from a project's choices. Stored tables never change, so all of it is memoised.
+
+Callers pass the settings only up to the stage that matters, so that other changes reuse the work.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_text
-from webst_core.corpus.splits import Split, make_split, own_texts, with_answers
+from webst_core.corpus.splits import Split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.errors import InputError
-from webst_core.learning.recipes import recipe_for
-from webst_core.pipeline import plan_with
+from webst_core.pipeline.planning import plan_with
+from webst_core.pipeline.splitting import make_split
 from webst_core.projects.remembering import heavy, memoised, remembered_table
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
+from webst_core.recipes.common_options import SEED
+from webst_core.recipes.option import Stage
+from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.records import fingerprint
-from webst_core.settings import Settings
 from webst_core.store.state import Answer, Data, StoredTable
 from webst_core.tables.columns import texts_of
 
 _SHOWN_AS_READ = 500
-_SHAPE_THE_SPLIT = {"recipe", "kind", "names", "own_texts", "undersample", "seed"}
-
-
-def splitting(settings: Settings) -> Settings:
-    """Only what a split and a planner depend on, so that other changes reuse them."""
-    return Settings(**settings.model_dump(include=_SHAPE_THE_SPLIT))
 
 
 @heavy
@@ -115,13 +114,14 @@ def all_english(folder: Path, data: Data, settings: Settings) -> bool:
 
 @heavy
 def askable(folder: Path, data: Data, settings: Settings) -> tuple[str, ...]:
-    own, _ = own_texts(corpus(folder, data), split(folder, data, settings).test, settings.seed)
+    own, _ = own_texts(corpus(folder, data), split(folder, data, settings).test, settings[SEED])
     return tuple(own)
 
 
 @memoised
 def _planner(folder: Path, data: Data, settings: Settings, budget: Budget) -> Planner:
-    return recipe_for(settings).planner(_unanswered_split(folder, data, settings).examples, budget)
+    examples = _unanswered_split(folder, data, settings.up_to(Stage.SPLIT)).examples
+    return recipe_for(settings).planner(examples, budget, settings)
 
 
 @heavy
@@ -135,7 +135,7 @@ def plan(
     struck: tuple[str, ...],
     held_back: frozenset[str],
 ) -> Plan:
-    classes = _unanswered_split(folder, data, settings).examples.classes
+    classes = _unanswered_split(folder, data, settings.up_to(Stage.SPLIT)).examples.classes
     planner = _planner(folder, data, settings, budget)
     return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
 

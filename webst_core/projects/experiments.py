@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.design import Design, Trial
+from webst_core.evaluation.setup import Setup
 from webst_core.jobs.folder import JobFolder
-from webst_core.lab.design import Design, Setup, Trial
 from webst_core.lab.estimate import Estimate, estimate
 from webst_core.lab.experiment import Experiment
-from webst_core.lab.findings import Findings
 from webst_core.lab.presets import PRESETS, fitted
-from webst_core.lab.results import Results
+from webst_core.lab.trials import TrialFolder
 from webst_core.projects.project import Project
+from webst_core.recipes.common_options import ENCODER
 from webst_core.records import fingerprint
 from webst_core.store.job import Job
 from webst_core.store.state import ProjectState
@@ -26,13 +28,13 @@ class Started:
     job: Job
     folder: JobFolder
 
-    def findings(self) -> Findings:
-        return _findings(self.folder, len(self.folder.results().missing()))
+    def comparison(self) -> Comparison:
+        return _comparison(self.folder, len(self.folder.trials().missing()))
 
 
 @lru_cache(maxsize=16)
-def _findings(folder: JobFolder, missing: int) -> Findings:
-    return Findings(folder.experiment().design, folder.results().finished())
+def _comparison(folder: JobFolder, missing: int) -> Comparison:
+    return Comparison(folder.experiment().design, folder.trials().finished())
 
 
 class Experiments:
@@ -42,15 +44,12 @@ class Experiments:
     @property
     def _base(self) -> Setup:
         project, settings = self._project, self._project.state.settings
-        if (
-            "encoder" not in settings.unused()
-            and (run := project.runs.latest())
-            and project.runs.is_current(run)
-        ):
-            # If the encoder could not be downloaded, carry on as that run did.
-            used = project.jobs.folder(run).outcome().encoder
-            settings = settings if used else settings.changed(encoder=NO_ENCODER)
-        return Setup(settings=settings, source=project.state.source)
+        run = project.runs.latest()
+        is_current = settings.uses(ENCODER) and run and project.runs.is_current(run)
+        if run and is_current and project.jobs.folder(run).result().encoder is None:
+            # The encoder could not be downloaded, so carry on as that run did.
+            settings = settings.changed(encoder=NO_ENCODER)
+        return Setup(settings=settings, sources=project.state.sources)
 
     def _fitted(self, design: Design) -> Design:
         return fitted(
@@ -98,7 +97,7 @@ class Experiments:
 
     def _missing(self, experiment: Experiment) -> list[Trial]:
         """The trials that no earlier experiment has finished."""
-        return Results(self._project.folder / "trials", experiment.trial_keys()).missing()
+        return TrialFolder(self._project.folder / "trials", experiment.trial_keys()).missing()
 
     def start(self, design: Design) -> None:
         self._start(self.build(design))

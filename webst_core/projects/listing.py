@@ -50,7 +50,9 @@ class Projects:
             raise StorageError(f"Project {project_id} is damaged. Restore a backup.") from error
 
     def create(self, name: str) -> Project:
-        state = ProjectState(name=" ".join(name.split()) or "Untitled project", source=offered()[0])
+        state = ProjectState(
+            name=" ".join(name.split()) or "Untitled project", sources=offered()[:1]
+        )
         return self.insert(secrets.token_hex(8), state)
 
     def insert(self, project_id: str, state: ProjectState, owner: str | None = None) -> Project:
@@ -85,7 +87,7 @@ class Projects:
         with self._creating(example.title) as project:
             project.tables.set_table("examples", read_table(example.examples))
             project.tables.set_table("test", read_table(example.test))
-            project.update(source=EXAMPLE_PREFIX + language, example=language)
+            project.update(sources=[EXAMPLE_PREFIX + language], example=language)
         return project
 
     @contextmanager

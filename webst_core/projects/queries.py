@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from webst_core.errors import InputError
-from webst_core.learning.recipes import snippets_wanted
-from webst_core.pipeline import budget_for
+from webst_core.pipeline.planning import budget_for
 from webst_core.projects import derived
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
 from webst_core.queries.plan import ClassEdits, Plan, typed_words
+from webst_core.recipes.option import Stage
+from webst_core.recipes.settings import recipe_for
 from webst_core.sources.checking import Check, check_source
 from webst_core.sources.registry import (
     EXAMPLE_PREFIX,
@@ -16,7 +17,6 @@ from webst_core.sources.registry import (
     offered,
     open_source,
     open_sources,
-    parts_of,
 )
 from webst_core.sources.source import Sources
 from webst_core.store.state import ProjectState, stored_state
@@ -29,19 +29,19 @@ class Queries:
     def known_sources(self) -> list[str]:
         state = self._project.state
         example = [EXAMPLE_PREFIX + state.example] if state.example else []
-        names = [*example, *offered(), *state.added_sources, *parts_of(state.source)]
+        names = [*example, *offered(), *state.added_sources, *state.sources]
         return list(dict.fromkeys(filter(None, names)))
 
     def add_source(self, name: str, alone: bool) -> None:
         open_source(name, self._texts.corpus().language)  # so that nothing unusable is stored
         state = self._project.state
         self._project.update(
-            source=name if alone else combine([state.source, name]),
+            sources=(name,) if alone else combine([*state.sources, name]),
             added_sources=list(dict.fromkeys([*state.added_sources, name])),
         )
 
     def sources(self) -> Sources | None:
-        return open_sources(self._project.state.source, self._texts.corpus().language)
+        return open_sources(self._project.state.sources, self._texts.corpus().language)
 
     def check_source(self, name: str, typed: str) -> Check:
         """Whoever types a word and presses the button beside it has approved that one search."""
@@ -94,12 +94,16 @@ class Queries:
 
     def plan(self) -> Plan:
         state, sources = self._project.state, self.sources()
-        basis = (self._project.folder, self._texts.data, derived.splitting(state.settings))
-        names = derived.people(*basis) if sources and sources.remote else frozenset()
+        folder, data, settings = self._project.folder, self._texts.data, state.settings
+        names = frozenset[str]()
+        if sources and sources.remote:
+            names = derived.people(folder, data, settings.up_to(Stage.SPLIT))
         return derived.plan(
-            *basis,
-            budget_for(state.settings, sources),
-            snippets_wanted(state.settings),
+            folder,
+            data,
+            settings.up_to(Stage.QUERIES),
+            budget_for(settings, sources),
+            recipe_for(settings).snippets_wanted(settings),
             tuple(state.edits.items()),
             state.struck,
             names.difference(state.released),

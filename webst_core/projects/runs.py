@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from webst_core.errors import InputError
-from webst_core.events import QueryAnswered
 from webst_core.jobs.folder import Request
 from webst_core.jobs.jobs import pool_key
 from webst_core.projects.queries import Queries
@@ -13,7 +12,11 @@ from webst_core.projects.texts import Texts
 from webst_core.records import fingerprint
 from webst_core.sources.gate import outgoing_of
 from webst_core.sources.pool import Pool
-from webst_core.sources.registry import EXAMPLE_PREFIX, NO_SOURCE, open_source, parts_of
+from webst_core.sources.registry import (
+    EXAMPLE_PREFIX,
+    open_source,
+    sources_key,
+)
 from webst_core.store.job import Job, Kind
 from webst_core.store.state import ProjectState
 
@@ -46,21 +49,23 @@ class Runs:
     def start_training(self) -> None:
         fetch = self._usable_fetch()
         if fetch:
-            self._project.jobs.start_training(self._request(), self._pool(fetch), fetch.collections)
-        elif self._project.state.source == NO_SOURCE:
+            self._project.jobs.start_training(
+                self._request(), self._project.jobs.folder(fetch).pool(), fetch.collections
+            )
+        elif not self._project.state.sources:
             self.start_baseline()
         else:
             raise InputError("Fetch snippets for the current queries first.")
 
     def start_baseline(self) -> None:
         """Train without snippets, this once. The project keeps its source."""
-        self._project.jobs.start_training(self._request().changed(source=NO_SOURCE), Pool())
+        self._project.jobs.start_training(self._request().changed(sources=()), Pool())
 
     def start_all(self) -> None:
         active = self._project.jobs.active()
         if active and active.kind == "train" and self.is_current(active):
             return  # a second click
-        if self._project.state.source == NO_SOURCE:
+        if not self._project.state.sources:
             self.start_baseline()
         else:
             self.start_fetch(then_train=True)
@@ -103,7 +108,7 @@ class Runs:
         return jobs[0] if jobs and jobs[0].status in ("failed", "cancelled") else None
 
     def needs_fetch(self) -> bool:
-        return self._project.state.source != NO_SOURCE and self._usable_fetch() is None
+        return bool(self._project.state.sources) and self._usable_fetch() is None
 
     def is_current(self, job: Job) -> bool:
         """Whether the job would be given the same inputs if it started now."""
@@ -134,18 +139,10 @@ class Runs:
 
     def _is_baseline_by_choice(self, run: Job) -> bool:
         """Whether it passed over the source, and no snippets have arrived since."""
-        if run.pool != _NO_SNIPPETS or self._project.jobs.folder(run).request().source != NO_SOURCE:
+        if run.pool != _NO_SNIPPETS or self._project.jobs.folder(run).request().sources:
             return False
         fetch = self._usable_fetch()
         return fetch is None or fetch.started < run.started
-
-    def _pool(self, fetch: Job) -> Pool:
-        folder = self._project.jobs.folder(fetch)
-        if not fetch.partial or folder.pool().shortfall:
-            return folder.pool()
-        # Up to format 2, only the events told that a fetch was partial.
-        answered = {(e.label, e.words) for e in folder.events() if isinstance(e, QueryAnswered)}
-        return folder.pool().with_shortfall(folder.request().plan.queries, answered)
 
     def _inputs(self) -> _Inputs:
         state = self._project.state
@@ -154,11 +151,9 @@ class Runs:
                 label: [(query.words, query.share) for query in ranked]
                 for label, ranked in self._queries.plan().queries.items()
             }
-            fetch = fingerprint(queries, state.source, self._texts.corpus().language)
+            fetch = fingerprint(queries, sources_key(state.sources), self._texts.corpus().language)
             # Without defaults, so that a setting added by a later version outdates no stored run.
-            data, settings = (
-                r.model_dump(exclude_defaults=True) for r in (state.data, state.settings)
-            )
+            data, settings = state.data.model_dump(exclude_defaults=True), state.settings.chosen()
             if state.data.answers:
                 data["answers"] = [(each.text, each.label) for each in state.data.answers]
             run = fingerprint([data, settings], state.excluded, fetch)
@@ -167,9 +162,7 @@ class Runs:
 
     def _collections(self) -> str:
         """The bundled one is left out, since it lies elsewhere in each installation."""
-        names = [
-            n for n in parts_of(self._project.state.source) if not n.startswith(EXAMPLE_PREFIX)
-        ]
+        names = [n for n in self._project.state.sources if not n.startswith(EXAMPLE_PREFIX)]
         sources = [open_source(name, self._texts.corpus().language) for name in names]
         local = [source.identity() for source in sources if not source.capabilities.remote]
         return fingerprint(local) if local else ""
@@ -179,7 +172,7 @@ class Runs:
         return Request(
             split=self._texts.split(),
             settings=state.settings,
-            source=state.source,
+            sources=state.sources,
             plan=self._queries.plan(),
             excluded=state.excluded,
             run_inputs=self._inputs().run,

@@ -4,7 +4,6 @@ from typing import Literal
 
 from webst_core.errors import InputError
 from webst_core.projects.project import Project
-from webst_core.sources.registry import NO_SOURCE
 from webst_core.store.job import Job
 
 StepState = Literal[
@@ -25,16 +24,17 @@ def step_states(project: Project) -> dict[str, StepState]:
         return "to do" if job.status == "cancelled" else job.status
 
     fetch, run = project.runs.fetch(), project.runs.latest()
-    searches = project.state.source != NO_SOURCE
-    sent = fetch is not None and project.runs.is_current(fetch)
-    return {
+    states: dict[str, StepState] = {
         "corpus": "done" if corpus_problem(project) is None else "to do",
-        "queries": ("done" if sent else "to do") if searches else "skipped",
-        "snippets": of(fetch) if searches else "skipped",
+        "queries": "done" if fetch and project.runs.is_current(fetch) else "to do",
+        "snippets": of(fetch),
         "train": of(project.runs.training()),
         "compare": of(run),
         "use": of(run),
     }
+    if not project.state.sources:
+        states["queries"] = states["snippets"] = "skipped"
+    return states
 
 
 def corpus_problem(project: Project) -> str | None:

@@ -5,7 +5,8 @@ from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.projects import derived
 from webst_core.projects.stored_project import StoredProject
-from webst_core.settings import Settings
+from webst_core.recipes.option import Stage
+from webst_core.recipes.settings import Settings
 from webst_core.store.state import Data, Role
 from webst_core.tables.columns import Columns
 from webst_core.tables.table import Table
@@ -22,7 +23,7 @@ class Texts:
 
     @property
     def _settings(self) -> Settings:
-        return derived.splitting(self._project.state.settings)
+        return self._project.state.settings.up_to(Stage.SPLIT)
 
     def table(self, role: Role) -> Table | None:
         stored = self.data.table(role)

@@ -12,7 +12,7 @@ from webst_core.corpus.corpus import Document
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.jobs.folder import JobFolder
-from webst_core.learning.history import Fate
+from webst_core.learning.fates import Fate
 from webst_core.learning.redaction import Redactor
 from webst_core.model.decision import Prediction
 from webst_core.model.file import model_bytes

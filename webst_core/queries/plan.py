@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple, Protocol
 from pydantic import Field
 
 from webst_core.errors import InputError
+from webst_core.queries.limits import MAX_QUERIES_PER_CLASS, MAX_QUERY_CHARACTERS
 from webst_core.records import Record
-from webst_core.settings import MAX_QUERIES_PER_CLASS
 from webst_core.text.tokens import terms_of
-
-MAX_QUERY_CHARACTERS = 300  # Wikipedia's limit
 
 Origin = Literal["relevant", "top-up", "name", "user"]
 

@@ -23,9 +23,8 @@ _OPERATOR = re.compile(
 )
 _OPERATOR_HINT = re.compile(r":\S|!\w")
 # Letters become a and digits 0, and punctuation goes, to see quickly whether the two ever meet.
-_SHAPES = bytes(
-    ord("a" if chr(c).isalpha() and c < 128 else "0" if 48 <= c < 58 else " ") for c in range(256)
-)
+_SHAPE_OF = dict.fromkeys(string.ascii_letters, "a") | dict.fromkeys(string.digits, "0")
+_SHAPES = bytes(ord(_SHAPE_OF.get(chr(code), " ")) for code in range(256))
 _PUNCTUATION = string.punctuation.encode()
 _NUMBER_SHAPES = (b"a0000", b"0000a", b"aa00 ", b"aa 00 00 00 a")
 _MIXED = re.compile(rb"0a+0")
@@ -49,7 +48,7 @@ def private_words(
             spans += _OPERATOR.findall(text)
         if spans:
             private.update(words_of(" ".join(spans), language))
-        if any(map(shape.__contains__, _NUMBER_SHAPES)) or _MIXED.search(shape):
+        if any(each in shape for each in _NUMBER_SHAPES) or _MIXED.search(shape):
             in_numbers.update(words_of(" ".join(_NUMBER.findall(text)), language))
     return private | {word for word, count in in_numbers.items() if count >= frequency(word)}
 
@@ -70,7 +69,8 @@ def without_addresses(text: str) -> str:
 
 def _find_addresses(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The text with spelled-out signs put back, and each address, read outwards from its @."""
-    if not any(map(text.lower().__contains__, _AT_SIGNS)):
+    lower = text.lower()
+    if not any(sign in lower for sign in _AT_SIGNS):
         return text, []
     plain, spans = _DOT.sub(".", _AT.sub("@", text)), []
     for sign in re.finditer("@", plain):

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from webst_core.arms import ARM_NAMES
-from webst_core.lab.worth import Worth
+from webst_core.evaluation.worth import Worth
 from webst_core.reporting.looks import (
     COLOURS,
     GREY,

@@ -8,11 +8,11 @@ import pandas as pd
 
 from webst_core import __version__
 from webst_core.arms import ARM_NAMES
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.setup import Setup, axes
+from webst_core.evaluation.verdict import verdict_of
 from webst_core.lab import tables
-from webst_core.lab.conclusion import conclude
-from webst_core.lab.design import TITLES, Setup
-from webst_core.lab.findings import Findings
-from webst_core.learning.recipes import recipe_for
+from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.sections import close_up, overview
 from webst_core.reporting.summary import fits_on_cards, summary
@@ -25,60 +25,66 @@ _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # one width, so no labe
 _ROWS = 400  # of one table
 
 
-def settings_of(findings: Findings) -> dict[str, str]:
-    setups = [
-        setup.with_values(
-            iterations=setup.settings.iterations or recipe.iterations,
-            snippets_per_class=setup.settings.snippets_per_class or recipe.snippets_per_class,
+def settings_of(comparison: Comparison) -> dict[str, str]:
+    setups = list(map(_with_defaults, comparison.design.setups()))
+    listed = {"Tested by": comparison.design.testing_phrase()}
+    for name, option in axes().items():
+        if values := [setup.shown(name) for setup in setups if setup.uses(option)]:
+            listed[option.title] = ", ".join(dict.fromkeys(values))
+    return listed
+
+
+def _with_defaults(setup: Setup) -> Setup:
+    open_options = recipe_for(setup.settings).defaults()
+    return setup.with_values(
+        **{each.name: setup.settings.or_default(each) for each in open_options}
+    )
+
+
+def limits_of(comparison: Comparison) -> list[str]:
+    design, setups = comparison.design, comparison.design.setups()
+    limits = []
+    if any(name.startswith(EXAMPLE_PREFIX) for setup in setups for name in setup.sources):
+        limits.append(
+            "The example's texts are model-written. Its figures say nothing about real tasks."
         )
-        for setup in findings.design.setups()
-        for recipe in [recipe_for(setup.settings)]
-    ]
-    shown = {
-        title: ", ".join(filter(None, dict.fromkeys(setup.shown(name) for setup in setups)))
-        for name, title in TITLES.items()
-    }
-    return {"Tested by": findings.design.testing_phrase()} | {k: v for k, v in shown.items() if v}
+    limits.append("The figures hold for texts like the test documents, and for this source.")
+    if comparison.searching:
+        limits.append(
+            "“Can't tell yet” does not mean that there is no difference. More test documents or "
+            "more draws may settle it."
+        )
+    if design.testing != "test_file":
+        limits.append(
+            "Held-out examples train nothing and shape no query, so a classifier that learns from "
+            "all the examples may do a little better. A class's only example is never tested."
+        )
+    elif max(map(design.draws_of, setups)) == 1:
+        limits.append(
+            "This is one choice of examples. Another could move accuracy by several points."
+        )
+    if len(setups) > 1:
+        limits.append("The best of many setups will look better here than it will on new texts.")
+    return limits + tables.notes(comparison)
 
 
-def limits_of(findings: Findings) -> list[str]:
-    design, setups = findings.design, findings.design.setups()
-    limits = {
-        "The example's texts are model-written. Its figures say nothing about real tasks.": any(
-            setup.source.startswith(EXAMPLE_PREFIX) for setup in setups
-        ),
-        "The figures hold for texts like the test documents, and for this source.": True,
-        "“Can't tell yet” does not mean that there is no difference. More test documents or more "
-        "draws may settle it.": bool(findings.searching),
-        "This is one choice of examples. Another could move accuracy by several points.": (
-            design.testing == "test_file" and max(map(design.draws_of, setups)) == 1
-        ),
-        "Held-out examples train nothing and shape no query, so a classifier that learns from all "
-        "the examples may do a little better. A class's only example is never tested.": (
-            design.testing != "test_file"
-        ),
-        "The best of many setups will look better here than it will on new texts.": len(setups) > 1,
-    }
-    return [limit for limit, applies in limits.items() if applies] + tables.notes(findings)
-
-
-def report_html(findings: Findings, title: str, focus: Setup | None = None) -> bytes:
-    focus = focus or next(iter(findings.searching), None)
-    results = list(findings.results.values())
+def report_html(comparison: Comparison, title: str, focus: Setup | None = None) -> bytes:
+    focus = focus or next(iter(comparison.searching), None)
+    results = list(comparison.results.values())
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = templates.get_template("report.html").render(
         title=title,
         made=f"Webst {__version__}, {date.today():%d %B %Y}",
-        verdict=conclude(findings),
-        findings=findings,
+        verdict=verdict_of(comparison),
+        comparison=comparison,
         classes=results[0].classes if results else (),
-        summary=summary(findings),
-        cards=fits_on_cards(findings),
-        overview=list(overview(findings)),
-        focus=findings.label(focus) if findings.setups[1:] else "",
-        close_up=list(close_up(findings, focus)) if focus else [],
-        settings=settings_of(findings),
-        limits=limits_of(findings),
+        summary=summary(comparison),
+        cards=fits_on_cards(comparison),
+        overview=list(overview(comparison)),
+        focus=comparison.label(focus) if len(comparison.setups) > 1 else "",
+        close_up=list(close_up(comparison, focus)) if focus else [],
+        settings=settings_of(comparison),
+        limits=limits_of(comparison),
         looks=looks,
         names=ARM_NAMES,
         svg=_svg,
@@ -108,7 +114,7 @@ def csv_of(frame: pd.DataFrame) -> bytes:
     return serialise_table(Table(name="", columns=list(frame.columns), rows=rows), "table.csv")
 
 
-def csv_files(findings: Findings) -> dict[str, bytes]:
-    listings = [listing for section in overview(findings) for listing in section.listings]
-    frames = {"cells": pd.DataFrame(tables.cells(findings))} | {e.name: e.data for e in listings}
+def csv_files(comparison: Comparison) -> dict[str, bytes]:
+    listings = [listing for section in overview(comparison) for listing in section.listings]
+    frames = {"cells": pd.DataFrame(tables.cells(comparison))} | {e.name: e.data for e in listings}
     return {f"{name}.csv": csv_of(frame) for name, frame in frames.items()}

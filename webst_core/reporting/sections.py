@@ -7,13 +7,13 @@ import pandas as pd
 
 from webst_core.arms import ARM_NAMES
 from webst_core.evaluation.changes import FILTER, WEB
-from webst_core.evaluation.comparison import LEVEL
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.result import Result
 from webst_core.evaluation.scores import MEASURES, Measure
+from webst_core.evaluation.setup import Setup
+from webst_core.evaluation.significance import LEVEL
+from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.lab import tables
-from webst_core.lab.design import Setup
-from webst_core.lab.findings import Findings
-from webst_core.lab.results import Result
-from webst_core.lab.worth import worth_of_snippets
 from webst_core.reporting import charts
 
 _CHARTED_SERIES, _CHARTED_CLASSES, _CHARTED_ROWS = 12, 12, 60
@@ -41,8 +41,8 @@ def _percent(values: pd.Series) -> pd.Series:
     return values.map("{:.1%}".format)
 
 
-def scores_section(findings: Findings, measure: Measure) -> Section:
-    every = tables.scores(findings)
+def scores_section(comparison: Comparison, measure: Measure) -> Section:
+    every = tables.scores(comparison)
     scores = every[every["measure"] == measure]
     wide = every.pivot(index=["setup", "arm"], columns="measure", values="mean")
     wide = wide.loc[pd.MultiIndex.from_frame(scores[["setup", "arm"]])].reset_index()
@@ -51,18 +51,18 @@ def scores_section(findings: Findings, measure: Measure) -> Section:
         | {title: _percent(wide[name]) for name, title in MEASURES.items()}
     )
     listings = [Listing("scores", "Every score", shown, every)]
-    if "per_class" not in findings.varied:
-        dots = [charts.score_dots(scores)] if findings.setups[1:] else []
-        return Section(
-            MEASURES[measure], "Further right is better." * len(dots), dots, 1, True, listings
-        )
+    if "per_class" not in comparison.varied:
+        if len(comparison.setups) == 1:
+            return Section(MEASURES[measure], "", listings=listings)
+        dots = [charts.score_dots(scores)]
+        return Section(MEASURES[measure], "Further right is better.", dots, 1, True, listings)
     curves = charts.learning_curves(scores)[:_CHARTED_SERIES]
     return Section(
         f"{MEASURES[measure]} as the examples grow",
         "Higher is better. Each shaded band shows how far results move with the luck of which "
         "examples were drawn: one standard deviation either side.",
         curves,
-        2 if curves[1:] else 1,
+        2 if len(curves) > 1 else 1,
         True,
         listings,
     )
@@ -86,10 +86,10 @@ def _differences_listing(name: str, frame: pd.DataFrame) -> Listing:
     return Listing(name, "Every difference", shown, frame)
 
 
-def differences_section(findings: Findings, measure: Measure) -> Section:
-    frame = tables.differences(findings, measure)
+def differences_section(comparison: Comparison, measure: Measure) -> Section:
+    frame = tables.differences(comparison, measure)
     drawn = [charts.intervals(frame, "comparison")]
-    if findings.searching[1:]:
+    if len(comparison.searching) > 1:
         questions = {WEB: "Do the snippets help?", FILTER: "Does the filter help?"}
         drawn = [
             charts.intervals(rows.head(_CHARTED_ROWS), "setup", question)
@@ -100,23 +100,23 @@ def differences_section(findings: Findings, measure: Measure) -> Section:
         "How sure is each difference?",
         f"A dot is a difference in {MEASURES[measure].lower()}, in percentage points. Its bar is "
         "where the true difference probably lies. If a bar crosses zero, luck could "
-        f"explain the difference. The bars are wide enough for all {findings.comparisons} "
+        f"explain the difference. The bars are wide enough for all {comparison.family_size} "
         f"comparisons to hold together {1 - LEVEL:.0%} of the time. "
         f"Test: {'; '.join(frame['test'].unique())}.",
         drawn,
-        2 if drawn[1:] else 1,
+        2 if len(drawn) > 1 else 1,
         listings=[_differences_listing("differences", frame)],
     )
 
 
-def overview(findings: Findings, measure: Measure = "accuracy") -> Iterator[Section]:
+def overview(comparison: Comparison, measure: Measure = "accuracy") -> Iterator[Section]:
     """About the whole experiment."""
-    if not findings.setups:
+    if not comparison.setups:
         return
-    yield scores_section(findings, measure)
-    if findings.differences(measure):
-        yield differences_section(findings, measure)
-    if len(effects := tables.effects(findings, measure)):
+    yield scores_section(comparison, measure)
+    if comparison.differences(measure):
+        yield differences_section(comparison, measure)
+    if len(effects := tables.effects(comparison, measure)):
         yield Section(
             "What each setting changed",
             "The same kind of bar, for the classifier that Webst keeps (web + filter), averaged "
@@ -124,8 +124,8 @@ def overview(findings: Findings, measure: Measure = "accuracy") -> Iterator[Sect
             [charts.intervals(effects, "comparison")],
             listings=[_differences_listing("settings", effects)],
         )
-    if worths := worth_of_snippets(findings)[:_CHARTED_ROWS]:
-        labels = [findings.label(worth.setup) for worth in worths]
+    if worths := worth_of_snippets(comparison)[:_CHARTED_ROWS]:
+        labels = [comparison.label(worth.setup) for worth in worths]
         said = [worth.phrase if worth.is_clear else "no clear gain" for worth in worths]
         data = pd.DataFrame(worths).assign(setup=labels)
         shown = pd.DataFrame({"Setup": labels, "The snippets were worth": said})
@@ -139,13 +139,13 @@ def overview(findings: Findings, measure: Measure = "accuracy") -> Iterator[Sect
         )
 
 
-def close_up(findings: Findings, setup: Setup) -> Iterator[Section]:
+def close_up(comparison: Comparison, setup: Setup) -> Iterator[Section]:
     """About one setup that searches."""
-    results = findings.results_of(setup)
-    stages = tables.accuracy_by_iteration(findings.draws_of(setup))
+    results = comparison.results_of(setup)
+    stages = tables.accuracy_by_iteration(comparison.draws_of(setup))
     if any(arm.snippets for result in results for arm in result.arms.values()):
         span = (stages["mean"].min(), stages["mean"].max())
-        heat = charts.heat_map(tables.m_by_sigma(findings, setup))
+        heat = charts.heat_map(tables.m_by_sigma(comparison, setup))
         yield Section(
             "Iteration by iteration",
             "In each iteration the classifier reads the snippets, takes the best (m for each "
@@ -155,7 +155,7 @@ def close_up(findings: Findings, setup: Setup) -> Iterator[Section]:
             2,
             True,
         )
-        yield recall_section(findings.draws_of(setup))
+        yield recall_section(comparison.draws_of(setup))
     if any(result.filtering.queries for result in results):
         yield filter_section(results)
 
@@ -203,14 +203,14 @@ def filter_section(results: Sequence[Result]) -> Section:
     )
 
 
-def run_filter_section(findings: Findings) -> Section:
-    return filter_section(list(findings.results.values()))
+def run_filter_section(comparison: Comparison) -> Section:
+    return filter_section(list(comparison.results.values()))
 
 
-def run_recall_section(findings: Findings) -> Section:
-    return recall_section(findings.draws_of(findings.setups[0]))
+def run_recall_section(comparison: Comparison) -> Section:
+    return recall_section(comparison.draws_of(comparison.setups[0]))
 
 
-def macro_section(findings: Findings) -> Section:
+def macro_section(comparison: Comparison) -> Section:
     hint = "A macro average gives every class an equal say, however few documents it has."
-    return scores_section(findings, "accuracy")._replace(title="Macro scores", explanation=hint)
+    return scores_section(comparison, "accuracy")._replace(title="Macro scores", explanation=hint)

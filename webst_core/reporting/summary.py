@@ -5,8 +5,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from webst_core.arms import Arm
-from webst_core.lab.design import Setup
-from webst_core.lab.findings import Findings
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.setup import Setup
 
 
 class Figure(NamedTuple):
@@ -14,28 +14,28 @@ class Figure(NamedTuple):
     detail: str
 
 
-def summary(findings: Findings) -> dict[str, dict[Arm, Figure]]:
+def summary(comparison: Comparison) -> dict[str, dict[Arm, Figure]]:
     """For the setups that differ only in their number of examples. A lone group has no title."""
     groups: dict[str, list[Setup]] = defaultdict(list)
-    titled = bool(set(findings.varied) - {"per_class"})
-    for setup in findings.setups:
-        groups[findings.series(setup) if titled else ""].append(setup)
+    titled = bool(set(comparison.varied) - {"per_class"})
+    for setup in comparison.setups:
+        groups[comparison.series(setup) if titled else ""].append(setup)
     rows = {}
     for title, setups in groups.items():
-        arms = findings.arms if setups[0] in findings.searching else findings.arms[:1]
-        rows[title] = {arm: _figure(findings, setups, arm) for arm in arms}
+        arms = comparison.arms if setups[0] in comparison.searching else comparison.arms[:1]
+        rows[title] = {arm: _figure(comparison, setups, arm) for arm in arms}
     return rows
 
 
-def fits_on_cards(findings: Findings) -> bool:
+def fits_on_cards(comparison: Comparison) -> bool:
     """Otherwise the summary is shown as a table."""
-    return len(set(map(findings.series, findings.setups))) <= (2 if findings.searching else 1)
+    return len(set(map(comparison.series, comparison.setups))) <= (2 if comparison.searching else 1)
 
 
-def _figure(findings: Findings, setups: list[Setup], arm: Arm) -> Figure:
-    accuracy = fmean(findings.mean(setup, arm) for setup in setups)
+def _figure(comparison: Comparison, setups: list[Setup], arm: Arm) -> Figure:
+    accuracy = fmean(comparison.mean(setup, arm) for setup in setups)
     if len(setups) == 1:
-        low, high = findings.interval(setups[0], arm)
+        low, high = comparison.interval(setups[0], arm)
         return Figure(accuracy, f"accuracy, probably {low:.0%} to {high:.0%}")
     *sizes, last = (setup.shown("per_class") for setup in setups)
     return Figure(accuracy, f"mean accuracy with {', '.join(sizes)} and {last} examples a class")

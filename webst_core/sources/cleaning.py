@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from webst_core.corpus.leaks import later_copies
-from webst_core.sources.pool import BOILERPLATE, NEAR_COPY, WRONG_LANGUAGE, Pool, Snippet
+from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.source import Hit
 from webst_core.text.language import is_foreign
 from webst_core.text.tokens import words_of
@@ -58,10 +58,14 @@ def clean_hit(hit: Hit) -> Hit:
 
 
 def clean_pool(pool: Pool, language: str) -> Pool:
-    pool = pool.without([s.id for s in pool.usable if is_foreign(s.text, language)], WRONG_LANGUAGE)
-    pool = pool.without(_boilerplate(pool.usable), BOILERPLATE)
+    pool = pool.without(
+        [s.id for s in pool.usable if is_foreign(s.text, language)], LeftOut.WRONG_LANGUAGE
+    )
+    pool = pool.without(_boilerplate(pool.usable), LeftOut.BOILERPLATE)
     usable = pool.usable
-    return pool.without([usable[at].id for at in later_copies([s.text for s in usable])], NEAR_COPY)
+    return pool.without(
+        [usable[at].id for at in later_copies([s.text for s in usable])], LeftOut.NEAR_COPY
+    )
 
 
 def _boilerplate(snippets: Sequence[Snippet]) -> list[str]:

@@ -14,7 +14,7 @@ from webst_core.records import fingerprint
 from webst_core.sources.cleaning import clean_hit, clean_pool
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pages import Pages
-from webst_core.sources.pool import FOUND_TWICE, Pool, Snippet
+from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.source import Capabilities, Hit, Source, Sources
 from webst_core.text.tokens import text_key, words_of
 
@@ -87,7 +87,7 @@ class Fetch:
             cache_hits=self._pages.cache_hits,
         ).with_shortfall(self._queries, best.complete, self._problems)
         twice = [key for key, count in classes_of.items() if count > 1]
-        return clean_pool(pool.without(twice, FOUND_TWICE), self._sources.language)
+        return clean_pool(pool.without(twice, LeftOut.FOUND_TWICE), self._sources.language)
 
 
 class _Round:

@@ -72,7 +72,7 @@ class MediaWiki(Source):
         self._service = Service(
             address.netloc,
             self.capabilities.seconds_per_request,
-            limit="wikimedia" * wikimedia,  # one limit spans all of its wikis
+            limit="wikimedia" if wikimedia else "",  # one limit spans all of its wikis
             slow_seconds=_SLOW_REPLY_SECONDS if wikimedia else math.inf,
         )
 

@@ -4,16 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from webst_core.queries.plan import Query
-from webst_core.records import Record
+from webst_core.records import Code, Record
 from webst_core.wording import counted, quoted
 
-FOUND_TWICE = "Found for more than one class"
-EXCLUDED = "Excluded by you"
-WRONG_LANGUAGE = "In another language"
-BOILERPLATE = "Boilerplate"
-NEAR_COPY = "Nearly copies another snippet"
-COPIES_TEST_TEXT = "Copies a test document"
 _NAMED_CLASSES = 8
+
+
+class LeftOut(Code):
+    """Why training never sees a snippet."""
+
+    FOUND_TWICE = "found_twice", "Found for more than one class"
+    EXCLUDED = "excluded", "Excluded by you"
+    WRONG_LANGUAGE = "wrong_language", "In another language"
+    BOILERPLATE = "boilerplate", "Boilerplate"
+    NEAR_COPY = "near_copy", "Nearly copies another snippet"
+    COPIES_TEST_TEXT = "copies_test_text", "Copies a test document"
 
 
 class Snippet(Record):
@@ -24,7 +29,7 @@ class Snippet(Record):
     web_label: str
     query: str
     source: str = ""
-    left_out: str | None = None  # why training never sees it
+    left_out: LeftOut | None = None
 
 
 class Shortfall(Record):
@@ -103,7 +108,7 @@ class Pool(Record):
         )
         return self.changed(shortfall=shortfall)
 
-    def without(self, ids: Collection[str], reason: str) -> "Pool":
+    def without(self, ids: Collection[str], reason: LeftOut) -> "Pool":
         if not (wanted := set(ids)):
             return self
         return self.changed(

@@ -15,6 +15,8 @@ from webst_core.sources.searxng import SearXNG
 from webst_core.sources.source import Source, Sources
 from webst_core.sources.tavily import Tavily
 
+SourceNames = tuple[str, ...]  # all that feed one run
+
 WIKIPEDIA, TAVILY, NO_SOURCE = "wikipedia", "tavily", "none"
 EXAMPLE_PREFIX = "example:"
 MAX_SOURCES = 8
@@ -27,14 +29,23 @@ SERVICES: dict[str, Callable[[str, str], Source]] = {
 }
 
 
-def combine(names: Iterable[str]) -> str:
-    """Several sources under one name, in an order of their own."""
-    return _AND.join(sorted({part for name in names for part in parts_of(name)})) or NO_SOURCE
+def combine(names: Iterable[str]) -> SourceNames:
+    """Each once, in an order of their own."""
+    return tuple(sorted(set(names)))
 
 
-def parts_of(name: str) -> list[str]:
-    whole = not environment().shared and _AND in name and _is_path(name)
-    return [part for part in ([name] if whole else name.split(_AND)) if part != NO_SOURCE]
+def parse_sources(typed: Iterable[str]) -> SourceNames:
+    """As the commands and Python take them, where "a + b" is two sources and "none" is none."""
+    names = []
+    for each in typed:
+        is_one_path = _AND in each and not environment().shared and _is_path(each)
+        names += [each] if is_one_path else each.split(_AND)
+    return combine(name for name in names if name != NO_SOURCE)
+
+
+def sources_key(names: SourceNames) -> str:
+    """For fingerprints, which stored runs and trials are known by. It is never taken apart."""
+    return _AND.join(names) or NO_SOURCE
 
 
 def offered() -> list[str]:
@@ -45,14 +56,13 @@ def offered() -> list[str]:
     return list(dict.fromkeys([WIKIPEDIA, *keyed, *environment().sources]))
 
 
-def open_sources(name: str, language: str) -> Sources | None:
+def open_sources(names: SourceNames, language: str) -> Sources | None:
     """Contacts nothing and indexes nothing: that waits for the first search."""
-    parts = sorted(set(parts_of(name)))
-    if len(parts) > MAX_SOURCES:
+    if len(names) > MAX_SOURCES:
         raise InputError(f"A run can draw on at most {MAX_SOURCES} sources.")
-    return (
-        Sources(tuple(open_source(part, language) for part in parts), language) if parts else None
-    )
+    if not names:
+        return None
+    return Sources(tuple(open_source(name, language) for name in combine(names)), language)
 
 
 def open_source(name: str, language: str) -> Source:
@@ -91,12 +101,12 @@ def path_source(typed: str) -> str:
     return path if not path or path.startswith("~") else str(Path(path).absolute())
 
 
+def sources_title(names: SourceNames) -> str:
+    return _AND.join(map(source_title, names)) or NO_SOURCE
+
+
 def source_title(name: str) -> str:
     """For tables and reports, so it holds no password and no folder but the last."""
-    return _AND.join(map(_title, parts_of(name))) or NO_SOURCE
-
-
-def _title(name: str) -> str:
     service, _, url = name.partition(":")
     if name in environment().sources:
         return name

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from webst_core.errors import StorageError, WebstError
-from webst_core.migrations import schema
+from webst_core.migrations.workspace import VERSION, upgrade_workspace
 from webst_core.records import DISK_FULL
 
-VERSION = len(schema.STEPS)
 _RESERVE_BYTES = 2 * 1024**2
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 _FRESH_SECONDS = 0.2
@@ -33,9 +32,7 @@ def connect(root: Path) -> sqlite3.Connection:
     database: sqlite3.Connection = _thread.database
     if _version(database) < VERSION:
         with _locked(root, database):
-            for statement in ";".join(schema.STEPS[_version(database) :]).split(";"):
-                database.execute(statement)
-            database.execute(f"PRAGMA user_version = {VERSION}")
+            upgrade_workspace(database, root, _version(database))
     return database
 
 

@@ -1,15 +1,15 @@
 """Everything that a user has chosen in a project."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from webst_core.errors import AccessError
-from webst_core.lab.design import Design
+from webst_core.evaluation.design import Design
 from webst_core.queries.plan import ClassEdits
+from webst_core.recipes.settings import Settings
 from webst_core.records import Id, Record
-from webst_core.settings import Settings
-from webst_core.sources.registry import WIKIPEDIA
+from webst_core.sources.registry import WIKIPEDIA, SourceNames
 from webst_core.store import project_rows
 from webst_core.store.access import NOT_FOUND, Access
 from webst_core.tables.columns import Columns
@@ -54,7 +54,7 @@ class Data(Record):
 class ProjectState(Record):
     name: str
     data: Data = Data()
-    source: str = WIKIPEDIA
+    sources: SourceNames = (WIKIPEDIA,)
     added_sources: tuple[str, ...] = ()  # addresses and paths, kept even while not searched
     settings: Settings = Settings()
     edits: dict[str, ClassEdits] = {}  # noqa: RUF012
@@ -66,15 +66,6 @@ class ProjectState(Record):
     names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
     deleted_runs: int = 0
     example: str | None = None  # the language of the bundled example that it began as
-
-    @model_validator(mode="before")
-    @classmethod
-    def _gather_struck_words(cls, stored: Any) -> Any:
-        """Up to format 2, each class had struck words of its own."""
-        if not isinstance(stored, dict) or "struck" in stored or "edits" not in stored:
-            return stored
-        struck = [word for each in stored["edits"].values() for word in each.pop("struck", ())]
-        return stored | {"struck": list(dict.fromkeys(struck))}
 
 
 def stored_state(access: Access) -> ProjectState:

@@ -100,9 +100,8 @@ def texts_of(table: Table, wanted: Sequence[str] = (), ask: bool = True) -> list
 
 def _found(table: Table, names: Sequence[str]) -> tuple[str, ...]:
     """A name that is no column's may be several, with commas between."""
-    parts = (
-        part
-        for name in names
-        for part in ([name] if table.named([name.strip().lower()]) else name.split(","))
-    )
+    parts = []
+    for name in names:
+        is_a_column = table.named([name.strip().lower()])
+        parts += [name] if is_a_column else name.split(",")
     return tuple(dict.fromkeys(map(table.find, parts)))

@@ -51,7 +51,7 @@ def labels_in(cells: Sequence[object]) -> list[list[str]]:
     alone = {label_key(labels[0]) for labels in listed.values() if len(labels) == 1}
     for text, labels in listed.items():
         parts = _SEPARATOR.split(labels[0]) if len(labels) == 1 else []
-        if parts[1:] and all(label_key(part) in alone for part in parts):
+        if len(parts) > 1 and all(label_key(part) in alone for part in parts):
             listed[text] = parts
     return [listed[text] for text in written]
 

@@ -83,7 +83,7 @@ def _members(name: str, members: Iterable[archives.Member], header: Header) -> S
         return _stream(files[only].loaded(), header)
     if not tables or sum(map(documents.is_document, files)) > len(tables):
         return documents.read_documents(name, files.items())
-    if tables[1:]:
+    if len(tables) > 1:
         raise InputError(f"{name} holds {len(tables)} tables. Unpack it, and choose one.")
     stream = _stream(files[tables[0]].loaded(), header)
     return stream._replace(notes=(f"Read {tables[0]}, and no other file.", *stream.notes))

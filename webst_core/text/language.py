@@ -40,8 +40,8 @@ def mixes_languages(texts: Iterable[str]) -> bool:
 @lru_cache(maxsize=30_000)  # the draws of an experiment find the same snippets again
 def is_foreign(text: str, language: str) -> bool:
     """Only when it is plain. Names, and a quoted phrase or two, do not make a text foreign."""
-    words = words_of(text, language)
-    common = sum(map(stop_words(language).__contains__, words))
+    words, known = words_of(text, language), stop_words(language)
+    common = len([word for word in words if word in known])
     if len(words) < _FEWEST_WORDS or common > _NATIVE_SHARE.get(language, 0.35) * len(words):
         return False
     scores = dict(_identifier().rank(text))

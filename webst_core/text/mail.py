@@ -70,7 +70,8 @@ def _earlier_messages(text: str) -> str:
 
 def _notices(text: str) -> str:
     lower = text.lower()
-    if not (any(map(lower.__contains__, _NOTICE_WORDS)) and _NOTICE.search(" ".join(text.split()))):
+    may_have_one = any(word in lower for word in _NOTICE_WORDS)
+    if not (may_have_one and _NOTICE.search(" ".join(text.split()))):
         return text
     sentences = sentences_of(text)
     return "".join(each for each in sentences if not _NOTICE.search(" ".join(each.split())))

@@ -85,7 +85,9 @@ def real_words(words: Sequence[str], language: str, or_foreign: bool) -> list[st
     listed = zipfs(words, language) > 0
     if or_foreign:
         listed |= (zipfs(words, "en") > 0) | np.array([not word.isascii() for word in words], bool)
-    return [word for word in compress(words, listed.tolist()) if word[1:] or UNSPACED.match(word)]
+    return [
+        word for word in compress(words, listed.tolist()) if len(word) > 1 or UNSPACED.match(word)
+    ]
 
 
 def zipfs(words: Sequence[str], language: str) -> NDArray[np.float64]:
@@ -130,31 +132,45 @@ def _stands_alone(character: str) -> bool:
 
 
 def weigh_stems(counts: TermMatrix, language: str) -> TermMatrix:
-    """Rows of unit length, each of which depends on its own text alone."""
-    words = [term.removeprefix(NEGATED) for term in counts.columns]
+    """Rows of unit length, each of which depends on its own text alone.
+
+    A stem weighs 1 + log(occurrences), times the mean rarity of the words that gave it.
+    """
+    stems, terms, rarity = _stems_of_terms(list(counts.columns), language)
+    columns = {each: at for at, each in enumerate(sorted(dict.fromkeys(stems)))}
+    places = terms, np.array(list(map(columns.get, stems)), np.int32)
+
+    def summed(values: NDArray[np.float64]) -> sparse.csr_array:
+        by_term = sparse.csr_array((values, places), shape=(len(counts.columns), len(columns)))
+        return (counts.values @ by_term).tocsc().tocsr()  # which sorts each row
+
+    # No rarity is zero, so the two have their entries in the same places.
+    occurrences, weights = summed(np.ones(len(stems))).data, summed(rarity)
+    weights.data = weights.data * (1 + np.log(occurrences)) / occurrences
+    return TermMatrix(columns, unit_rows(weights))
+
+
+def _stems_of_terms(
+    terms: list[str], language: str
+) -> tuple[list[str], NDArray[np.int32], NDArray[np.float64]]:
+    """Each stem, with the number of the term that gave it, and its rarity."""
+    words = [term.removeprefix(NEGATED) for term in terms]
     commonness, owners, pieces = zipfs(words, language), list(range(len(words))), words.copy()
     for at in np.flatnonzero(commonness <= _ZIPF_UNKNOWN).tolist():
-        for part in _parts(words[at], language) if len(words[at]) >= _SHORTEST_PART + 2 else ():
-            owners.append(at)
-            pieces.append(part)
+        if len(words[at]) >= _SHORTEST_PART + 2:
+            for part in _parts(words[at], language):
+                owners.append(at)
+                pieces.append(part)
     rarity = _rarity(np.concatenate([commonness, zipfs(pieces[len(words) :], language)]))
     kept = (rarity > 0) & np.array([len(p) > 1 or _stands_alone(p) for p in pieces], bool)
     stems = stems_of(compress(pieces, kept.tolist()), language)
     # A rare word tells its topic even when it is denied. A common one, like "good", turns round.
     negated = np.zeros(len(pieces), bool)
-    negated[: len(words)] = [term[0] == NEGATED for term in counts.columns]
+    negated[: len(words)] = [term[0] == NEGATED for term in terms]
     negated[: len(words)] &= commonness > _ZIPF_TURNED
     for at in np.flatnonzero(negated[kept]).tolist():
         stems[at] = NEGATED + stems[at]
-    columns = {each: at for at, each in enumerate(sorted(dict.fromkeys(stems)))}
-    places = np.array(owners, np.int32)[kept], np.array(list(map(columns.get, stems)), np.int32)
-    # One product sums two things: the occurrences, and as the imaginary part, their rarity.
-    merge = sparse.csr_array((1 + 1j * rarity[kept], places), shape=(len(words), len(columns)))
-    sums = (counts.values @ merge).tocsc().tocsr()  # which sorts each row
-    occurrences = sums.data.real
-    weights = sums.data.imag * (1 + np.log(occurrences)) / occurrences
-    matrix = sparse.csr_array((weights, sums.indices, sums.indptr), shape=sums.shape)
-    return TermMatrix(columns, unit_rows(matrix))
+    return stems, np.array(owners, np.int32)[kept], rarity[kept]
 
 
 def _letter_runs(word: str) -> list[str]:

@@ -48,6 +48,6 @@ def _cells(line: str) -> Iterator[str]:
 
 
 def _value(written: str) -> str:
-    if written[1:] and written[0] == written[-1] and written[0] in "'\"":
+    if len(written) > 1 and written[0] == written[-1] and written[0] in "'\"":
         return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), written[1:-1])
     return "" if written == "?" else written

@@ -117,7 +117,7 @@ def _samples(lines: list[str], prose: bool) -> dict[_Dialect, Sample]:
         if any(cells == other.rows for other in samples.values()) and not one_column:
             continue
         prior = _IN_PROSE if prose and dialect.separator in ";,|" else 0
-        prior -= _leftover_quotes(cells) + 0.3 * (dialect.quote != '"')
+        prior -= _leftover_quotes(cells) + (0 if dialect.quote == '"' else 0.3)
         samples[dialect] = Sample(cells, prior, prose and one_column)
     return samples
 

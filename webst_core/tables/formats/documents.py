@@ -36,11 +36,9 @@ def document_text(content: Content) -> str:
     with parsing(content.name, "a document"):
         check_unpacked_size(file, content.name)
         parts, length = [], 0
-        for part in (
-            _pdf_pages(file)
-            if format_of(content.name) == ".pdf"
-            else _paragraphs(file, content.name)
-        ):
+        is_pdf = format_of(content.name) == ".pdf"
+        found = _pdf_pages(file) if is_pdf else _paragraphs(file, content.name)
+        for part in found:
             parts.append(part.encode(errors="replace").decode())
             check_text(length := length + len(part), content.name)
         return "\n".join(parts)
@@ -82,7 +80,9 @@ def read_documents(name: str, files: Iterable[tuple[str, Content]]) -> Stream:
         raise InputError(
             f"{name} holds no texts. Give each class a subfolder of text, Word or PDF files."
         )
-    notes = [f"Skipped {len(skipped):,} file(s)."] * bool(skipped) + list(skipped.values())[:5]
+    notes = []
+    if skipped:
+        notes += [f"Skipped {len(skipped):,} file(s).", *list(skipped.values())[:5]]
     if scans := [p for p, text in texts.items() if format_of(p) == ".pdf" and not text.strip()]:
         notes.append(f"{len(scans):,} PDF(s) hold no text, and may be scans, such as {scans[0]}.")
     rows = ([path, texts[path], label] for path, label in sorted(_labels(list(texts)).items()))
@@ -93,8 +93,8 @@ def _labels(paths: list[str]) -> dict[str, str]:
     """The first folder in which the paths differ, since a zip often wraps them all in one."""
     folders = {path: path.split("/")[:-1] for path in paths}
     depth = 0
-    while len({parts[depth] for parts in folders.values() if parts[depth:]}) == 1 and any(
-        parts[depth + 1 :] for parts in folders.values()
+    while len({parts[depth] for parts in folders.values() if len(parts) > depth}) == 1 and any(
+        len(parts) > depth + 1 for parts in folders.values()
     ):
         depth += 1
     return {path: "".join(parts[depth : depth + 1]) for path, parts in folders.items()}

@@ -20,6 +20,6 @@ def read_fasttext(content: Content) -> Stream:
     def rows() -> Iterator[list[Any]]:
         for line in filter(str.strip, content.lines()):
             labels = _LABEL.findall(line)
-            yield [_LABEL.sub("", line).strip(), labels if labels[1:] else "".join(labels)]
+            yield [_LABEL.sub("", line).strip(), labels if len(labels) > 1 else "".join(labels)]
 
     return Stream(content.name, ["text", "label"], rows())

@@ -24,7 +24,7 @@ def read_json(content: Content, header: layout.Header) -> Stream:
     top = [line.strip() for line in islice(filter(str.strip, content.lines()), 2)]
     if not top:
         raise InputError(f"{content.name} is empty.")
-    one_to_a_line = top[1:] or format_of(content.name) in JSON_LINES
+    one_to_a_line = len(top) > 1 or format_of(content.name) in JSON_LINES
     if one_to_a_line and top[0].startswith("{") and top[0].endswith("}"):
         return _stream(content.name, lambda: _line_records(content))
     document = _parse(content.text(), content.name, 1)
@@ -123,7 +123,7 @@ def _keyed_records(document: Fields) -> list[Fields]:
         if by_column and len(set(map(len, values))) == 1:
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
         labelled = [{"text": t, "label": label} for label, each in document.items() for t in each]
-        return labelled if values[1:] else []
+        return labelled if len(values) > 1 else []
     if not all(isinstance(value, dict) and value for value in values):
         return []
     if any(isinstance(cell, list | dict) for cell in values[0].values()):

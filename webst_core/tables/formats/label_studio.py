@@ -22,10 +22,11 @@ def flatten_task(questions: list[str], task: dict[str, Any]) -> dict[str, Any]:
     for question in questions or [""]:
         votes = Counter(choice for asked, choice in choices if asked == question)
         labels = [label for label, _ in votes.most_common()]
-        name = unique_name(question or "label", list(fields)) if questions[1:] else "label"
-        fields[name] = labels if labels[1:] else "".join(labels)
-    for key, value in task["data"].items() if isinstance(task.get("data"), dict) else ():
-        fields[unique_name(key, list(fields))] = value
+        name = unique_name(question or "label", list(fields)) if len(questions) > 1 else "label"
+        fields[name] = labels if len(labels) > 1 else "".join(labels)
+    if isinstance(task.get("data"), dict):
+        for key, value in task["data"].items():
+            fields[unique_name(key, list(fields))] = value
     return fields
 
 
@@ -41,10 +42,12 @@ def _choices(task: dict[str, Any]) -> list[tuple[str, str]]:
     for annotation in [each for each in kept if each.get("ground_truth")] or kept:
         for result in _objects(annotation.get("result")):
             value = result.get("value")
-            chosen = (
-                value.get("choices", value.get("taxonomy")) if isinstance(value, dict) else None
-            )
-            for choice in chosen if isinstance(chosen, list) else ():
+            if not isinstance(value, dict):
+                continue
+            chosen = value.get("choices", value.get("taxonomy"))
+            if not isinstance(chosen, list):
+                continue
+            for choice in chosen:
                 path = choice if isinstance(choice, list) else [choice]
                 found.append((str(result.get("from_name", "")), " / ".join(map(str, path))))
     return found

@@ -16,7 +16,7 @@ _STRONGEST = 8.0
 
 def header_evidence(row: Sequence[str], columns: Sequence[Profile]) -> list[float]:
     """For each cell."""
-    if row[1:] and list(row) == list(map(str, range(len(row)))):  # as pandas numbers them
+    if len(row) > 1 and list(row) == list(map(str, range(len(row)))):  # as pandas numbers them
         return [_STRONGEST] * len(row)
     return [_cell_evidence(cell, column) for cell, column in zip(row, columns, strict=False)]
 

@@ -130,7 +130,7 @@ def _example_of(roles: Roles, name: str) -> str:
 
 
 def _classes_of(roles: Roles, labels: Labels) -> str:
-    if labels[1:]:
+    if len(labels) > 1:
         return "one column for each class"
     counts = roles.profiles[labels[0]].counts
     commonest = _shown(", ".join(value for value, _ in counts.most_common(3)))
@@ -208,7 +208,7 @@ class _LayoutScorer:
     def _profile_columns(self, first: int, header: tuple[str, ...]) -> list[Profile]:
         body = [row for row in self._rows[first:] if any(row) and tuple(row) != header]
         width = min(_COMPARED_COLUMNS, max([len(header), *map(len, body)]))
-        return [Profile([row[at] if row[at:] else "" for row in body]) for at in range(width)]
+        return [Profile([row[at] if len(row) > at else "" for row in body]) for at in range(width)]
 
 
 def _layout(rows: Rows, start: int, end: int) -> Layout:

@@ -47,7 +47,7 @@ class Roles:
 
     def same_classes(self, first: Labels, second: Labels) -> bool:
         """As a class's name and its number have."""
-        if first[1:] or second[1:]:
+        if len(first) > 1 or len(second) > 1:
             return False
         left, right = (self._table.column(name, _SAMPLE_ROWS) for (name,) in (first, second))
         repeats = len(set(left)) < len(left)
@@ -68,7 +68,7 @@ class Roles:
             return 0
         if column.shape != "words" and _counts_or_measures(column, bool(hint)):
             return 0
-        score = hint + 1.5 * column.repeats + 0.8 * column.filled_share
+        score = hint + (1.5 if column.repeats else 0) + 0.8 * column.filled_share
         if column.shape == "words":
             score += 0.2
         elif len(column.counts) > _FEW_NUMBERS:
@@ -143,7 +143,8 @@ def _text_score(name: str, column: Profile) -> float:
         return score - 6
     if column.typical_words < 3:
         return score - (2.5 if column.repeats else 1.1)
-    return score - 1.2 * (column.repeats and column.typical_length <= _LONGEST_LABEL)
+    could_be_labels = column.repeats and column.typical_length <= _LONGEST_LABEL
+    return score - 1.2 if could_be_labels else score
 
 
 def _label_hint(name: str) -> float:

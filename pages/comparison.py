@@ -1,0 +1,96 @@
+"""Showing an experiment's verdict and sections."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache, partial
+
+import streamlit as st
+
+from pages import charts
+from pages.arms import arm_card, arm_legend
+from pages.widgets import Tone, download, html, notice, section, small_print, text_table
+from webst_core.arms import ARM_NAMES, ARMS
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.verdict import Verdict
+from webst_core.events import TrialsFinished, duration
+from webst_core.projects.experiments import Started
+from webst_core.reporting.report import csv_of
+from webst_core.reporting.sections import Listing, Section
+from webst_core.reporting.summary import fits_on_cards, summary
+from webst_core.sources.progress import outages
+
+Sections = Callable[..., Section | Iterable[Section]]
+_TONES: dict[str, Tone] = {
+    "helped": "good",
+    "hurt": "bad",
+    "unknown": "warning",
+    "partial": "warning",
+}
+
+
+def show_verdict(verdict: Verdict) -> None:
+    notice(_TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+
+
+def show_accuracies(comparison: Comparison) -> None:
+    rows = summary(comparison)
+    if not fits_on_cards(comparison):
+        cells = [
+            [title, *(f"{row[arm].accuracy:.1%}" if arm in row else "–" for arm in comparison.arms)]
+            for title, row in rows.items()
+        ]
+        text_table(["Accuracy", *(ARM_NAMES[arm] for arm in comparison.arms)], cells)
+        if "per_class" in comparison.varied:
+            small_print(["Each is the mean over the numbers of examples tried."])
+        return
+    for title, row in rows.items():
+        if title:
+            html("<b>{}</b>", title)
+        columns = st.columns(max(len(ARMS), len(comparison.arms)))
+        for column, (arm, figure) in zip(columns, row.items(), strict=False):
+            with column:
+                arm_card(arm, f"{figure.accuracy:.1%}", figure.detail)
+
+
+@lru_cache(maxsize=200)
+def _drawable(make: Sections, comparison: Comparison, *arguments: Hashable) -> list[Section]:
+    made = make(comparison, *arguments)
+    sections: Iterable[Section] = [made] if isinstance(made, Section) else made
+    return [s._replace(charts=list(map(charts.specification, s.charts))) for s in sections]
+
+
+def show_sections(
+    make: Sections, comparison: Comparison, *arguments: Hashable, listed: bool = True
+) -> None:
+    """`make` is given the comparison and the arguments, once."""
+    for each in _drawable(make, comparison, *arguments):
+        section(each.title)
+        small_print([each.explanation])
+        if each.by_arm and each.charts:
+            arm_legend(comparison.arms)
+        for start in range(0, len(each.charts), each.across):
+            columns = st.columns(each.across, gap="medium")
+            for column, chart in zip(columns, each.charts[start:], strict=False):
+                with column:
+                    charts.draw(chart)
+        if listed:
+            for listing in each.listings:
+                _show_listing(listing, unfolded=not each.charts)
+
+
+def _show_listing(listing: Listing, unfolded: bool) -> None:
+    with st.expander(listing.title, expanded=unfolded):
+        text_table(list(listing.shown.columns), listing.shown.to_numpy().tolist())
+        download("Download as CSV", partial(csv_of, listing.data), f"{listing.name}.csv")
+
+
+def show_progress(started: Started) -> None:
+    results, events = started.folder.trials(), started.folder.events()
+    done = len(results) - len(results.missing())
+    paces = [event.seconds_left for event in events if isinstance(event, TrialsFinished)]
+    st.progress(done / len(results))
+    # The first trial bears the cost of starting up, so its pace says little.
+    left = f"About {duration(paces[-1])} left." if len(paces) > 3 else ""
+    doing = f"{events[-1].message}…" if events and events[-1].kind == "working" else ""
+    for outage in outages(events):
+        notice("warning", outage.problem, "If you cancel, the finished trials are kept.")
+    small_print([f"{done:,} of {len(results):,} trials. {left} {doing}"])

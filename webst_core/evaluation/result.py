@@ -1,0 +1,94 @@
+"""The result of training the arms once, whether as a run or as a trial of an experiment."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from webst_core.arms import Arm
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.leaks import Leaks
+from webst_core.evaluation.filtering import Filtering
+from webst_core.learning.trainer import ClassTrust, Stop
+from webst_core.records import Record, fingerprint
+from webst_core.sources.pool import Shortfall
+from webst_core.text.arrays import Booleans, Integers
+
+
+class IterationScore(NamedTuple):
+    """A class that the test set lacks has no recall."""
+
+    accuracy: float
+    recalls: dict[str, float]
+
+    @classmethod
+    def of(cls, truth: Integers, predicted: Integers, classes: Sequence[str]) -> Self | None:
+        if not len(truth):
+            return None
+        right = predicted == truth
+        hits, sizes = np.bincount(truth, right), np.bincount(truth)
+        recalls = {classes[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes).tolist()}
+        return cls(float(right.mean()), recalls)
+
+
+class ArmResult(Record):
+    predictions: tuple[int, ...]
+    snippets: int
+    iterations: int = 0
+    stop: Stop | None = None  # trials of formats 2 and 3 kept neither this nor `iterations`
+    course: tuple[IterationScore, ...] = ()  # from iteration 0; empty without test documents
+
+
+class Result(Record):
+    """Classes are given by their place in `classes`. No example or test text is kept."""
+
+    classes: tuple[str, ...]
+    examples: int
+    documents: tuple[int, ...]  # the `document_number` of each test document
+    truth: tuple[int, ...]
+    arms: dict[Arm, ArmResult]
+    fetched: int
+    source: str = ""
+    shortfall: Shortfall | None = None
+    encoder: str | None = None
+    trust: dict[str, ClassTrust] = {}  # noqa: RUF012
+    leaks: Leaks = Leaks()
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    overlap: float | None = None  # the held-out part over the rest; None with a test file
+    filtering: Filtering = Filtering()  # stored for a trial; a run's follows from its fates
+
+    @property
+    def tested(self) -> int:
+        return len(self.truth)
+
+    @property
+    def searched(self) -> bool:
+        return bool(self.source or self.fetched)
+
+    @property
+    def compared_arms(self) -> tuple[Arm, ...]:
+        """Without a search, the arms are one and the same."""
+        return tuple(self.arms) if self.searched else ("baseline",)
+
+    @property
+    def used_snippets(self) -> bool:
+        return any(arm.snippets for arm in self.arms.values())
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *self.leaks.notes()]
+
+    def right(self, arm: Arm) -> Booleans:
+        return np.asarray(np.equal(self.arms[arm].predictions, self.truth))
+
+    def accuracy(self, arm: Arm) -> float | None:
+        return float(self.right(arm).mean()) if self.tested else None
+
+    def predicted(self, arm: Arm) -> list[str]:
+        return [self.classes[number] for number in self.arms[arm].predictions]
+
+
+def document_number(document: Document) -> int:
+    """It is the same in every draw and every run."""
+    return int(fingerprint(document)[:12], 16)

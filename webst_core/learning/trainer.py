@@ -1,0 +1,115 @@
+"""What the loop asks of a recipe's learner, and what that learner may see."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from webst_core.corpus.corpus import Corpus
+from webst_core.events import Emit
+from webst_core.model.decision import decide
+from webst_core.model.model import Description, Model
+from webst_core.records import Code, Record
+from webst_core.sources.pool import Pool, Snippet
+from webst_core.text.arrays import Booleans, Floats, Integers
+from webst_core.text.batch import Batch
+
+Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
+
+NO_PREDICTION = -1
+
+
+class Stop(Code):
+    """Why an arm took no more snippets."""
+
+    RAN_ALL_ITERATIONS = "ran_all_iterations", "It ran all of its iterations."
+    NOTHING_TO_TAKE = "nothing_to_take", "No further snippet qualified."
+    SETTLED = "settled", "The choice of snippets had settled."
+    DISTRUSTED = "distrusted", "The snippets looked off-topic or misleading, so none was used."
+    TOO_LITTLE_ARRIVED = (
+        "too_little_arrived",
+        "The fetch was partial, and what had arrived was too little to trust.",
+    )
+    NO_SNIPPETS = "no_snippets", "There were no snippets to learn from."
+    TAKES_NONE = "takes_none", "It takes no snippets."
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """No test document is among it."""
+
+    examples: Corpus
+    example_texts: Batch
+    pool: Pool
+    snippets: Sequence[Snippet]  # those of the pool that may be taken
+    snippet_texts: Batch
+    web_labels: Integers  # the number of the class that each was searched for
+    emit: Emit
+
+    def describe(self, recipe: str, learner: str) -> Description:
+        return Description(
+            recipe=recipe,
+            learner=learner,
+            language=self.examples.language,
+            classes=tuple(self.examples.classes),
+            reader=self.example_texts.reader,
+        )
+
+
+class Judgement(NamedTuple):
+    """Of each snippet."""
+
+    predicted: Integers
+    confidence: Floats
+
+
+class ClassTrust(Record):
+    """A guard's view of one class's snippets. Both figures run from 0 to 1."""
+
+    agreement: float
+    weight: float
+
+
+class Trainer(ABC):
+    """A learner needs only `fit`. The other methods are the published method's, until replaced."""
+
+    def __init__(self, data: TrainingData, iterations: int, per_iteration: int | None) -> None:
+        self.data, self.iterations, self.per_iteration = data, iterations, per_iteration
+        self.warnings: list[str] = []
+
+    @abstractmethod
+    def fit(self, taken: Taken) -> Model:
+        """Learn from the examples and these snippets."""
+
+    def judge(self, model: Model) -> Judgement:
+        chances = model.probabilities(self.data.snippet_texts)
+        known = model.has_evidence(self.data.snippet_texts)
+        return Judgement(np.where(known, decide(chances), NO_PREDICTION), chances.max(axis=1))
+
+    def offered(self, iteration: int) -> Booleans:
+        """The snippets that this iteration may choose from."""
+        return np.ones(len(self.data.snippets), bool)
+
+    def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
+        """The next training snippets, given each class's candidates, most confident first."""
+        count = self.per_iteration or min(self.data.examples.class_sizes.values())
+        chosen = dict(taken)
+        for label, candidates in enumerate(ranked):
+            fresh = (row for row in candidates.tolist() if row not in taken)
+            chosen |= dict.fromkeys(islice(fresh, count), label)
+        return Stop.NOTHING_TO_TAKE if chosen == taken else chosen
+
+    def class_trust(self) -> dict[str, ClassTrust]:
+        """Empty without a guard."""
+        return {}
+
+    def unguarded(self) -> "Trainer":
+        return self
+
+
+def one_hot(labels: Integers, classes: int) -> Floats:
+    """`NO_PREDICTION` gives a row of zeros."""
+    return np.equal.outer(labels, np.arange(classes)).astype(float)

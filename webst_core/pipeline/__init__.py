@@ -1,0 +1,1 @@
+"""The steps of a run. The pages, the commands and the estimator all come through here."""

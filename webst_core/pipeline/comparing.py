@@ -1,0 +1,164 @@
+"""Training the arms side by side, and testing each after every iteration."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+from webst_core.arms import ARMS, KEPT, Arm
+from webst_core.corpus.splits import Split
+from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.result import ArmResult, IterationScore, Result, document_number
+from webst_core.evaluation.verdict import Verdict, verdict_of
+from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
+from webst_core.learning.fates import Fate, FateRecorder
+from webst_core.learning.loop import SelfTraining, Step
+from webst_core.learning.trainer import Stop
+from webst_core.model.decision import decide
+from webst_core.model.model import Model
+from webst_core.pipeline.planning import fetch_snippets
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.training import first_step, training_for, untested_card
+from webst_core.recipes.recipe import Recipe
+from webst_core.recipes.settings import Settings, recipe_for
+from webst_core.sources.pool import Pool, Snippet
+from webst_core.sources.source import Sources
+from webst_core.text.arrays import Integers
+
+
+@dataclass(frozen=True)
+class Run:
+    result: Result
+    verdict: Verdict
+    pool: Pool
+    models: dict[Arm, Model]
+    fates: dict[Arm, dict[str, Fate]]
+    held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
+
+
+def run_all(
+    split: Split,
+    settings: Settings,
+    sources: Sources | None,
+    emit: Emit = ignore,
+    released: Iterable[str] = (),
+    recipe: Recipe | None = None,
+) -> Run:
+    """Plan, fetch and compare. `recipe` replaces the one that the settings name."""
+    pool, held_back = fetch_snippets(split.examples, settings, sources, emit, released, recipe)
+    run = compare_prepared(PreparedSplit(split, pool, emit), settings, recipe=recipe)
+    return replace(run, held_back=held_back)
+
+
+def compare_arms(split: Split, pool: Pool, settings: Settings, emit: Emit = ignore) -> Run:
+    return compare_prepared(PreparedSplit(split, pool, emit), settings)
+
+
+def compare_prepared(
+    prepared: PreparedSplit,
+    settings: Settings,
+    arms: Sequence[Arm] = ARMS,
+    recipe: Recipe | None = None,
+) -> Run:
+    """The arms share examples, snippets, seed and test set. Test labels are only scored."""
+    trainer = (recipe or recipe_for(settings)).trainer(prepared.data, settings)
+    start = _tested(prepared, first_step(trainer))
+    runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start) for arm in arms}
+    # The arms advance together, so that their charts grow side by side.
+    for events in zip_longest(*(each.iterations() for each in runs.values())):
+        for event in filter(None, events):
+            prepared.data.emit(event)
+
+    split, pool = prepared.split, prepared.pool
+    result = Result(
+        classes=split.examples.classes,
+        examples=len(split.examples.documents),
+        documents=list(map(document_number, split.test)),
+        truth=prepared.truth.tolist(),
+        arms={arm: each.result() for arm, each in runs.items()},
+        fetched=len(pool.snippets),
+        source=pool.source,
+        shortfall=pool.shortfall,
+        encoder=start.model.encoder,
+        trust=trainer.class_trust(),
+        leaks=prepared.leaks,
+        notes=split.notes,
+        warnings=(*trainer.warnings, *prepared.redactor.warnings),
+    )
+    verdict = verdict_of(Comparison.of_run(result, settings))
+    models = {}
+    for arm, each in runs.items():
+        model = each.latest.model
+        card = untested_card(prepared, settings, arm, model, result.arms[arm].snippets).changed(
+            test_documents=result.tested,
+            accuracy=result.accuracy(arm),
+            baseline_accuracy=result.accuracy("baseline"),
+            verdict=verdict.headline if arm == KEPT else "",
+        )
+        models[arm] = replace(model, card=card)
+    fates = {arm: each.recorder.fates() for arm, each in runs.items()}
+    return Run(result, verdict, pool, models, fates)
+
+
+class _Tested(NamedTuple):
+    step: Step
+    model: Model  # as it would be saved, so that its accuracy is the one reported
+    predicted: Integers
+    score: IterationScore | None  # none without test documents
+
+
+def _tested(prepared: PreparedSplit, step: Step) -> _Tested:
+    model = prepared.as_saved(step)
+    predicted = decide(model.scores(prepared.test))
+    score = IterationScore.of(prepared.truth, predicted, model.description.classes)
+    return _Tested(step, model, predicted, score)
+
+
+class _ArmRun:
+    def __init__(
+        self, arm: Arm, training: SelfTraining, prepared: PreparedSplit, start: _Tested
+    ) -> None:
+        self._arm, self._training, self._prepared = arm, training, prepared
+        self.latest, self._course = start, [start.score]
+        self.recorder = FateRecorder(training)
+
+    def iterations(self) -> Iterator[IterationFinished]:
+        yield self._event([])
+        for step in self._training.steps(self.latest.step):
+            self.latest = _tested(self._prepared, step)
+            self._course.append(self.latest.score)
+            yield self._event(self.recorder.record(step))
+
+    def result(self) -> ArmResult:
+        stop = self._training.stop
+        if stop == Stop.DISTRUSTED and self._prepared.pool.shortfall:
+            stop = Stop.TOO_LITTLE_ARRIVED
+        return ArmResult(
+            predictions=self.latest.predicted.tolist(),
+            snippets=len(self.latest.step.taken),
+            iterations=self.latest.step.iteration,
+            stop=stop,
+            course=[score for score in self._course if score],
+        )
+
+    def _event(self, added: list[tuple[Snippet, Fate]]) -> IterationFinished:
+        step, model, _, score = self.latest
+        return IterationFinished(
+            arm=self._arm,
+            iteration=step.iteration,
+            planned=self._training.trainer.iterations,
+            accuracy=score.accuracy if score else None,
+            vocabulary=len(model.vocabulary),
+            snippets=len(step.taken),
+            refused=step.refused,
+            taken=[
+                TakenSnippet(
+                    text=snippet.text,
+                    query=snippet.query,
+                    web_label=snippet.web_label,
+                    predicted=fate.predicted,
+                    confidence=fate.confidence,
+                )
+                for snippet, fate in added
+            ],
+        )

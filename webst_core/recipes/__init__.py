@@ -1,0 +1,1 @@
+"""One folder for each recipe: its options, tuning, planner and trainer."""

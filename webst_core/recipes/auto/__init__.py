@@ -1,0 +1,39 @@
+"""The default recipe for topics: prototypes of words and embeddings, behind a guard."""
+
+from typing import TYPE_CHECKING
+
+from webst_core.recipes.auto.options import GUARD, NAMES, OWN_TEXTS
+from webst_core.recipes.auto.tuning import Tuning
+from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.recipe import Recipe
+
+if TYPE_CHECKING:
+    from webst_core.corpus.corpus import Corpus
+    from webst_core.learning.trainer import Trainer, TrainingData
+    from webst_core.queries.plan import Budget, Planner
+    from webst_core.recipes.settings import Settings
+
+
+class AutoRecipe(Recipe):
+    name, title, learner = "auto", "Automatic", "prototypes"
+    options = (ENCODER, NAMES, OWN_TEXTS, GUARD)
+    usual_m = "all"
+
+    def __init__(self, tuning: Tuning | None = None) -> None:
+        self.tuning = tuning or Tuning()
+
+    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+        from webst_core.recipes.auto.planner import AutoPlanner
+
+        return AutoPlanner(examples, budget, self.tuning.queries)
+
+    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+        from webst_core.recipes.auto.trainer import AutoTrainer
+
+        trainer = AutoTrainer(data, settings, self.tuning)
+        return trainer if settings[GUARD] else trainer.unguarded()
+
+    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+        if not settings[OWN_TEXTS]:
+            corpus = corpus.changed(unlabelled=())
+        return (corpus if settings[NAMES] else corpus.without_names()), []

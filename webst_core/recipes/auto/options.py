@@ -1,0 +1,31 @@
+"""The parts of the default recipe that can be switched off."""
+
+from webst_core.recipes.option import Stage, Switch
+
+NAMES = Switch(
+    "names",
+    True,
+    title="Class names",
+    label="Use class names",
+    help="A class's name or description counts as several examples, and joins its queries.",
+    stage=Stage.SPLIT,
+    leads_the_verdict=True,
+)
+OWN_TEXTS = Switch(
+    "own_texts",
+    True,
+    title="Own texts",
+    label="Use own texts",
+    help="The classifier also learns from your unlabelled texts.",
+    stage=Stage.SPLIT,
+    leads_the_verdict=True,
+)
+GUARD = Switch(
+    "guard",
+    True,
+    title="Guard",
+    label="Guard against bad snippets",
+    help="Snippets that look off-topic or misleading lose their weight.",
+    stage=Stage.LOOP,
+    leads_the_verdict=True,
+)

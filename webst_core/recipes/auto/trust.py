@@ -1,0 +1,50 @@
+"""How far to trust the snippets, the own texts and the names, judged without any test label."""
+
+import numpy as np
+
+from webst_core.learning.guard import Trust
+from webst_core.recipes.auto.tuning import Tuning
+from webst_core.text.arrays import Booleans, Floats, Integers
+
+
+def trust_in_snippets(asked: Floats, given: Floats, tuning: Tuning) -> Trust:
+    """`asked` and `given` are one-hot: each snippet's web label, and the baseline's prediction.
+
+    A class's agreement is the share of its snippets that the baseline puts in it, less the share of
+    the other classes' snippets that it puts there. Off-topic snippets score about 0.
+    """
+    hits = (given * asked).sum(axis=0) / np.maximum(asked.sum(axis=0), 1)
+    others = (1 - asked).sum(axis=0)
+    strays = np.where(others, (given * (1 - asked)).sum(axis=0) / np.maximum(others, 1), hits)
+    agreement = np.maximum(hits - strays, 0)
+    return Trust(
+        agreement=agreement,
+        classes=np.interp(agreement, tuning.class_agreement, (0, 1)),
+        source=float(np.interp(agreement.mean(), tuning.source_agreement, (0, 1))),
+    )
+
+
+def trust_in_own_texts(by_words: Floats, by_embedding: Floats, tuning: Tuning) -> float:
+    """From 0 to 1, by how well two views' class scores go together over the texts.
+
+    Texts that span the classes move both views alike. Other texts move them at random.
+    """
+    first, second = _double_centred(by_words), _double_centred(by_embedding)
+    spread = np.sqrt((first**2).sum(axis=0) * (second**2).sum(axis=0) + 1e-12)
+    correlation = ((first * second).sum(axis=0) / spread).mean()
+    return float(np.interp(correlation, tuning.own_correlation, (0, 1)))
+
+
+def _double_centred(scores: Floats) -> Floats:
+    by_class = scores - scores.mean(axis=0)
+    return np.asarray(by_class - by_class.mean(axis=1, keepdims=True))
+
+
+def trust_in_names(similarity: Floats, labels: Integers, named: Booleans, tuning: Tuning) -> float:
+    """From 0 to 1, by how often an example is nearer its own class's name than another's."""
+    rows = np.flatnonzero(named[labels])
+    if len(rows) < 2 or named.sum() < 2:
+        return 1.0
+    wins = similarity[rows, labels[rows], None] > similarity[rows][:, named]
+    fit = wins.sum(axis=1).mean() / (named.sum() - 1)
+    return float(np.interp(fit, tuning.name_fit, (0, 1)))

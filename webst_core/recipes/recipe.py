@@ -1,0 +1,72 @@
+"""What a recipe provides.
+
+`webst --help` lists every recipe's options. To keep that quick, a recipe's `__init__.py` imports
+its planner and its trainer only when it is asked for them.
+"""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from webst_core.recipes.common_options import ITERATIONS, PER_ITERATION, SNIPPETS_PER_CLASS
+from webst_core.recipes.option import Option
+
+if TYPE_CHECKING:
+    from webst_core.corpus.corpus import Corpus
+    from webst_core.learning.trainer import Trainer, TrainingData
+    from webst_core.queries.plan import Budget, Planner
+    from webst_core.recipes.settings import Settings
+
+
+class Kind(NamedTuple):
+    """Of task: what sets the classes apart."""
+
+    name: str
+    title: str
+    can_be_described: bool  # whether descriptions and unlabelled texts tell anything
+    seconds_per_character: float  # to read a text, for an experiment's estimate
+
+
+TOPIC = Kind("topic", "Topic", can_be_described=True, seconds_per_character=3e-7)
+AUTHORSHIP = Kind("authorship", "Authorship", can_be_described=False, seconds_per_character=2e-6)
+
+
+class Recipe(ABC):
+    """One way to plan queries and to learn, for one kind of task."""
+
+    name: str
+    title: str
+    kind: Kind = TOPIC
+    learner: str = ""  # for tables, if no option chooses it
+    options: tuple[Option[Any], ...] = ()  # beside those for every recipe
+    most_examples: int | None = None
+    has_calibrated_confidence = True
+    # How many snippets its trainer takes if m is left open. |T| is the smallest class's size.
+    usual_m: Literal["|T|", "all"] = "|T|"
+
+    @abstractmethod
+    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner": ...
+
+    @abstractmethod
+    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer": ...
+
+    def defaults(self) -> dict[Option[Any], Any]:
+        """For options that were left open."""
+        return {ITERATIONS: 5, SNIPPETS_PER_CLASS: 150}
+
+    def hint(self, option: Option[Any], examples: "Corpus") -> str:
+        """What happens if the option is left open."""
+        if option is PER_ITERATION and self.usual_m == "all":
+            return "All that qualify"
+        if option is PER_ITERATION:
+            return f"{min(examples.class_sizes.values())}, as in the smallest class"
+        if option is ITERATIONS:
+            return f"Up to {self.defaults()[ITERATIONS]}"
+        return str(self.defaults().get(option, "As many as suit the source"))
+
+    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+        """The part of the corpus that it learns from, and notes on what it leaves aside."""
+        return corpus, []
+
+    def snippets_wanted(self, settings: "Settings") -> int:
+        """For each class."""
+        return settings.or_default(SNIPPETS_PER_CLASS)
