@@ -59,7 +59,7 @@ def keep_up(project: Project, step: Step) -> None:
     running = project.jobs.active()
     if running and running.then_train and step == SNIPPETS:
         st.session_state["following"] = (project.id, step)  # also after a refresh
-    # The mark moves only on arrival, because a poll that comes in meanwhile can undo a page turn.
+    # The mark moves only on arrival, because a click that comes in meanwhile can undo a page turn.
     if step == TRAIN and st.session_state.get("following") == (project.id, SNIPPETS):
         st.session_state["following"] = (project.id, step)
     if st.session_state.get("following") == (project.id, step):
@@ -102,10 +102,7 @@ def live(project: Project, job: Job, draw: Callable[[], None]) -> None:
 def follow(
     project: Project, job: Job, draw: Callable[[], None], down: Sequence[SourceStatus] = ()
 ) -> None:
-    """`live` for a job's own page, which also watches for its end.
-
-    That page turns by itself. A second poll, arriving in mid-turn, would leave the next one blank.
-    """
+    """`live` for a job's own page, which watches for its end in the same poll."""
 
     def watch_and_draw() -> None:
         with st.container():

@@ -3,6 +3,7 @@
 from typing import NamedTuple, NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.session import current_project
 from pages.widgets import notice
@@ -53,6 +54,11 @@ def require_project() -> Project:
 
 
 def go_to(step: Step, project: Project) -> NoReturn:
+    # A poll of this page, or a click in its dialog, may still be on its way. Streamlit would answer
+    # it after the next page, in this page's name, and the browser would then go blank. It drops
+    # the request only if it no longer knows the fragment.
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
     st.switch_page(step.script, query_params={"project": project.id})
 
 
@@ -62,7 +68,7 @@ def head_for(step: Step, project: Project) -> None:
 
 
 def keep_heading(current: Step) -> None:
-    """The mark goes only on arrival, because a click or a poll meanwhile can undo a page turn."""
+    """The mark goes only on arrival, because a click meanwhile can undo a page turn."""
     step, project = st.session_state.get("heading-for", (current, None))
     if step != current:
         go_to(step, project)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.dashboard import Dashboard
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
@@ -20,7 +20,7 @@ def browser():
 @pytest.fixture
 def dashboard(browser, tmp_path):
     with browser.new_context(viewport={"width": 1300, "height": 1600}) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(20_000)
         dashboard = Dashboard(context, tmp_path)
         yield dashboard
         dashboard.stop()

@@ -1,10 +1,16 @@
 import os
+import re
 import sys
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
 from benchmarks.servers import free_port, serving
+from tests.browser.traffic import Traffic
+from tests.helpers import wait_until
+
+_AFTER_THE_NEXT_FRAME = """() => new Promise(done =>
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 0, true))))"""
 
 
 class Dashboard:
@@ -19,6 +25,7 @@ class Dashboard:
         self._running = ExitStack()
         context.route(lambda url: not url.startswith(ours), self._refuse)
         self.page = context.new_page()
+        self._traffic = Traffic(self.page)
 
     def _refuse(self, route):
         self.outside_requests.append(route.request.url)
@@ -35,16 +42,23 @@ class Dashboard:
         self._running.close()
 
     def settle(self):
+        """Until all that was done has been answered, and the answer is drawn."""
+
+        def is_answered():
+            self.page.wait_for_function(_AFTER_THE_NEXT_FRAME)  # a click is sent by then
+            return not self._traffic.is_waiting
+
+        wait_until(is_answered, seconds=60)
         app = self.page.get_by_test_id("stApp")
-        self.page.wait_for_timeout(400)
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
 
     def press(self, name, role="button"):
         self.page.get_by_role(role, name=name).filter(visible=True).first.click()
         self.settle()
 
     def double_click(self, name, gap=40):
-        """On one spot, whatever has moved there by the second click."""
+        """On one spot, whatever has moved there in the `gap` milliseconds between the clicks."""
         target = self.page.get_by_role("button", name=name).filter(visible=True).first
         target.click()
         self.page.wait_for_timeout(gap)
@@ -109,7 +123,24 @@ class Dashboard:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
-    def click_cell(self, x, y, double=False, table=0):
-        """Tables are drawn on a canvas, so cells are found by position."""
-        grid = self.page.locator(".dvn-scroller").nth(table)
-        (grid.dblclick if double else grid.click)(position={"x": x, "y": y}, delay=50)
+    def _select_cell(self, column, row, tables="canvas"):
+        """Tables are drawn on a canvas, which holds their cells for screen readers too."""
+        header = self.page.locator("th", has_text=re.compile(f"^{column}$"))
+        canvas = self.page.locator(tables, has=header)
+        place = canvas.locator(header).get_attribute("aria-colindex")
+        cell = canvas.locator("tbody tr").nth(row).locator(f"td[aria-colindex='{place}']")
+        canvas.focus()  # which selects the first cell, in place of any other that is focused
+        expect(canvas.locator("td[aria-selected='true']")).to_have_count(1)
+        cell.focus()
+        expect(cell).to_have_attribute("aria-selected", "true")
+
+    def edit_cell(self, column, row, text):
+        self._select_cell(column, row, "canvas:has(td[aria-readonly='false'])")
+        self.page.keyboard.press("Enter")
+        self.page.locator(".gdg-input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def tick_row(self, column, row):
+        """Of the table that has this column."""
+        self._select_cell(column, row)
+        self.page.keyboard.press("Shift+Space")

@@ -38,9 +38,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     assert "magnitude" not in project().queries.plan().queries["earthquake"][0].words
     dashboard.fill("Add words", "Fault")
     assert "fault" in project().queries.plan().queries["earthquake"][0].words
-    dashboard.click_cell(90, 52, double=True)
-    page.locator(".gdg-input").fill("earthquake")
-    page.keyboard.press("Enter")
+    dashboard.edit_cell("Query", 0, "earthquake")
     dashboard.sees("You have edited these queries")
     assert project().queries.plan().queries["earthquake"][0].words == ("earthquake",)
     assert project().jobs.all() == []
@@ -56,7 +54,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.sees("4 of 4")
     assert [job.status for job in project().jobs.all()] == ["done"]
     dashboard.fill("Search the snippets", "election")
-    dashboard.click_cell(15, 70)
+    dashboard.tick_row("Snippet", 0)
     dashboard.press("Exclude ticked")
     dashboard.sees("You excluded 1")
 
@@ -156,9 +154,7 @@ def test_the_default_recipe_with_descriptions_and_own_texts(dashboard, encoders,
     dashboard.press("Example in English")
     dashboard.upload("one text on each line", own)
     dashboard.sees("108 unlabelled texts")
-    dashboard.click_cell(300, 52, double=True, table=2)
-    dashboard.page.locator(".gdg-input").fill("seismic tremor")
-    dashboard.page.keyboard.press("Enter")
+    dashboard.edit_cell("Description", 0, "seismic tremor")
     wait_until(lambda: project().texts.corpus().descriptions == {"earthquake": "seismic tremor"})
     dashboard.settle()
     dashboard.press("Run all steps")
@@ -192,7 +188,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     dashboard.go("Use")
     dashboard.press("Classify this table")
     dashboard.sees("72 rows classified")
-    dashboard.click_cell(15, 52)
+    dashboard.tick_row("predicted", 0)
     dashboard.sees("Words that drove it")
     classified = pd.read_excel(dashboard.download("Download as Excel"), engine="openpyxl")
     assert classified["Report"].equals(tickets["text"])
@@ -239,3 +235,21 @@ def test_two_sources_outlast_a_restart_in_mid_fetch(dashboard, mediawiki, kiwix_
         run_all_steps(calm)
         assert snippets(calm) == snippets(disturbed)
     assert len({snippet.source for snippet in snippets(disturbed)}) == 2
+
+
+def test_pages_that_turn_by_themselves_survive_a_late_poll(dashboard):
+    # Frequent polls over a slow line, so that some are still on their way during each turn.
+    dashboard.page.add_init_script(
+        """
+        const [every, send] = [setInterval, WebSocket.prototype.send];
+        window.setInterval = (work, ms) => every(work, Math.round(ms) === 800 ? 30 : ms);
+        WebSocket.prototype.send = function (data) {
+            const kept = data.slice();
+            setTimeout(() => send.call(this, kept), 400);
+        };
+        """
+    )
+    dashboard.open(Projects().create_example("en"), "corpus")
+    dashboard.page.get_by_role("button", name="Run all steps").click()
+    dashboard.at("Compare")
+    dashboard.sees("Download the report")

@@ -48,7 +48,7 @@ def test_a_double_click_makes_adds_and_deletes_one_thing(dashboard):
     dashboard.step("Start").click()
     dashboard.sees("Return to a project")
     dashboard.settle()
-    assert len(fresh(example).corpus().documents) == 13
+    assert len(fresh(example).texts.corpus().documents) == 13
     dashboard.press("Delete")
     dashboard.sees("Delete “Disasters (example)”")
     dashboard.double_click("Yes, delete", gap=300)
