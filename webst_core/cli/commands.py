@@ -15,6 +15,7 @@ from webst_core.cli.train import train
 from webst_core.cli.using import card, predict
 from webst_core.errors import InputError
 from webst_core.recipes.settings import Settings
+from webst_core.text.identifier import load_identifier
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -30,6 +31,8 @@ def root(
         raise typer.Exit
     if context.invoked_subcommand is None:
         serve()
+    if context.invoked_subcommand in ("inspect", "queries", "train", "compare"):
+        load_identifier()
 
 
 app.command()(serve)

@@ -28,6 +28,7 @@ from webst_core.store.access import SYSTEM, Access
 from webst_core.store.approvals import Approvals
 from webst_core.store.database import transaction
 from webst_core.store.job import Job, Kind
+from webst_core.text.identifier import load_identifier
 
 _TENDING_SECONDS = 1
 
@@ -119,6 +120,8 @@ def main(root: Path, project: str, job_id: str) -> None:
     with transaction(root):  # waits for the one that launched it, which may never have ended
         job = jobs.active()
     if job and job.id == job_id and job.pid in (os.getpid(), os.getppid()):
+        if job.kind != "classify":
+            load_identifier()
         threading.Thread(target=_keep_tending, args=[root], daemon=True).start()
         work(root, jobs, job)
     queue.tend(root)

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from webst_core.text.language_codes import LANGUAGES
+from webst_core.text.identifier import language_scores
 from webst_core.text.reader import unwrapped
 from webst_core.text.tokens import stop_words, words_of
 
@@ -16,15 +15,6 @@ _FEWEST_WORDS, _PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER = 4, 25, 0.3
 # With more stop words than this, a text needs no check. Few languages share English's.
 _NATIVE_SHARE = {"en": 0.2}
 _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in LANGUAGES if code in identifier.labels])
-    return identifier
 
 
 def detect_language(texts: Iterable[str]) -> str:
@@ -44,7 +34,7 @@ def is_foreign(text: str, language: str) -> bool:
     common = len([word for word in words if word in known])
     if len(words) < _FEWEST_WORDS or common > _NATIVE_SHARE.get(language, 0.35) * len(words):
         return False
-    scores = dict(_identifier().rank(text))
+    scores = language_scores(text)
     lead = max(scores.values()) - scores.get(language, math.inf)
     return bool(lead > max(_PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER * len(text)))
 
@@ -61,6 +51,6 @@ def _opening(text: str) -> str:
 
 @lru_cache(maxsize=4 * _SAMPLE_TEXTS)
 def _language_of(text: str) -> str:
-    scores = dict(_identifier().rank(text))
+    scores = language_scores(text)
     scores["en"] += _ENGLISH_HEAD_START
     return str(max(scores, key=scores.__getitem__))
