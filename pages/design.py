@@ -13,7 +13,8 @@ from webst_core.projects.project import Project
 from webst_core.recipes.common_options import FOR_EVERY_RECIPE, KIND, PER_CLASS, RECIPE
 from webst_core.recipes.option import Choice, Count, Option, Stage
 from webst_core.recipes.recipe import Recipe
-from webst_core.recipes.registry import find_recipe
+from webst_core.recipes.registry import all_recipes
+from webst_core.recipes.settings import recipe_for
 
 _AXES_IN_A_ROW = 4
 _TESTING = {"test_file": "Test file", "hold_out": "Repeated hold-out", "k_fold": "k-fold"}
@@ -69,7 +70,9 @@ def design_form(project: Project) -> Design:
 def _recipes_of(design: Design) -> list[Recipe]:
     names = design.vary.get(RECIPE.name) or [design.base.settings[RECIPE]]
     kinds = design.vary.get(KIND.name) or [design.base.settings[KIND]]
-    return [find_recipe(str(name), str(kind)) for name in names for kind in kinds]
+    chosen = [each for each in all_recipes() if each.name in names and each.kind.name in kinds]
+    chosen.sort(key=lambda recipe: names.index(recipe.name))
+    return chosen or [recipe_for(design.base.settings)]
 
 
 def _axis(project: Project, design: Design, option: Option[Any]) -> None:

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -13,9 +15,9 @@ PYTHON = [
 
 
 @pytest.mark.parametrize("block", PYTHON, ids=range(len(PYTHON)))
-def test_the_python_in_the_docs_runs(block, encoders, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(block, {})
+def test_the_python_in_the_docs_runs(block, encoders, tmp_path):
+    """In a process of its own, since some of it registers a recipe or a source."""
+    subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

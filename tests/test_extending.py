@@ -61,10 +61,11 @@ def test_its_option_is_an_axis_of_an_experiment(files):
 
 
 IN_PYTHON_AND_ON_THE_PAGE = """
+import pytest
 import tests.toy_recipe
 from sklearn.base import clone
 from streamlit.testing.v1 import AppTest
-from webst_core import WebSelfTrainingClassifier
+from webst_core import InputError, WebSelfTrainingClassifier
 from webst_core.projects.listing import Projects
 
 classifier = clone(WebSelfTrainingClassifier(recipe="length", unit="letters"))
@@ -76,6 +77,8 @@ app.run().switch_page("pages/views/train.py").query_params["project"] = project.
 (box,) = app.run().selectbox
 box.select("letters").run()
 print(box.label, "=", Projects().get(project.id).state.settings[tests.toy_recipe.UNIT])
+with pytest.raises(InputError, match="not made for authorship"):
+    project.update_settings(kind="authorship")
 """
 
 

@@ -18,6 +18,7 @@ from webst_core.admin.backup import restore
 from webst_core.admin.sharing import members
 from webst_core.errors import StorageError
 from webst_core.jobs.folder import JobFolder
+from webst_core.learning.fates import FateKind
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.classified import latest_classified
 from webst_core.projects.experiments import Experiments
@@ -201,3 +202,19 @@ def test_format_3_opens_whole(home, tmp_path, encoders, form):
     workbook = latest_classified(project, run, "filter").file(0, "out.xlsx")
     sheet = pd.read_excel(io.BytesIO(workbook), "Reports", engine="openpyxl")
     assert list(sheet["predicted"]) == ["flood", "wildfire"] * 2
+
+
+@pytest.mark.parametrize("form", ["workspace", "backup"])
+def test_format_4_opens_whole(home, tmp_path, encoders, form):
+    shutil.unpack_archive(
+        ROOT / "tests" / "stored" / "format-4.zip", home if form == "workspace" else tmp_path
+    )
+    if form == "backup":
+        assert restore(tmp_path / "backup.zip")[1] == {}
+    (project,) = Projects(SYSTEM).all()
+    assert project.state.sources == ("example:en", "example:es")
+    (run,) = past_runs(project)
+    assert project.runs.is_current(run.job) and run.folder.result().arms["filter"].stop
+    assert FateKind.TAKEN in {fate.kind for fate in run.folder.fates("filter").values()}
+    assert run.folder.model("filter").predict(["Smoke over the hills"]).tolist() == ["wildfire"]
+    assert Experiments(project).all()[0].comparison().finished == 2

@@ -13,6 +13,7 @@ from webst_core.jobs.jobs import Jobs
 from webst_core.projects.clashes import versions_of
 from webst_core.projects.merging import Clash, merge
 from webst_core.projects.remembering import remembered_table
+from webst_core.recipes.settings import recipe_for
 from webst_core.store import project_rows, tables
 from webst_core.store.access import Access
 from webst_core.store.approvals import Approvals
@@ -91,7 +92,9 @@ class StoredProject:
         self.update(data=self._state.data.changed(**changes))
 
     def update_settings(self, **changes: Any) -> None:
-        self.update(settings=self._state.settings.changed(**changes))
+        settings = self._state.settings.changed(**changes)
+        recipe_for(settings)  # which refuses a recipe that is not made for the kind
+        self.update(settings=settings)
 
     def apply(self, change: Change) -> None:
         """To the latest stored state, so nothing is merged and nothing can clash."""
