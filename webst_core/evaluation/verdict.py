@@ -155,8 +155,7 @@ def _likely_size(whole: Difference | None) -> str:
     if whole.high - whole.low > _USELESS_RANGE:
         return "More tests are needed to say anything of its size."
     return (
-        f"The true effect is probably between a loss of {-100 * whole.low:.1f} points "
-        f"and a gain of {100 * whole.high:.1f}."
+        f"The true effect is probably {100 * whole.low:+z.1f} to {100 * whole.high:+z.1f} points."
     )
 
 
