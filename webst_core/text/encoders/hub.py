@@ -87,6 +87,8 @@ def _download_files(name: str, folder: Path, emit: Emit) -> None:
             f"Webst cannot run {name}. It needs a BERT's model.safetensors, or a model.onnx."
         )
     fetch(weights, emit)
+    if f"{weights}_data" in offered:  # where a large ONNX model keeps its numbers
+        fetch(f"{weights}_data", emit)
 
 
 def _progress_to(emit: Emit) -> Any:

@@ -20,7 +20,7 @@ MODULES_FILE, POOLING_FILE = "modules.json", "1_Pooling/config.json"
 
 _MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
 _CACHE_VERSION = 1  # raise it when the same files would give other vectors
-_ENGLISH_VOCABULARIES = {28996, 30522, 30527, 50265}  # BERT's two, MPNet's and RoBERTa's
+_ENGLISH_VOCABULARIES = {28996, 30522, 30527, 30528, 50265}  # of BERTs, MPNet and RoBERTa
 _KNOWN_MODULES = {"Transformer", "Pooling", "Normalize"}
 _POOLING_MODES: dict[str, Pooling] = {
     "mean": "mean",
