@@ -36,6 +36,7 @@ from webst_core.recipes.common_options import RECIPE
 from webst_core.recipes.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
+from webst_core.sources.source import Search
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.opening import obtain
 
@@ -210,7 +211,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("lines", nargs="*", metavar="LINE", help=", ".join(LINES))
     arguments = parser.parse_args()
-    open_source(str(arguments.data / "web-en"), "en").search(("index",), 0, ignore)
+    open_source(str(arguments.data / "web-en"), "en").search(Search(("index",), 10), ignore)
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "cache").mkdir()

@@ -20,6 +20,7 @@ from benchmarks.servers import free_port, serving
 from tests.helpers import EXAMPLE
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
+NARWHAL = "The narwhal is a whale of the Arctic." + " It dives deep under the pack ice." * 9
 LEDGER_PAGES = 520  # more than one reply holds
 
 
@@ -42,12 +43,14 @@ def run_mediawiki(folder):
     )
     with config.open("a") as file:
         file.write("$wgPingback = $wgUseInstantCommons = $wgEnableEmail = false;\n")
+        file.write("wfLoadExtension('TextExtracts');\n")
         file.write("$wgJobRunRate = 0;\n$wgCacheDirectory = __DIR__ . '/cache';\n")
 
     passages = map(json.loads, EXAMPLE.collection.read_text(encoding="utf-8").splitlines())
     pages = {f"Passage {number}": each["text"] for number, each in enumerate(passages)}
     pages |= {f"Ledger {number}": f"ledger entry {number}" for number in range(LEDGER_PAGES)}
     pages["Q&A café"] = 'Zebras & <b>okapis</b> say "hello" at the café.'
+    pages["Narwhal"] = NARWHAL + "\n\n== Trade ==\nVikings sold its tusk."
     for title, text in pages.items():
         (folder / f"{title}.txt").write_text(text, encoding="utf-8")
     maintain("importTextFiles.php", *folder.glob("*.txt"))

@@ -11,6 +11,7 @@ from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import LeftOut
 from webst_core.sources.progress import FetchProgress
 from webst_core.sources.registry import open_source, open_sources, path_source
+from webst_core.sources.source import Search
 
 
 def ask(**shares):
@@ -71,11 +72,11 @@ def test_a_folder_of_mixed_files_is_cut_into_ranked_passages(tmp_path):
     (folder / "deep" / "long.md").write_text("Filler goes here. " * 60 + "\n\nRivers\nflooded.")
     (folder / "rows.csv").write_text("title,text,url\nBank,The river bank,https://example.org/1\n")
     source = open_source(str(folder), "en")
-    assert source.search(("river", "flood"), 0, ignore).hits == (
+    assert source.search(Search(("river", "flood"), 10), ignore).hits == (
         ("Rivers flooded.", "long", ""),
         ("The river bank", "Bank", "https://example.org/1"),
     )
-    filler = source.search(("filler",), 0, ignore).hits
+    filler = source.search(Search(("filler",), 10), ignore).hits
     assert filler and all(len(hit.text) <= 401 and hit.text.endswith("here.") for hit in filler)
 
 

@@ -9,6 +9,7 @@ from webst_core.events import ignore
 from webst_core.pipeline.planning import plan_queries
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_source
+from webst_core.sources.source import Search
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import LANGUAGES
 from webst_core.text.tokens import stop_words, terms_of, words_of
@@ -34,7 +35,7 @@ def test_a_language_is_detected_split_searched_and_learned(language, tmp_path):
     }
     assert word in asked and not asked & stop_words(language)
     (tmp_path / "web.txt").write_text(f"{flood}\n{football}", encoding="utf-8")
-    hits = open_source(str(tmp_path / "web.txt"), language).search((word,), 0, ignore).hits
+    hits = open_source(str(tmp_path / "web.txt"), language).search(Search((word,), 10), ignore).hits
     assert [hit.text for hit in hits] == [flood]
     classifier = WebSelfTrainingClassifier(source="none", encoder="none").fit(
         [flood, football], [1, 2]

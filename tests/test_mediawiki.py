@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 
@@ -5,7 +6,7 @@ import pytest
 import requests
 
 from tests.helpers import EXAMPLE, corpus_of, webst_json
-from tests.servers import LEDGER_PAGES
+from tests.servers import LEDGER_PAGES, NARWHAL
 from webst_core.errors import SourceError
 from webst_core.events import ignore
 from webst_core.pipeline.planning import plan_queries
@@ -14,6 +15,7 @@ from webst_core.recipes.settings import Settings
 from webst_core.sources.cleaning import clean_hit
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
+from webst_core.sources.source import Search
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def as_wikipedia(fake_wiki, monkeypatch):
 
 
 def search(url, *words):
-    return open_source(f"mediawiki:{url}", "en").search(words, 0, ignore)
+    return open_source(f"mediawiki:{url}", "en").search(Search(words, 10), ignore)
 
 
 def test_a_real_snippet_is_plain_text_with_a_working_link(mediawiki):
@@ -84,14 +86,14 @@ def test_four_classes_fit_in_two_minutes_at_ten_requests_a_minute(
 
 def test_all_wikipedias_share_one_limit(as_wikipedia, waits):
     for language in ("en", "es"):
-        open_source("wikipedia", language).search(("rain",), 0, ignore)
+        open_source("wikipedia", language).search(Search(("rain",), 10), ignore)
     assert waits[1] >= 6
 
 
 def test_a_contact_raises_the_rate(as_wikipedia, fake_wiki, waits, monkeypatch):
     monkeypatch.setenv("WEBST_CONTACT", "ops@example.org\r\nX: y")
     for _ in range(2):
-        open_source("wikipedia", "en").search(("rain",), 0, ignore)
+        open_source("wikipedia", "en").search(Search(("rain",), 10), ignore)
     assert 0.3 <= waits[1] < 1
     assert re.match(r"Webst/\S+ \(ops@example.org%0D", fake_wiki.headers[0]["User-Agent"])
 
@@ -101,7 +103,7 @@ def test_a_slow_reply_is_followed_by_a_pause(as_wikipedia, fake_wiki, waits, mon
     fake_wiki.stall_at = 1
     threading.Timer(1.5, fake_wiki.released.set).start()
     for _ in range(2):
-        open_source("wikipedia", "en").search(("rain",), 0, ignore)
+        open_source("wikipedia", "en").search(Search(("rain",), 10), ignore)
     assert waits[1] == pytest.approx(5)
 
 
@@ -115,3 +117,50 @@ def test_an_error_inside_a_200_is_never_an_empty_result(fake_wiki, waits):
 def test_typed_queries_hold_no_operators():
     (query,) = ClassEdits().with_queries([('insource:/a/ -rain OR "hail" !sun', 1)]).queries
     assert query.text == "insource a rain or hail sun"
+
+
+def fetch(url, **shares):
+    queries = {"any": [Query(words=(word,), weight=1, share=n) for word, n in shares.items()]}
+    return Fetch(queries, open_sources((f"mediawiki:{url}",), "en"), ignore).run()
+
+
+def test_a_real_page_gives_its_opening_only_where_that_has_a_word_of_the_query(mediawiki):
+    assert clean_hit(search(mediawiki, "narwhal").hits[0]).text == NARWHAL
+    (aside,) = search(mediawiki, "vikings").hits
+    assert "Vikings sold" in aside.text and len(aside.text) < len(NARWHAL)
+
+
+def test_a_wiki_is_asked_for_little_more_than_is_still_wanted(fake_wiki, waits):
+    fetch(fake_wiki.url, rain=30, hail=30)  # the fake has only three hits for each
+    assert [each["srlimit"] for each in fake_wiki.requests] == ["50", "100"]
+
+
+@pytest.mark.parametrize(
+    "warnings",
+    [
+        {"search": {"warnings": "The search timed out, only partial results are available."}},
+        [{"code": "cirrussearch-timed-out", "module": "query+search"}],
+    ],
+)
+def test_a_partial_reply_is_used_but_asked_for_again(fake_wiki, waits, warnings):
+    partial = {"warnings": warnings, "query": {"search": [{"title": "A", "snippet": "Rain fell"}]}}
+    fake_wiki.script = [(200, {}, json.dumps(partial))]
+    first, second, third = (fetch(fake_wiki.url, rain=3) for _ in range(3))
+    assert len(first.snippets) == 1 and "ran out of time" in first.shortfall.phrase
+    assert (len(second.snippets), second.shortfall, third.requests) == (3, None, 0)
+
+
+@pytest.mark.parametrize(
+    "contact, counts",
+    [
+        ("ops@example.org", True),
+        ("https://example.org/team", True),
+        ("wikipedia:en; User:Example", True),
+        ("The data team", False),
+        ("example.org", False),
+        ("@ops", False),
+    ],
+)
+def test_only_a_contact_that_wikimedia_counts_raises_the_rate(monkeypatch, contact, counts):
+    monkeypatch.setenv("WEBST_CONTACT", contact)
+    assert (open_source("wikipedia", "en").capabilities.seconds_per_request < 1) == counts

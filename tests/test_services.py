@@ -20,6 +20,7 @@ from webst_core.sources import service
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.progress import outages
 from webst_core.sources.registry import open_source, open_sources
+from webst_core.sources.source import Search
 
 KEY = "tvly-not-a-real-key-1234"
 
@@ -35,7 +36,7 @@ def name(request, fake_wiki):
 
 
 def search(name, *words):
-    return open_source(name, "en").search(words or ("rain",), 0, ignore)
+    return open_source(name, "en").search(Search(words or ("rain",), 10), ignore)
 
 
 def fetch(name, **shares):
@@ -110,7 +111,8 @@ def test_a_source_that_has_never_answered_fails_soon(dead_url, waits):
 def test_one_rate_limit_holds_across_processes(fake_wiki):
     code = (
         "import sys; from webst_core.sources.registry import open_source; "
-        "[open_source(sys.argv[1], 'en').search(('rain',), 0, print) for _ in range(3)]"
+        "from webst_core.sources.source import Search; "
+        "[open_source(sys.argv[1], 'en').search(Search(('rain',), 10), print) for _ in range(3)]"
     )
     command = [sys.executable, "-c", code, f"tavily:{fake_wiki.base}"]
     assert [each.wait() for each in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
@@ -124,14 +126,28 @@ def test_searxng_pages_until_nothing_is_new_and_no_link_is_followed(fake_wiki, w
     ]
 
 
-def test_searxng_with_blocked_engines_is_not_empty(fake_wiki, waits):
-    def reply(*engines):
-        return 200, {}, json.dumps({"results": [], "unresponsive_engines": engines})
+def empty_beside(*engines):
+    return 200, {}, json.dumps({"results": [], "unresponsive_engines": engines})
 
-    fake_wiki.script = [reply(["brave", "CAPTCHA"])] * 3 + [reply()]
+
+def test_searxng_with_all_engines_blocked_is_not_empty(fake_wiki, waits):
+    fake_wiki.script = [empty_beside(["brave", "CAPTCHA"]), empty_beside()]
     with pytest.raises(SourceError, match="blocked"):
         fetch(f"searxng:{fake_wiki.base}", rain=5)
     assert fetch(f"searxng:{fake_wiki.base}", rain=5).snippets == ()
+
+
+def test_an_empty_later_page_beside_a_suspended_engine_is_the_end(fake_wiki, waits):
+    fake_wiki.script = [None, empty_beside(["brave", "Suspended: CAPTCHA"])]
+    pool = fetch(f"searxng:{fake_wiki.base}", rain=30)
+    assert (len(pool.snippets), pool.shortfall) == (3, None)
+
+
+def test_a_suspended_engine_costs_only_the_query_that_found_nothing(fake_wiki, waits):
+    fake_wiki.script = [empty_beside(["brave", "Suspended: CAPTCHA"])]
+    first, again = (fetch(f"searxng:{fake_wiki.base}", rain=3, hail=3) for _ in range(2))
+    assert {snippet.query for snippet in first.snippets} == {"hail"}
+    assert (first.shortfall.answered, again.shortfall, again.requests) == (1, None, 1)
 
 
 def test_tavily_is_asked_once_for_a_query_and_says_when_its_quota_is_spent(fake_wiki, waits):

@@ -17,6 +17,7 @@ from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
 from webst_core.recipes.common_options import RECIPE
 from webst_core.records import fingerprint
+from webst_core.sources.mediawiki import has_contact
 from webst_core.sources.registry import WIKIPEDIA
 
 CHARTED_WORDS, OFFERED_WORDS = 10, 30
@@ -150,7 +151,7 @@ def sending_section(plan: Plan) -> None:
         },
     )
     small_print([f"Only the Query column is used. Fetching {describe_search(project)}"])
-    if WIKIPEDIA in project.state.sources and not (environment().contact or environment().shared):
+    if WIKIPEDIA in project.state.sources and not (has_contact() or environment().shared):
         st.caption(
             "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
             "address before starting Webst."

@@ -8,9 +8,11 @@ from webst_core.records import Record
 from webst_core.sources.cleaning import clean_hit
 from webst_core.sources.gate import Gate, approved_by_naming, search
 from webst_core.sources.registry import open_source, source_title
+from webst_core.sources.source import Search
 from webst_core.text.tokens import terms_of
 
 USUAL_QUERY = "water"
+_ASKED_FOR = 10
 
 
 class Check(Record):
@@ -33,9 +35,12 @@ def check_source(
     source, title, started = open_source(name, language), source_title(name), time.monotonic()
     words = tuple(terms_of(query, language))[:10] or (USUAL_QUERY,)
     try:
-        hits = search(source, words, 0, emit, gate).hits
+        reply = search(source, Search(words, _ASKED_FOR), emit, gate)
     except WebstError as error:
         return Check(source=title, ok=False, message=str(error))
+    hits = reply.hits
+    if reply.gap and not hits:
+        return Check(source=title, ok=False, message=reply.gap)
     seconds = round(time.monotonic() - started, 2)
     return Check(
         source=title,

@@ -15,7 +15,7 @@ from webst_core.errors import InputError
 from webst_core.events import Emit, Working
 from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
-from webst_core.sources.source import Capabilities, Hit, Reply, Source
+from webst_core.sources.source import Capabilities, Hit, Reply, Search, Source
 from webst_core.text.stems import with_stemmer
 from webst_core.text.tokens import terms_of
 
@@ -55,15 +55,15 @@ class Collection(Source):
         builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
         return with_stemmer(builder, self._language)
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+    def search(self, asked: Search, emit: Emit) -> Reply:
         index = self._index = self._index or self._open(emit)
         any_word = tantivy.Query.boolean_query(
             [
                 (tantivy.Occur.Should, tantivy.Query.term_query(index.schema, "text", term, "freq"))
-                for term in dict.fromkeys(self._analyzer.analyze(" ".join(words)))
+                for term in dict.fromkeys(self._analyzer.analyze(asked.text))
             ]
         )
-        searcher, size = index.searcher(), self.capabilities.page_size
+        searcher, size, offset = index.searcher(), self.capabilities.page_size, asked.offset
         found = searcher.search(any_word, limit=size, offset=offset, count=False).hits
         hits = tuple(Hit(*from_json(searcher.doc(address)["hit"][0])) for _, address in found)
         return Reply(hits=hits, next_offset=offset + size if len(hits) == size else None)

@@ -15,11 +15,13 @@ from webst_core.sources.cleaning import clean_hit, clean_pool
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pages import Pages
 from webst_core.sources.pool import LeftOut, Pool, Snippet
-from webst_core.sources.source import Capabilities, Hit, Source, Sources
+from webst_core.sources.source import Capabilities, Hit, Search, Source, Sources
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
 Found = tuple[str, Hit]  # after the name of its source
+
+_SPARE = 1.5  # times the hits that are wanted, since some repeat what another query found
 
 
 def _page_allowance(query: Query, capabilities: Capabilities, sources: Sources) -> int:
@@ -68,13 +70,16 @@ class Fetch:
             while self._pages.wait_for_a_restart():
                 self._rounds.append(_Round(self._queries, self._sources, self._pages))
                 self._rounds[-1].run(self._emit)
-        if len(self._pages.failures) == len(self._sources.each):
+        pool = self.pool
+        all_failed = len(self._pages.failures) == len(self._sources.each)
+        if all_failed or (self._rounds[-1].gaps and not pool.snippets):
             raise SourceError(" ".join(self._problems))
-        return self.pool
+        return pool
 
     @property
     def _problems(self) -> list[str]:
-        return [str(failure.error) for failure in self._pages.failures.values()]
+        failures = [str(failure.error) for failure in self._pages.failures.values()]
+        return failures + sorted(self._rounds[-1].gaps)
 
     @property
     def pool(self) -> Pool:
@@ -96,6 +101,8 @@ class _Round:
     def __init__(self, queries: Queries, sources: Sources, pages: Pages) -> None:
         self._queries, self._sources, self._pages = queries, sources, pages
         self.found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
+        self.gaps: set[str] = set()
+        self._missing = 0  # of the class being filled
         self._asked: set[tuple[str, tuple[str, ...]]] = set()
         self._fruitful: set[tuple[str, ...]] = set()
         self._unanswered: dict[tuple[str, ...], set[Source]] = defaultdict(set)
@@ -153,6 +160,7 @@ class _Round:
 
     def _take(self, label: str, query: Query, hits: Iterator[Found], wanted: int) -> None:
         found = self.found[label]
+        self._missing = wanted - len(found)
         while len(found) < wanted and (answer := next(hits, None)):
             source, hit = answer[0], clean_hit(answer[1])
             key = fingerprint(text_key(hit.text))
@@ -171,16 +179,23 @@ class _Round:
         pages_left = (
             _page_allowance(query, capabilities, self._sources) if capabilities.remote else math.inf
         )
+        # This runs at the first hit that is taken, so it counts what earlier queries left unfilled.
+        size = capabilities.page_size_for(_SPARE * self._missing)
         offset: int | None = 0
         while offset is not None and pages_left:
-            reply = self._pages.get(source, query.words, offset)
+            reply = self._pages.get(source, Search(query.words, size, offset))
             if reply is None:
                 self._unanswered[query.words].add(source)
                 return
             fresh = [hit for hit in reply.hits if hit not in seen]
+            seen.update(fresh)
+            if fresh:
+                self._fruitful.add(query.words)
+            yield from ((capabilities.destination, hit) for hit in fresh)
+            if reply.gap:  # it matters only now that more is wanted than came
+                self._unanswered[query.words].add(source)
+                self.gaps.add(reply.gap)
+                return
             if not fresh:  # SearXNG marks no last page, and may repeat itself instead
                 return
-            seen.update(fresh)
-            self._fruitful.add(query.words)
-            yield from ((capabilities.destination, hit) for hit in fresh)
             offset, pages_left = reply.next_offset, pages_left - 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webst_core.errors import WebstError
 from webst_core.events import Emit
 from webst_core.queries.plan import Plan
-from webst_core.sources.source import Reply, Source, Sources
+from webst_core.sources.source import Reply, Search, Source, Sources
 
 
 class Outgoing(NamedTuple):
@@ -37,10 +37,10 @@ def outgoing_of(plan: Plan, sources: Sources) -> list[Outgoing]:
     return [each for source in sources.remote for each in _bound_for(source, texts)]
 
 
-def search(source: Source, words: tuple[str, ...], offset: int, emit: Emit, gate: Gate) -> Reply:
+def search(source: Source, asked: Search, emit: Emit, gate: Gate) -> Reply:
     if source.capabilities.remote:
-        gate(_bound_for(source, [" ".join(words)]))
-    return source.search(words, offset, emit)
+        gate(_bound_for(source, [asked.text]))
+    return source.search(asked, emit)
 
 
 def _bound_for(source: Source, queries: Iterable[str]) -> list[Outgoing]:

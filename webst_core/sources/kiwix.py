@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Capabilities, Hit, Reply, Source
+from webst_core.sources.source import Capabilities, Hit, Reply, Search, Source
 
 _PAGE_SIZE, _SECONDS = 140, 0.1
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # an article's are passed on raw
@@ -38,16 +38,16 @@ class Kiwix(Source):
     def identity(self) -> str:
         return f"kiwix:{self._url} {self._book}"
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+    def search(self, asked: Search, emit: Emit) -> Reply:
         # Old servers count `start` from 1, so their pages overlap by a hit. None is skipped.
         parameters = {
-            "pattern": " ".join(words),
+            "pattern": asked.text,
             "books.name": self._book,
             "format": "xml",
             "pageLength": _PAGE_SIZE,
-            "start": offset,
+            "start": asked.offset,
         }
-        read = partial(self._read, offset)
+        read = partial(self._read, asked.offset)
         return self._service.ask(read, emit, "GET", self._url, params=parameters)
 
     def _read(self, offset: int, response: Response) -> Reply:

@@ -3,19 +3,23 @@
 import html
 import math
 import re
+from functools import partial
 from urllib.parse import quote, urljoin
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 from webst_core.environment import environment
 from webst_core.errors import SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Capabilities, Hit, Reply, Source
+from webst_core.sources.source import Capabilities, Hit, Reply, Search, Source
+from webst_core.text.tokens import fold
 
 # Wikimedia allows 10 requests a minute, or 200 with a contact in the User-Agent.
 _ANONYMOUS_SECONDS, _IDENTIFIED_SECONDS = 6.05, 0.31
+_CONTACT = re.compile(r"[\w.+-]@[\w-]+\.\w|https?://[\w-]+\.\w|\bUser:\w")
 _SLOW_REPLY_SECONDS = 1.0
+_MOST_OPENINGS, _OPENING_CHARACTERS = 20, 600
 _WIKIMEDIA = re.compile(
     r"(^|\.)(wiktionary|wiki(pedia|media|news|books|quote|source|versity|voyage|data))\.org$"
 )
@@ -33,39 +37,57 @@ class _Found(BaseModel):
     snippet: str = ""
 
 
+class _Page(BaseModel):
+    title: str = ""
+    extract: str = ""
+
+
 class _Results(BaseModel):
     search: list[_Found]
+    pages: list[_Page] = []
 
 
 class _Continuation(BaseModel):
     sroffset: int | None = None
 
 
-class _Error(BaseModel):
+class _Problem(BaseModel):
     code: str = Field(pattern=r"^[\w-]{1,60}$")
 
 
 class _Answer(BaseModel):
     query: _Results | None = None
-    error: _Error | None = None
+    error: _Problem | None = None
+    warnings: JsonValue = None
     continuation: _Continuation = Field(_Continuation(), alias="continue")
+
+    @property
+    def is_partial(self) -> bool:
+        """The warning comes as its code or as an English sentence."""
+        return bool(re.search("timed.out|partial", str(self.warnings)))
+
+
+def has_contact() -> bool:
+    """Wikimedia counts only an e-mail address, a URL or a wiki user's name."""
+    return bool(_CONTACT.search(environment().contact))
 
 
 def wikipedia(language: str) -> "MediaWiki":
-    return MediaWiki(environment().wikipedia_url.replace("{language}", language), wikimedia=True)
+    return MediaWiki(environment().wikipedia_url.replace("{language}", language), language, True)
 
 
 class MediaWiki(Source):
-    def __init__(self, api_url: str, wikimedia: bool = False) -> None:
+    def __init__(self, api_url: str, language: str, wikimedia: bool = False) -> None:
         address = web_address(api_url, "https://example.org/w/api.php")
-        self._url = address.geturl()
+        self._url, self._language = address.geturl(), language
         wikimedia = wikimedia or bool(_WIKIMEDIA.search(address.hostname or ""))
-        anonymous = wikimedia and not environment().contact
+        anonymous = wikimedia and not has_contact()
         self.capabilities = Capabilities(
             destination=address.netloc,
             remote=True,
             every_word=True,
             page_size=500,
+            smaller_pages=(10, 20, 50, 100, 200),
             queries_per_class=4 if anonymous else 10,
             seconds_per_request=_ANONYMOUS_SECONDS if anonymous else _IDENTIFIED_SECONDS,
         )
@@ -79,21 +101,35 @@ class MediaWiki(Source):
     def identity(self) -> str:
         return f"mediawiki:{self._url}"
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+    def search(self, asked: Search, emit: Emit) -> Reply:
         parameters = {
             "action": "query",
             "format": "json",
-            "formatversion": "2",
+            "formatversion": 2,
+            "uselang": "en",
             "list": "search",
-            "srsearch": " ".join(words),
+            "srsearch": asked.text,
             "srwhat": "text",
             "srprop": "snippet",
-            "srlimit": str(self.capabilities.page_size),
-            "sroffset": str(offset),
+            "srlimit": asked.size,
+            "sroffset": asked.offset,
         }
-        return self._service.ask(self._read, emit, "GET", self._url, params=parameters)
+        if not asked.offset:  # the same request brings the openings of the best pages
+            parameters |= {
+                "generator": "search",
+                "gsrsearch": asked.text,
+                "gsrwhat": "text",
+                "gsrlimit": min(asked.size, _MOST_OPENINGS),
+                "prop": "extracts",
+                "exintro": 1,
+                "explaintext": 1,
+                "exchars": _OPENING_CHARACTERS,
+                "exlimit": _MOST_OPENINGS,
+            }
+        read = partial(self._read, asked)
+        return self._service.ask(read, emit, "GET", self._url, params=parameters)
 
-    def _read(self, response: Response) -> Reply:
+    def _read(self, asked: Search, response: Response) -> Reply:
         answer, name = _Answer.model_validate_json(response.body), self.capabilities.destination
         if answer.error and answer.error.code in _PASSING_ERRORS:
             raise BusyError(f"{name} is too busy to answer ({answer.error.code}).")
@@ -101,11 +137,19 @@ class MediaWiki(Source):
             raise SourceError(f"{name} refused the search ({answer.error.code}).")
         if answer.query is None or response.status != 200:
             raise ValueError("no results")
+        openings = {page.title: page.extract for page in answer.query.pages}
         return Reply(
-            hits=tuple(map(self._hit, answer.query.search)),
+            hits=[
+                self._hit(each, openings.get(each.title, ""), asked) for each in answer.query.search
+            ],
             next_offset=answer.continuation.sroffset,
+            gap=f"{name} ran out of time on a query." if answer.is_partial else "",
         )
 
-    def _hit(self, found: _Found) -> Hit:
+    def _hit(self, found: _Found, opening: str, asked: Search) -> Hit:
+        """An opening teaches more than a fragment, unless the page is about something else."""
         link = urljoin(self._url, f"index.php?title={quote(found.title.replace(' ', '_'))}")
+        folded = fold(opening, self._language)
+        if any(word in folded for word in asked.words):
+            return Hit(opening, found.title, link)
         return Hit(html.unescape(_TAG.sub("", found.snippet)), found.title, link)

@@ -9,7 +9,7 @@ from webst_core.events import Emit, SourceStatus
 from webst_core.records import fingerprint
 from webst_core.sources.gate import Gate, search
 from webst_core.sources.service import may_be_restarting
-from webst_core.sources.source import Reply, Source
+from webst_core.sources.source import Reply, Search, Source
 
 RESTART_SECONDS = 120
 _SECONDS_BETWEEN_TRIES = 1
@@ -18,8 +18,7 @@ _SECONDS_BETWEEN_TRIES = 1
 class Failure(NamedTuple):
     error: SourceError
     since: float
-    words: tuple[str, ...]
-    offset: int
+    asked: Search
 
 
 class Pages:
@@ -29,14 +28,14 @@ class Pages:
         self.failures: dict[Source, Failure] = {}
         self._read: dict[str, Reply] = {}
 
-    def get(self, source: Source, words: tuple[str, ...], offset: int) -> Reply | None:
+    def get(self, source: Source, asked: Search) -> Reply | None:
         """`None` if it is not in the cache, and the source has failed."""
-        key = fingerprint(source.identity(), words, offset)
+        key = fingerprint(source.identity(), asked)
         if key not in self._read and (stored := self.cache.get([key])):
             self.cache_hits += 1
             self._read[key] = Reply.model_validate_json(stored[key])
         if key not in self._read and source not in self.failures:
-            self._ask(source, words, offset, since=time.time())
+            self._ask(source, asked, since=time.time())
         return self._read.get(key)
 
     def wait_for_a_restart(self) -> bool:
@@ -44,7 +43,7 @@ class Pages:
         while waited_for := self._restarting():
             time.sleep(_SECONDS_BETWEEN_TRIES)
             for source, failure in waited_for.items():
-                if self._ask(source, failure.words, failure.offset, failure.since):
+                if self._ask(source, failure.asked, failure.since):
                     del self.failures[source]
                     self._emit(SourceStatus(destination=source.capabilities.destination))
                     return True
@@ -58,17 +57,18 @@ class Pages:
             and time.time() < failure.since + RESTART_SECONDS
         }
 
-    def _ask(self, source: Source, words: tuple[str, ...], offset: int, since: float) -> bool:
+    def _ask(self, source: Source, asked: Search, since: float) -> bool:
         try:
-            reply = search(source, words, offset, self._emit, self._gate)
+            reply = search(source, asked, self._emit, self._gate)
         except SourceError as error:
-            self.failures[source] = Failure(error, since, words, offset)
+            self.failures[source] = Failure(error, since, asked)
             self._emit(
                 SourceStatus(destination=source.capabilities.destination, problem=str(error))
             )
             return False
-        key = fingerprint(source.identity(), words, offset)
+        key = fingerprint(source.identity(), asked)
         self.requests += 1
         self._read[key] = reply
-        self.cache.put({key: reply.model_dump_json().encode()})
+        if not reply.gap:
+            self.cache.put({key: reply.model_dump_json().encode()})
         return True

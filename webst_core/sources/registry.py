@@ -22,7 +22,7 @@ EXAMPLE_PREFIX = "example:"
 MAX_SOURCES = 8
 _AND = " + "
 SERVICES: dict[str, Callable[[str, str], Source]] = {
-    "mediawiki": lambda url, _: MediaWiki(url),
+    "mediawiki": MediaWiki,
     "searxng": SearXNG,
     "kiwix": lambda url, _: Kiwix(url),
     TAVILY: lambda url, _: Tavily(url),

@@ -2,8 +2,8 @@
 
 from webst_core.errors import SourceError
 from webst_core.events import Emit
-from webst_core.sources.service import BusyError, Response, Service, web_address
-from webst_core.sources.source import Capabilities, Hit, Reply, Source
+from webst_core.sources.service import Response, Service, web_address
+from webst_core.sources.source import Capabilities, Reply, Search, Source
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 1.5  # each request goes on to several engines, which ban a hasty instance
@@ -29,29 +29,31 @@ class SearXNG(Source):
     def identity(self) -> str:
         return f"searxng:{self._url} {self._language}"
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
-        """`offset` counts pages."""
+    def search(self, asked: Search, emit: Emit) -> Reply:
+        """The offset counts pages."""
         parameters = {
-            "q": " ".join(words),
+            "q": asked.text,
             "format": "json",
-            "pageno": offset + 1,
+            "pageno": asked.offset + 1,
             "language": self._language,
             "categories": "general",
         }
-        hits = self._service.ask(self._read, emit, "GET", self._url, params=parameters)
-        return Reply(hits=hits, next_offset=offset + 1 if hits else None)
+        answer = self._service.ask(self._read, emit, "GET", self._url, params=parameters)
+        if answer.results:
+            return Reply(hits=answer.hits, next_offset=asked.offset + 1)
+        # An engine can stay suspended for days, so an empty later page is simply the end.
+        if asked.offset or not answer.unresponsive_engines:
+            return Reply(hits=(), next_offset=None)
+        gap = (
+            f"{self.capabilities.destination} found nothing for a query while some of its engines "
+            "were blocked or did not answer."
+        )
+        return Reply(hits=(), next_offset=None, gap=gap)
 
-    def _read(self, response: Response) -> list[Hit]:
-        name = self.capabilities.destination
+    def _read(self, response: Response) -> WebResults:
         if response.status == 403:
             raise SourceError(
-                f"{name} refused the search (HTTP 403). Add json to search.formats in its "
-                "settings.yml."
+                f"{self.capabilities.destination} refused the search (HTTP 403). Add json to "
+                "search.formats in its settings.yml."
             )
-        answer = WebResults.of(response)
-        if answer.unresponsive_engines and not answer.results:
-            raise BusyError(
-                f"{name} found nothing, but {len(answer.unresponsive_engines)} of its engines "
-                "were blocked or did not answer."
-            )
-        return answer.hits
+        return WebResults.of(response)

@@ -13,9 +13,22 @@ class Hit(NamedTuple):
     link: str
 
 
+class Search(NamedTuple):
+    """One page of one query."""
+
+    words: tuple[str, ...]
+    size: int  # how many hits are wanted; a source with a fixed page ignores it
+    offset: int = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
 class Reply(Record):
     hits: tuple[Hit, ...]
     next_offset: int | None
+    gap: str = ""  # why hits may be missing; such a reply is used, but never stored
 
 
 class Capabilities(Record):
@@ -25,9 +38,13 @@ class Capabilities(Record):
     remote: bool
     every_word: bool  # whether a hit must hold all of a query's words
     page_size: int
+    smaller_pages: tuple[int, ...] = ()  # few, so that similar needs share a cached reply
     most_pages: int = 20  # of one query, for a remote source
     queries_per_class: int
     seconds_per_request: float
+
+    def page_size_for(self, hits: float) -> int:
+        return next((size for size in self.smaller_pages if size >= hits), self.page_size)
 
 
 class Source(Protocol):
@@ -40,7 +57,7 @@ class Source(Protocol):
         """Those on this machine that it searches."""
         return []
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+    def search(self, asked: Search, emit: Emit) -> Reply:
         """One page of hits. A failure raises `SourceError`; it is never an empty reply."""
 
 

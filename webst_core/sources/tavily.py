@@ -6,7 +6,7 @@ from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit
 from webst_core.sources.service import Response, Service, web_address
-from webst_core.sources.source import Capabilities, Reply, Source
+from webst_core.sources.source import Capabilities, Reply, Search, Source
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 0.61  # a development key allows 100 requests a minute
@@ -37,7 +37,7 @@ class Tavily(Source):
     def identity(self) -> str:
         return f"tavily:{self._url}"
 
-    def search(self, words: tuple[str, ...], offset: int, emit: Emit) -> Reply:
+    def search(self, asked: Search, emit: Emit) -> Reply:
         key = environment().tavily_key.get_secret_value().strip()
         if not (key and key.isascii() and key.isprintable()):
             raise InputError("Tavily needs a key. Set TAVILY_API_KEY, and start Webst again.")
@@ -49,7 +49,7 @@ class Tavily(Source):
         def read(response: Response) -> Reply:
             return self._read(response._replace(body=response.body.replace(key.encode(), b"")))
 
-        body = {"query": " ".join(words), "max_results": _MOST_RESULTS, "search_depth": "basic"}
+        body = {"query": asked.text, "max_results": _MOST_RESULTS, "search_depth": "basic"}
         return self._service.ask(read, emit, "POST", self._url, json=body, auth=authorise)
 
     def _read(self, response: Response) -> Reply:
