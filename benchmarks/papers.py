@@ -1,7 +1,8 @@
 """Print the tables of docs/papers.md: `python -m benchmarks.papers DATA [TABLE…]`."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,11 +17,12 @@ from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import Setup
 from webst_core.lab import tables
 from webst_core.lab.experiment import Experiment
-from webst_core.lab.presets import PRESETS
+from webst_core.lab.presets import PRESETS, Preset
 from webst_core.lab.running import run_experiment
 from webst_core.lab.trials import TrialFolder
 from webst_core.pipeline.comparing import run_all
 from webst_core.pipeline.splitting import make_split
+from webst_core.recipes.paper.options import LEARNER
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_sources
 
@@ -33,10 +35,11 @@ PRESET_TASKS = {
     "n-grams": "poetas",
 }
 _FOLDS = 5
+_LEARNER_TASKS = (("desastres", 5), ("ag_news", 10), ("bbc", 5), ("reuters10", 10))
 
 
-def run_preset(name: str, task: Task) -> Comparison:
-    design = PRESETS[name].on(Setup(sources=[str(task.collection)]))
+def run_preset(preset: Preset, task: Task) -> Comparison:
+    design = preset.on(Setup(sources=[str(task.collection)]))
     documents = task.pool + (task.test if design.testing != "test_file" else [])
     corpus = Corpus(documents=documents, language=task.language)
     experiment = Experiment(design=design, corpus=corpus, test=task.test).ready()
@@ -48,7 +51,7 @@ def run_preset(name: str, task: Task) -> Comparison:
 
 def preset_table(name: str, data: Path) -> Iterator[Row]:
     """A star marks a clear difference. The peak is chosen on the test set, as the papers chose."""
-    comparison = run_preset(name, Task(data, PRESET_TASKS[name]))
+    comparison = run_preset(PRESETS[name], Task(data, PRESET_TASKS[name]))
 
     def change(setup: Setup, pair: Pair) -> str:
         found = comparison.differences()[setup, pair]
@@ -72,6 +75,20 @@ def preset_table(name: str, data: Path) -> Iterator[Row]:
             row += [change(setup, WEB), change(setup, FILTER)]
             row += [f"{100 * peak['mean']:.1f} at {peak['iteration']}", str(gained)]
         yield row
+
+
+def learners_table(data: Path) -> Iterator[Row]:
+    """Baseline / filter / no filter. A star marks a clear difference between the last two."""
+    learners = tuple(LEARNER.titles)
+    yield ["", *LEARNER.titles.values()]
+    for name, per_class in _LEARNER_TASKS:
+        vary = {"recipe": ("paper",), "per_class": (per_class,), "learner": learners}
+        comparison = run_preset(Preset("", vary, {"draws": 10}), Task(data, name))
+        cells = []
+        for setup in comparison.setups:
+            means = " / ".join(f"{100 * comparison.mean(setup, arm):.1f}" for arm in ARMS)
+            cells.append(means + ("*" if comparison.differences()[setup, FILTER].is_clear else ""))
+        yield [f"{name}, {per_class} a class", *cells]
 
 
 def _attribute(task: Task, examples: list[Document], test: list[Document]) -> Result:
@@ -110,17 +127,16 @@ def authorship_table(data: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    names = [*PRESET_TASKS, "authorship"]
+    known: dict[str, Callable[[Path], Iterator[Row]]]
+    known = {name: partial(preset_table, name) for name in PRESET_TASKS}
+    known |= {"learners": learners_table, "authorship": authorship_table}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with tasks.json, tasks and collections")
-    parser.add_argument("tables", nargs="*", default="all", choices=["all", *names])
+    parser.add_argument("tables", nargs="*", default="all", choices=["all", *known])
     arguments = parser.parse_args()
-    for name in names if "all" in arguments.tables else arguments.tables:
+    for name in known if "all" in arguments.tables else arguments.tables:
         print(f"\n{name}\n")
-        known = name in PRESET_TASKS
-        print_table(
-            preset_table(name, arguments.data) if known else authorship_table(arguments.data)
-        )
+        print_table(known[name](arguments.data))
 
 
 if __name__ == "__main__":

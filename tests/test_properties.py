@@ -14,6 +14,7 @@ from webst_core.pipeline.comparing import compare_arms, run_all
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import ClassEdits, Query, Word, share_out
+from webst_core.recipes.paper.options import LEARNER
 from webst_core.recipes.paper.planner import ranked_queries
 from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import LeftOut
@@ -27,7 +28,7 @@ labelled = st.tuples(texts, st.sampled_from("xyz"))
 corpora = st.lists(labelled, max_size=14).map(lambda rows: [*rows, ("rain", "x"), ("ash", "y")])
 pools = st.lists(labelled, max_size=25, unique_by=lambda row: row[0])
 choices = st.sampled_from(
-    [{"encoder": "none"}, {"recipe": "paper"}, {"recipe": "paper", "learner": "svm"}]
+    [{"encoder": "none"}, *({"recipe": "paper", "learner": name} for name in LEARNER.titles)]
 )
 options = st.builds(
     lambda choice, **rest: Settings(**choice, **rest),

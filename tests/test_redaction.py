@@ -22,6 +22,7 @@ SETTINGS = [
     Settings(encoder="none", guard=False),
     Settings(kind="authorship", guard=False),
     Settings(recipe="paper", learner="svm"),
+    Settings(recipe="paper", learner="smo"),
     *(Settings(recipe="paper", features=name) for name in FEATURES.titles),
 ]
 

@@ -33,7 +33,7 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
     tried = _likeliest_words(model, words, towards)
     folded = fold(text, language)
     without = [_word_pattern(word).sub("", folded) for word in tried]
-    whole, *rest = model.scores(Batch([folded, *without])) @ towards
+    whole, *rest = model.leanings(Batch([folded, *without])) @ towards
     falls = sorted(
         ((whole - each, word) for each, word in zip(rest, tried, strict=True)), reverse=True
     )
@@ -44,7 +44,8 @@ def _likeliest_words(model: Model, words: list[str], towards: Floats) -> list[st
     """Each try runs the encoder, so only those that pull hardest or are rarest get one."""
     pulls = np.zeros(len(words))
     if scorer := model.scorer(WordScorer):
-        pulls = scorer.features(Batch(words)) @ (scorer.weights @ towards)
+        leads = scorer.leanings(Batch(["", *words])) @ towards
+        pulls = leads[1:] - leads[0]
     pull_of, language = dict(zip(words, pulls.clip(0), strict=True)), model.description.language
     return sorted(words, key=lambda word: (-pull_of[word], zipf(word, language)))[:_TRIED_WORDS]
 

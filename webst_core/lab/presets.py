@@ -10,8 +10,9 @@ from webst_core.recipes.paper.options import FEATURES
 from webst_core.recipes.recipe import Kind
 
 _BOTH = (True, False)
-_PAPER = {"recipe": ("paper",), "kind": ("topic",)}
-_POETS = {"recipe": ("paper",), "kind": ("authorship",)}
+_WEKA = ("weka_nb", "smo")
+_PAPER = {"recipe": ("paper",), "kind": ("topic",), "learner": ("weka_nb",)}
+_POETS = _PAPER | {"kind": ("authorship",)}
 _NO_SEARCH = {"source": ((),)}  # one value, which is no source
 _FIFTH_HELD_OUT = {"testing": "hold_out", "hold_out_share": 0.2}
 
@@ -39,7 +40,7 @@ PRESETS = {
     ),
     "disasters": Preset(
         "Paper: the disaster grid",
-        _PAPER | {"per_class": (1, 2, 5, 10), "learner": ("nb", "svm"), "per_iteration": (1, None)},
+        _PAPER | {"per_class": (1, 2, 5, 10), "learner": _WEKA, "per_iteration": (1, None)},
         {"draws": 10},
     ),
     "learning-curve": Preset(
@@ -65,7 +66,7 @@ PRESETS = {
     "n-grams": Preset(
         "Later study: n-grams, learners and information gain",
         _POETS
-        | {"features": ("words", "word_2", "word_3"), "learner": ("nb", "svm")}
+        | {"features": ("words", "word_2", "word_3"), "learner": _WEKA}
         | {"information_gain": (False, True), "fresh_pools": (True,), "iterations": (5,)}
         | {"snippets_per_class": (480,), "per_iteration": (12,)},
         _FIFTH_HELD_OUT,

@@ -44,7 +44,7 @@ class SelfTraining:
             refused = np.zeros_like(offered)
             if self.use_filter:
                 refused = offered & (judgement.predicted != trainer.data.web_labels)
-            ranked = _rank(judgement, offered & ~refused, len(model.classes_))
+            ranked = _rank(judgement, trainer.tie_order(), offered & ~refused, len(model.classes_))
             chosen = trainer.select(ranked, taken, iteration)
             if isinstance(chosen, Stop):
                 self.stop, self.last_judgement = chosen, self.last_judgement or judgement
@@ -54,8 +54,7 @@ class SelfTraining:
             yield Step(iteration, model, taken, judgement, kept_out)
 
 
-def _rank(judgement: Judgement, admitted: Booleans, classes: int) -> list[Integers]:
-    # Rounding keeps noise out of ties, which the pool's order (by content) then breaks.
-    order = np.argsort(-judgement.confidence.round(9), kind="stable")
+def _rank(judgement: Judgement, ties: Integers, admitted: Booleans, classes: int) -> list[Integers]:
+    order = np.lexsort((ties, -judgement.confidence.round(9)))  # rounding keeps noise out of ties
     order = order[admitted[order]]
     return [order[judgement.predicted[order] == label] for label in range(classes)]

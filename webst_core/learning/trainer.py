@@ -89,6 +89,10 @@ class Trainer(ABC):
         known = model.has_evidence(self.data.snippet_texts)
         return Judgement(np.where(known, decide(chances), NO_PREDICTION), chances.max(axis=1))
 
+    def tie_order(self) -> Integers:
+        """Each snippet's rank among equally confident ones. The pool is sorted by content."""
+        return np.arange(len(self.data.snippets))
+
     def offered(self, iteration: int) -> Booleans:
         """The snippets that this iteration may choose from."""
         return np.ones(len(self.data.snippets), bool)

@@ -18,12 +18,15 @@ from webst_core.model.card import Card
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Description, Model
 from webst_core.model.scorer import Scorer
+from webst_core.model.vote_scorer import VoteScorer
 from webst_core.model.word_scorer import WordScorer
 from webst_core.text.arrays import Floats
 from webst_core.text.encoders.catalogue import resolve
 
 FORMAT, VERSION = "webst-model", 4
-SCORERS: dict[str, type[Scorer]] = {each.kind: each for each in (WordScorer, EmbeddingScorer)}
+SCORERS: dict[str, type[Scorer]] = {
+    each.kind: each for each in (WordScorer, VoteScorer, EmbeddingScorer)
+}
 _MAX_UNPACKED_BYTES = 1024**3
 _MAX_SCORERS = 4  # each could name the same large array
 

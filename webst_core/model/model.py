@@ -87,6 +87,9 @@ class Model:
     def scores(self, batch: Batch) -> Floats:
         return np.asarray(sum(scorer.scores(self.read(batch)) for scorer in self.scorers))
 
+    def leanings(self, batch: Batch) -> Floats:
+        return np.asarray(sum(scorer.leanings(self.read(batch)) for scorer in self.scorers))
+
     def has_evidence(self, batch: Batch) -> Booleans:
         found = [scorer.has_evidence(self.read(batch)) for scorer in self.scorers]
         return np.asarray(np.any(found, axis=0))

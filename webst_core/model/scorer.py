@@ -33,6 +33,10 @@ class Scorer(Record):
     def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
         """A copy that holds nothing from the training texts that is not also in these."""
 
+    def leanings(self, texts: Batch) -> Floats:
+        """Like `scores`, but moving with every word, for explanations."""
+        return self.scores(texts)
+
     def has_evidence(self, texts: Batch) -> Booleans:
         """Whether there is anything to go on in each text."""
         return np.ones(len(texts), bool)

@@ -15,7 +15,9 @@ from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
 from webst_core.text.tokens import stop_words
 
-Weighting = Literal["counts", "unit_counts", "weighted_stems", "stems_and_runs", "root_shares"]
+Weighting = Literal[
+    "counts", "unit_counts", "presence", "weighted_stems", "stems_and_runs", "root_shares"
+]
 
 
 class WordScorer(Scorer):
@@ -35,8 +37,7 @@ class WordScorer(Scorer):
         terms = self._all_terms(texts)
         if self.weighting == "root_shares":
             terms = root_shares(terms)
-        known = terms.over(self.vocabulary)
-        return unit_rows(known) if self.weighting == "unit_counts" else known
+        return weighted(terms.over(self.vocabulary), self.weighting)
 
     def has_evidence(self, texts: Batch) -> Booleans:
         has_known_term: Booleans = np.diff(self.features(texts).indptr) > 0
@@ -64,6 +65,13 @@ class WordScorer(Scorer):
         if self._reads_stems:
             return texts.stems(self.language, self.weighting == "stems_and_runs", self.cut)
         return texts.terms(self.language, self.cut)
+
+
+def weighted(counts: sparse.csr_array, weighting: Weighting) -> sparse.csr_array:
+    """The step that comes after a text has been cut down to the vocabulary."""
+    if weighting == "presence":
+        return counts.sign()
+    return unit_rows(counts) if weighting == "unit_counts" else counts
 
 
 def has_content_word(texts: Batch, language: str, cut: Cut) -> Booleans:

@@ -6,9 +6,14 @@ LEARNER = Choice[str | None](
     "learner",
     None,
     title="Learner",
-    help="The kind of classifier. Naive Bayes is the default.",
+    help="The kind of classifier. Naive Bayes is the default, and the papers used WEKA's two.",
     stage=Stage.LEARNER,
-    titles={"nb": "Naive Bayes", "svm": "SVM"},
+    titles={
+        "nb": "Naive Bayes",
+        "svm": "SVM",
+        "weka_nb": "WEKA's Naive Bayes",
+        "smo": "WEKA's SVM",
+    },
 )
 FEATURES = Choice[str | None](
     "features",

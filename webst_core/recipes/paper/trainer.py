@@ -9,7 +9,7 @@ from webst_core.errors import InputError
 from webst_core.learning.trainer import NO_PREDICTION, Judgement, Taken, Trainer, TrainingData
 from webst_core.model.decision import decide
 from webst_core.model.model import Model
-from webst_core.model.word_scorer import WordScorer
+from webst_core.model.word_scorer import weighted
 from webst_core.recipes.common_options import ITERATIONS, PER_ITERATION, SEED
 from webst_core.recipes.paper.learners import LEARNERS
 from webst_core.recipes.paper.options import FEATURES, FRESH_POOLS, INFORMATION_GAIN, LEARNER
@@ -45,8 +45,9 @@ class PaperTrainer(Trainer):
         counts = self._counts[[*range(examples), *(examples + row for row in rows)]]
         labels = self._labels + [taken[row] for row in rows]
         kept = self._features(counts, labels)
-        weights, bias = self._learner.fit(counts[:, kept], labels, self._settings[SEED])
-        scorer = WordScorer(
+        terms = weighted(counts[:, kept], self._learner.weighting)
+        weights, bias = self._learner.fit(terms, labels, self._settings[SEED])
+        scorer = self._learner.scorer(
             language=self._language,
             vocabulary=tuple(self._terms[kept].tolist()),
             cut=self._cut,
@@ -61,6 +62,11 @@ class PaperTrainer(Trainer):
         known = model.has_evidence(self.data.snippet_texts)
         predicted = np.where(known, decide(scores), NO_PREDICTION)
         return Judgement(predicted, self._learner.confidence(scores))
+
+    def tie_order(self) -> Integers:
+        if not self._learner.breaks_ties_at_random:
+            return super().tie_order()
+        return np.random.default_rng(self._settings[SEED]).permutation(len(self.data.snippets))
 
     def offered(self, iteration: int) -> Booleans:
         if not self._settings[FRESH_POOLS]:
