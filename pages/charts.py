@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import altair as alt
@@ -15,6 +15,7 @@ from webst_core.arms import ARM_NAMES, Arm
 from webst_core.events import IterationFinished
 from webst_core.reporting.looks import (
     COLOURS,
+    GREY,
     LABEL_WIDTH,
     NEUTRAL,
     arm_colour,
@@ -25,6 +26,7 @@ from webst_core.reporting.looks import (
 )
 
 Specification = dict[str, Any]
+_NUMBERED_BARS = 12
 
 # Checking a chart against the schema takes longer than making it. The tests draw every one.
 disable_debug_mode()
@@ -42,7 +44,7 @@ def draw(made: Specification, data: pd.DataFrame | None = None) -> None:
     st.vega_lite_chart(data, deepcopy(made), width="stretch")
 
 
-def _template(chart: Any) -> Specification:
+def template(chart: Any) -> Specification:
     return {
         key: part for key, part in specification(chart).items() if key not in ("data", "datasets")
     }
@@ -73,7 +75,7 @@ def _by_iteration(last: int, title: str, form: str) -> Specification:
         ),
         tooltip=tips("Arm:N", "Iteration:Q", alt.Tooltip("Value:Q", title=title, format=form)),
     )
-    return _template(arm_lines(base).properties(title=title, height=250))
+    return template(arm_lines(base).properties(title=title, height=250))
 
 
 def _last_iteration(events: Sequence[IterationFinished]) -> int:
@@ -82,21 +84,25 @@ def _last_iteration(events: Sequence[IterationFinished]) -> int:
 
 def draw_refusals(events: Sequence[IterationFinished]) -> None:
     rows = [(e.iteration, e.refused) for e in events if e.arm == "filter" and e.iteration]
-    draw(_refusals(_last_iteration(events)), pd.DataFrame(rows, columns=["Iteration", "Refused"]))
+    most = max((refused for _, refused in rows), default=0)
+    chart = _refusals(_last_iteration(events), top=most + most // 8 + 1)
+    draw(chart, pd.DataFrame(rows, columns=["Iteration", "Refused"]))
 
 
-@cache
-def _refusals(last: int) -> Specification:
+@lru_cache(maxsize=100)
+def _refusals(last: int, top: int) -> Specification:
     every = list(range(1, last + 1))
-    return _template(
-        alt.Chart(title="Snippets refused by the filter", height=250)
-        .mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3, size=min(48, 300 / last))
-        .encode(
-            alt.X("Iteration:O", scale=alt.Scale(domain=every), axis=alt.Axis(labelAngle=0)),
-            alt.Y("Refused:Q", title=None, axis=alt.Axis(format=",d", tickCount=5, tickMinStep=1)),
-            tooltip=tips("Iteration:O", "Refused:Q"),
-        )
+    base = alt.Chart(pd.DataFrame()).encode(
+        alt.X("Iteration:O", scale=alt.Scale(domain=every), axis=alt.Axis(labelAngle=0)),
+        alt.Y("Refused:Q", title=None, scale=alt.Scale(domain=[0, top])).axis(
+            format=",d", tickCount=5, tickMinStep=1
+        ),
+        tooltip=tips("Iteration:O", "Refused:Q"),
     )
+    chart: Any = base.mark_bar(color=COLOURS["filter"], cornerRadiusEnd=3, size=min(48, 300 / last))
+    if last <= _NUMBERED_BARS:  # so that a zero shows too
+        chart += base.mark_text(dy=-8, color=GREY).encode(alt.Text("Refused:Q", format=",d"))
+    return template(chart.properties(title="Snippets refused by the filter", height=250))
 
 
 def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
@@ -108,7 +114,7 @@ def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
 
 @cache
 def _class_dots(field: str, arms: int) -> Specification:
-    return _template(
+    return template(
         alt.Chart(height=alt.Step(33 // arms))
         .mark_point(filled=True, size=100, opacity=0.95)
         .encode(

@@ -16,6 +16,7 @@ from pages.session import current_project, tab_id
 from webst_core.errors import WebstError
 from webst_core.events import Event, Working
 from webst_core.hosting.downloads import offer
+from webst_core.wording import shortened
 
 Tone = Literal["info", "good", "warning", "bad"]
 _LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM = 200, 450, 70
@@ -40,7 +41,7 @@ def small_print(lines: Iterable[str]) -> None:
 def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """A scrolling table whose rows grow with their text, as a data frame's cannot."""
     shown = rows[:_LISTED_ROWS]
-    cells = [[shortened(str(cell)) for cell in row] for row in shown]
+    cells = [[shortened(str(cell), _LISTED_CHARACTERS) for cell in row] for row in shown]
     longest = [max((len(row[at]) for row in cells), default=0) for at in range(len(header))]
     wraps = [length >= min(_WRAPPED_FROM, max(longest)) for length in longest]
     row = "".join('<td class="long">{}</td>' if wrap else "<td>{}</td>" for wrap in wraps)
@@ -52,10 +53,6 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     )
     if len(rows) > len(shown):
         small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
-
-
-def shortened(text: str, most: int = _LISTED_CHARACTERS) -> str:
-    return f"{text[:most]}…" if len(text) > most else text
 
 
 def bar_list(title: str, bars: Sequence[tuple[str, float, str]]) -> None:

@@ -2,9 +2,11 @@
 
 import io
 import json
+import math
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -238,3 +240,25 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
     assert predicted("--threshold", 0).equals(model.with_threshold(0).classify(texts))
     assert "unsure" not in model.predict(TEST["text"]) and model.classify([]).shape == (0, 2)
     assert "confidence under 90%" in webst("card", tmp_path / "m").stdout
+
+
+def test_the_map_shows_what_each_iteration_took_and_refused():
+    project = Projects().create_example("en")
+    project.update_settings(encoder="none")
+    project.runs.start_all()
+    run = run_of(project)
+    text_map = run.advice().text_map
+    for event in run.events():
+        if event.kind == "iteration" and event.arm != "baseline":
+            states = Counter(state for _, state in text_map.after(event.arm, event.iteration))
+            assert states["example"] == 12 and states["refused"] == event.refused
+            assert states["new"] + states["taken"] == event.snippets
+
+    def lies_with_its_class(point):
+        nearest = min(text_map.classes, key=lambda each: math.dist(each[:2], point[:2]))
+        return nearest.label == point.label
+
+    first = text_map.after("filter", 1)
+    assert all(lies_with_its_class(point) for point, state in first if state == "new")
+    refused = [lies_with_its_class(point) for point, state in first if state == "refused"]
+    assert sum(refused) < len(refused) / 2

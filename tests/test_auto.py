@@ -119,9 +119,17 @@ def test_the_baseline_is_the_same_recipe_without_snippets(settings):
 
 
 def test_good_snippets_teach_new_words_and_the_choice_settles():
-    run = searched(Settings(encoder="none"))
+    run = searched(Settings(encoder="none", iterations=20))
     assert run.result.accuracy("filter") > run.result.accuracy("baseline") + 0.05
     assert run.result.arms["filter"].stop == Stop.SETTLED
+
+
+def test_a_default_run_takes_its_snippets_over_five_iterations(settings):
+    run = searched(settings)
+    for arm in ("filter", "no_filter"):
+        counts = [len(each.taken) for each in run.selections[arm]]
+        assert len(counts) == 5 and counts == sorted(set(counts))
+    assert counts[-1] > 0.9 * len(run.pool.usable)
 
 
 @pytest.mark.parametrize(

@@ -16,3 +16,7 @@ def quoted(names: Sequence[str], most: int = 4) -> str:
 
 def percent(share: float | None) -> str:
     return "unknown" if share is None else f"{share:.1%}"
+
+
+def shortened(text: str, most: int) -> str:
+    return f"{text[:most]}…" if len(text) > most else text

@@ -10,14 +10,14 @@ from pages.actions import attempt, awaits_a_choice, show_reply
 from pages.buttons import READ_ONLY, button
 from pages.navigation import CORPUS, SNIPPETS, EndOfPage, link, require_project
 from pages.runs import require_runs
-from pages.widgets import heading, html, notice, section, shortened, small_print, text_table
+from pages.widgets import heading, html, notice, section, small_print, text_table
 from webst_core.advice.advice import Advice
 from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Document
 from webst_core.errors import BusyError
 from webst_core.projects.past_runs import PastRun, without_answers
 from webst_core.records import fingerprint
-from webst_core.wording import counted
+from webst_core.wording import counted, shortened
 
 SHOWN_CHARACTERS = 700
 

@@ -10,8 +10,10 @@ from pages.arms import arm_legend, choose_arm
 from pages.buttons import button
 from pages.comparison import show_sections
 from pages.navigation import COMPARE, EndOfPage, next_step, require_project
+from pages.session import fragment
 from pages.settings import describe_download, training_settings
 from pages.source import describe_sending
+from pages.text_map import map_section
 from pages.widgets import (
     heading,
     notice,
@@ -181,6 +183,9 @@ if training.status == "done":
         notice("info", "Trained without snippets.", why_it_stopped(result, KEPT))
     if result.trust and not result.shortfall:
         guard_section(result)
+    text_map = project.jobs.folder(training).advice().text_map
+    if KEPT in text_map.selections:
+        fragment(project, partial(map_section, text_map))
     if result.used_snippets:
         taken_section(training)
         if result.arms[KEPT].course:

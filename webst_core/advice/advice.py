@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from webst_core.advice import review
 from webst_core.advice.coverage import Coverage, coverage_curve
 from webst_core.advice.suggestions import Suggestion, suggest
+from webst_core.advice.text_map import TextMap, map_texts
 from webst_core.arms import KEPT, Arm
 from webst_core.pipeline.comparing import Run
 from webst_core.pipeline.preparing import PreparedSplit
@@ -18,6 +19,7 @@ class Advice(Record):
     suspects: tuple[review.Suspect, ...] = ()
     confusions: tuple[review.Confusion, ...] = ()
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
+    text_map: TextMap = TextMap()
 
 
 def advise(
@@ -35,4 +37,5 @@ def advise(
             arm: coverage_curve(each.predictions(prepared.test), truth)
             for arm, each in run.models.items()
         },
+        text_map=map_texts(data, run.models["baseline"], run.selections),
     )

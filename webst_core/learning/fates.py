@@ -25,15 +25,24 @@ class Fate(NamedTuple):
     confidence: float | None
 
 
+class Selection(NamedTuple):
+    """After one iteration, as positions in the pool."""
+
+    taken: frozenset[int]
+    refused: frozenset[int]
+
+
 class FateRecorder:
     def __init__(self, training: SelfTraining) -> None:
         self._training, data = training, training.trainer.data
         self._snippets, self._classes = data.snippets, data.examples.classes
         self._taken: dict[int, Fate] = {}
+        self.selections: list[Selection] = []
 
     def record(self, step: Step) -> list[tuple[Snippet, Fate]]:
         """Note a step, and return the snippets that it added or moved to another class."""
         assert step.judgement is not None
+        self.selections.append(Selection(frozenset(step.taken), frozenset(step.refused)))
         earlier, self._taken, added = self._taken, {}, []
         for row, number in step.taken.items():
             fate = earlier.get(row)

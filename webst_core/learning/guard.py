@@ -1,5 +1,6 @@
 """Trainers that weigh the snippets by how far they trust them, and choose them afresh."""
 
+import math
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from webst_core.learning.trainer import ClassTrust, Stop, Taken, Trainer
 from webst_core.text.arrays import Floats, Integers
+
+_STEPS_TO_ALL = 5  # if m is left open. The surest come first, and help to judge the rest.
 
 
 class Trust(NamedTuple):
@@ -28,17 +31,22 @@ class GuardedTrainer(Trainer):
         """Choosing afresh lets a later, better model undo an early mistake."""
         if not self.trust.source:
             return Stop.DISTRUSTED
-        most = self.per_iteration * iteration if self.per_iteration else None
         chosen: dict[int, int] = {}
         for label, candidates in enumerate(ranked):
             if self.trust.classes[label]:
+                most = self._allowance(len(candidates), iteration)
                 chosen |= dict.fromkeys(candidates[:most].tolist(), label)
         if not chosen:
             return Stop.NOTHING_TO_TAKE
         changed = {row for row, _ in chosen.items() ^ taken.items()}
-        is_growing = most is not None and any(len(candidates) > most for candidates in ranked)
+        is_growing = any(len(each) > self._allowance(len(each), iteration - 1) for each in ranked)
         hardly_changed = len(changed) < self.settled_share * len(self.data.snippets)
         return Stop.SETTLED if taken and hardly_changed and not is_growing else chosen
+
+    def _allowance(self, candidates: int, iteration: int) -> int:
+        if self.per_iteration:
+            return self.per_iteration * iteration
+        return math.ceil(candidates * iteration / _STEPS_TO_ALL)
 
     def class_trust(self) -> dict[str, ClassTrust]:
         if not self._has_guard:

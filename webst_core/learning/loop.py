@@ -22,7 +22,7 @@ class Step:
     model: Model
     taken: Taken
     judgement: Judgement | None = None
-    refused: int = 0
+    refused: tuple[int, ...] = ()  # positions in the pool
 
 
 class SelfTraining:
@@ -50,8 +50,8 @@ class SelfTraining:
                 self.stop, self.last_judgement = chosen, self.last_judgement or judgement
                 return
             model, taken, self.last_judgement = trainer.fit(chosen), chosen, judgement
-            kept_out = np.setdiff1d(np.flatnonzero(refused), list(taken)).size
-            yield Step(iteration, model, taken, judgement, kept_out)
+            kept_out = np.setdiff1d(np.flatnonzero(refused), list(taken))
+            yield Step(iteration, model, taken, judgement, tuple(kept_out.tolist()))
 
 
 def _rank(judgement: Judgement, ties: Integers, admitted: Booleans, classes: int) -> list[Integers]:

@@ -11,7 +11,7 @@ from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.result import ArmResult, IterationScore, Result, document_number
 from webst_core.evaluation.verdict import Verdict, verdict_of
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
-from webst_core.learning.fates import Fate, FateRecorder
+from webst_core.learning.fates import Fate, FateRecorder, Selection
 from webst_core.learning.loop import SelfTraining, Step
 from webst_core.learning.trainer import Stop
 from webst_core.model.decision import decide
@@ -33,6 +33,7 @@ class Run:
     pool: Pool
     models: dict[Arm, Model]
     fates: dict[Arm, dict[str, Fate]]
+    selections: dict[Arm, list[Selection]]
     held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
 
 
@@ -97,7 +98,8 @@ def compare_prepared(
         )
         models[arm] = replace(model, card=card)
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
-    return Run(result, verdict, pool, models, fates)
+    selections = {arm: each.recorder.selections for arm, each in runs.items()}
+    return Run(result, verdict, pool, models, fates, selections)
 
 
 class _Tested(NamedTuple):
@@ -150,7 +152,7 @@ class _ArmRun:
             accuracy=score.accuracy if score else None,
             vocabulary=len(model.vocabulary),
             snippets=len(step.taken),
-            refused=step.refused,
+            refused=len(step.refused),
             taken=[
                 TakenSnippet(
                     text=snippet.text,

@@ -41,7 +41,7 @@ class Recipe(ABC):
     most_examples: int | None = None
     has_calibrated_confidence = True
     # How many snippets its trainer takes if m is left open. |T| is the smallest class's size.
-    usual_m: Literal["|T|", "all"] = "|T|"
+    usual_m: Literal["|T|", "a fifth"] = "|T|"
 
     @abstractmethod
     def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner": ...
@@ -55,8 +55,8 @@ class Recipe(ABC):
 
     def hint(self, option: Option[Any], examples: "Corpus") -> str:
         """What happens if the option is left open."""
-        if option is PER_ITERATION and self.usual_m == "all":
-            return "All that qualify"
+        if option is PER_ITERATION and self.usual_m == "a fifth":
+            return "A fifth of those that qualify"
         if option is PER_ITERATION:
             return f"{min(examples.class_sizes.values())}, as in the smallest class"
         if option is ITERATIONS:

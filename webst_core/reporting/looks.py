@@ -34,6 +34,7 @@ _SHAPES: dict[Arm, str] = {
     "no_filter": "triangle-up",
     "web_labels": "diamond",
 }
+_SIZES: dict[Arm, int] = {"baseline": 260, "filter": 22, "no_filter": 190, "web_labels": 120}
 
 
 def _by_arm(values: Mapping[Arm, Any]) -> alt.Scale:
@@ -49,9 +50,10 @@ def arm_shape() -> alt.Shape:
 
 
 def arm_lines(base: alt.Chart) -> Any:
-    """`base` has a column `Arm`, and its x and y."""
+    """`base` has a column `Arm`, and its x and y. Hollow marks nest where the arms coincide."""
     dash = alt.StrokeDash("Arm:N", scale=_by_arm(_DASHES), legend=None)
-    points = base.mark_point(filled=True, size=60, opacity=1).encode(arm_colour(), arm_shape())
+    size = alt.Size("Arm:N", scale=_by_arm(_SIZES), legend=None)
+    points = base.mark_point(strokeWidth=2, opacity=1).encode(arm_colour(), arm_shape(), size)
     return base.mark_line().encode(arm_colour(), dash) + points
 
 

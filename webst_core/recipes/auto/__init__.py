@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class AutoRecipe(Recipe):
     name, title, learner = "auto", "Automatic", "prototypes"
     options = (ENCODER, NAMES, OWN_TEXTS, GUARD)
-    usual_m = "all"
+    usual_m = "a fifth"
 
     def __init__(self, tuning: Tuning | None = None) -> None:
         self.tuning = tuning or Tuning()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class StyleRecipe(Recipe):
     name, title, kind, learner = "auto", "Automatic", AUTHORSHIP, "style"
     options = (NAMES, GUARD)
-    usual_m = "all"
+    usual_m = "a fifth"
     most_examples = 3000  # its learner compares every pair
 
     def __init__(self, tuning: Tuning | None = None) -> None:
