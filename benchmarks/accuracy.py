@@ -10,9 +10,10 @@ from statistics import fmean
 from benchmarks import bad_collections, labelling, peers, variants
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import Task
-from benchmarks.trials import Setup, mean_figure
+from benchmarks.trials import Setup, mean_figure, trial
 from benchmarks.wrappings import WRAPPINGS
 from webst_core.arms import ARMS
+from webst_core.recipes.auto.tuning import Tuning
 
 ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")
@@ -98,6 +99,37 @@ def harm_table(tasks: Tasks) -> Iterator[Row]:
             Setup(own_texts=True, search=False),
         ]
         yield [name, *(gain(task, replace(s, per_class=k)) for k in (5, 1) for s in setups)]
+
+
+def echo_table(tasks: Tasks) -> Iterator[Row]:
+    """The change that a collection of echoes makes, with the guard's check for them and without."""
+    task, lengths = tasks["ag_news"], (5, 12)
+    yield ["", *(f"{words} words of an example" for words in lengths)]
+    for name, tuning in {"With the check": None, "Without": Tuning(echo=1)}.items():
+        cells = []
+        for words in lengths:
+            changes = []
+            for number in range(DRAWS):
+                echoes = bad_collections.echoing(task, task.draw(5, number).examples, words)
+                figures = trial(task, Setup(collection=echoes, tuning=tuning), number)
+                changes.append(figures["filter"] - figures["baseline"])
+            cells.append(f"{100 * fmean(changes):+.1f}")
+        yield [name, *cells]
+
+
+def compact_table(tasks: Tasks) -> Iterator[Row]:
+    setup = Setup(compact=True)
+    yield ["", *ENGLISH, "mean"]
+    for arm in ARMS:
+        yield _webst(tasks, f"Compact: `{arm}`", setup, arm)
+    yield _webst(tasks, "The full model that taught it", setup, "full")
+    yield _webst(tasks, "Calibration error of `filter`", setup, "ece")
+    for name, figure, unit in (
+        ("Megabytes", "bytes", 1e-6),
+        ("Times the full model's speed", "speed", 1),
+    ):
+        figures = [unit * mean_figure(tasks[task], setup, DRAWS, figure) for task in ENGLISH]
+        yield [name, *(f"{each:.3g}" for each in (*figures, fmean(figures)))]
 
 
 def disasters_table(tasks: Tasks) -> Iterator[Row]:
@@ -203,6 +235,8 @@ TABLES = {
     "calibration": calibration_table,
     "parts": parts_table,
     "harm": harm_table,
+    "echo": echo_table,
+    "compact": compact_table,
     "disasters": disasters_table,
     "left-out": left_out_table,
     "setfit": setfit_table,

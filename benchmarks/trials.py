@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.tasks import Task
 from benchmarks.wrappings import WRAPPINGS
+from webst_core.advice.footprint import footprint
 from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.events import ignore
@@ -34,10 +35,11 @@ class Setup:
     tuning: Tuning | None = None
     wrapping: str = ""  # of the scored texts
     wrapped_examples: bool = False
+    compact: bool = False
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
-    """`figure` is an arm, for its accuracy, or "ece" for the filter arm's calibration error."""
+    """`figure` is an arm, for its accuracy, or another key of `trial`."""
     return fmean(trial(task, setup, number)[figure] for number in range(draws))
 
 
@@ -57,7 +59,9 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
         task.descriptions if setup.names and setup.descriptions else {},
         draw.own_texts if setup.own_texts else (),
     )
-    settings = Settings(recipe=setup.recipe, encoder=setup.encoder, seed=draw.seed)
+    settings = Settings(
+        recipe=setup.recipe, encoder=setup.encoder, compact=setup.compact, seed=draw.seed
+    )
     split = make_split(corpus, settings, labelled(draw.scored, setup.wrapping))
     names = (str(setup.collection or task.collection),) if setup.search else ()
     recipe = AutoRecipe(setup.tuning) if setup.tuning else None
@@ -69,5 +73,9 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
     confidence = run.models[KEPT].probabilities(scored).max(axis=1)
     right = run.result.right(KEPT)
     gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
-    accuracies = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
-    return accuracies | {"ece": float(np.abs(gaps).sum() / len(right))}
+    figures = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
+    if run.teacher:
+        compact, full = (footprint(each, scored.texts) for each in (run.models[KEPT], run.teacher))
+        figures["full"], figures["bytes"] = full.accuracy or 0.0, compact.bytes
+        figures["speed"] = compact.texts_per_second / full.texts_per_second
+    return figures | {"ece": float(np.abs(gaps).sum() / len(right))}

@@ -29,7 +29,7 @@ def option_input(project: Project, option: Option[Any]) -> None:
         case Choice():
             inputs.select(label, option.titles, *stored, option.shown, help=option.help)
         case Count() if option.default is None:
-            hint = recipe_for(settings).hint(option, project.texts.split().examples)
+            hint = recipe_for(settings).hint(option, settings, project.texts.split().examples)
             inputs.optional_number(label, option.most, *stored, placeholder=hint, help=option.help)
         case Count():
             inputs.number(label, (option.least, option.most), *stored, help=option.help)
@@ -53,16 +53,20 @@ def options_in_use(project: Project) -> list[Option[Any]]:
     return [option for option in used if option not in (RECIPE, KIND)]
 
 
+def _is_an_amount_to_fetch(option: Option[Any]) -> bool:
+    return option.stage == Stage.QUERIES and isinstance(option, Count)
+
+
 def query_settings(project: Project) -> None:
     with st.expander("How much to fetch"), st.container(horizontal=True):
         for option in options_in_use(project):
-            if option.stage == Stage.QUERIES:
+            if _is_an_amount_to_fetch(option):
                 option_input(project, option)
 
 
 def training_settings(project: Project) -> None:
     option_input(project, RECIPE)
-    options = [option for option in options_in_use(project) if option.stage != Stage.QUERIES]
+    options = [option for option in options_in_use(project) if not _is_an_amount_to_fetch(option)]
     switches = [option for option in options if isinstance(option, Switch)]
     with st.expander("Learner, iterations and other settings", icon=":material/tune:"):
         for row in ([option for option in options if option not in switches], switches):

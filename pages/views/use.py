@@ -11,12 +11,16 @@ from pages.explanation import show_explanation
 from pages.navigation import require_project
 from pages.runs import choose_run
 from pages.session import fragment
-from pages.widgets import download, heading, section, showing_problems, small_print
+from pages.widgets import download, heading, section, showing_problems, small_print, text_table
 from webst_core.advice.coverage import THRESHOLDS
+from webst_core.advice.footprint import Footprint
 from webst_core.arms import ARMS, KEPT, Arm
+from webst_core.jobs.folder import FULL
 from webst_core.model.file import card_text
 from webst_core.projects import using
+from webst_core.recipes.common_options import ENCODER
 from webst_core.tables.writing import serialise_table
+from webst_core.wording import percent
 
 LOADING = """from webst_core import load_model
 model = load_model("model.webst")
@@ -55,6 +59,21 @@ def threshold_section() -> None:
     right = "" if here.accuracy is None else f", and {here.accuracy:.1%} of those rightly"
     small_print([f"It answers {here.answered:.0%} of the test documents{right}."])
     charts.draw_coverage(curve, threshold)
+
+
+def footprints_section(compact: Footprint, full: Footprint) -> None:
+    section("Compact or full", "Speed was measured on this machine, on your texts.")
+    rows = [
+        (name, percent(accuracy).capitalize(), f"{size / 1e6:.2f} MB", f"{speed:,.0f}", needs)
+        for name, (accuracy, size, speed), needs in (
+            ("Compact", compact, "Nothing else"),
+            ("Full", full, f"The encoder {ENCODER.shown(run.result().encoder)}"),
+        )
+    ]
+    text_table(["Model", "Accuracy", "File", "Texts a second", "Needs"], rows)
+    small_print(["This page classifies with the compact one. The full one has seen no snippets."])
+    full_file = partial(using.model_file, run, FULL, project.state.threshold, False)
+    download("Download the full model instead", full_file, "full-model.webst")
 
 
 def model_section() -> None:
@@ -99,6 +118,9 @@ doubts = st.expander(
 if doubts.open:
     with doubts:
         threshold_section()
+if footprints := run.advice().compact_and_full:
+    with st.container(border=True):
+        footprints_section(*footprints)
 with st.container(border=True):
     section("Take it with you")
     model_section()

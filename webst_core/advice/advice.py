@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from webst_core.advice import review
 from webst_core.advice.coverage import Coverage, coverage_curve
+from webst_core.advice.footprint import Footprint, footprint
 from webst_core.advice.suggestions import Suggestion, suggest
 from webst_core.advice.text_map import TextMap, map_texts
 from webst_core.arms import KEPT, Arm
@@ -20,6 +21,7 @@ class Advice(Record):
     confusions: tuple[review.Confusion, ...] = ()
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
     text_map: TextMap = TextMap()
+    compact_and_full: tuple[Footprint, Footprint] | None = None
 
 
 def advise(
@@ -29,7 +31,9 @@ def advise(
     own = RunBatch(own_texts, "unlabelled texts", data.emit)
     chances = review.left_out_chances(data, settings, run.result.encoder)
     truth = [document.label for document in prepared.split.test]
+    timed = prepared.test.texts or data.example_texts.texts
     return Advice(
+        compact_and_full=run.teacher and (footprint(model, timed), footprint(run.teacher, timed)),
         suggestions=suggest(model, own, data.example_texts),
         suspects=review.suspects(chances, data.examples.classes),
         confusions=review.confusions(chances, model, own),

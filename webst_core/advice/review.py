@@ -45,7 +45,7 @@ def left_out_chances(
     rows = {document: at for at, document in enumerate(corpus.documents)}
     most = max(2, _MOST_REVIEWED // len(corpus.classes))
     reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
-    settings = settings.changed(recipe=RECIPE.default, encoder=encoder or NO_ENCODER)
+    settings = settings.changed(recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False)
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
     chances: dict[Document, Floats] = {}
     for number in range(folds):

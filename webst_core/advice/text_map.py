@@ -15,7 +15,7 @@ from webst_core.learning.fates import Selection
 from webst_core.learning.trainer import TrainingData
 from webst_core.model.model import Model
 from webst_core.records import Record
-from webst_core.text.arrays import Floats
+from webst_core.text.arrays import Floats, even_sample
 from webst_core.wording import shortened
 
 State = Literal["example", "waiting", "new", "taken", "refused"]
@@ -59,8 +59,8 @@ def map_texts(
     if not any(selections.values()):
         return TextMap()
     classes, documents = data.examples.classes, data.examples.documents
-    examples = _even_sample(len(documents), _MOST_EXAMPLES)
-    snippets = _even_sample(len(data.snippets), _MOST_SNIPPETS)
+    examples = even_sample(len(documents), _MOST_EXAMPLES)
+    snippets = even_sample(len(data.snippets), _MOST_SNIPPETS)
     scores = [
         baseline.leanings(data.example_texts.rows(examples)),
         baseline.leanings(data.snippet_texts.rows(snippets)),
@@ -84,10 +84,6 @@ def map_texts(
             if steps
         },
     )
-
-
-def _even_sample(count: int, most: int) -> list[int]:
-    return list(np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist())
 
 
 def _corners(classes: int) -> Floats:

@@ -82,6 +82,8 @@ def train(
 
     notes = [*corpus.notes, *settings.ignored(), *run.result.all_notes, *run.result.warnings]
     notes += held_back_notes(run.held_back)
+    if (accuracy := _full_accuracy(run)) is not None:
+        notes.append(f"The full model that taught this compact one gets {accuracy:.1%}.")
     if not source:
         notes.append(HOW_TO_SEARCH)
     if as_json:
@@ -90,6 +92,10 @@ def train(
         _print_tables(run)
         verdict = run.verdict
         print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
+
+
+def _full_accuracy(run: "Run") -> float | None:
+    return run.teacher.card.accuracy if run.teacher and run.teacher.card else None
 
 
 def _as_json(run: "Run") -> dict[str, object]:
@@ -107,6 +113,7 @@ def _as_json(run: "Run") -> dict[str, object]:
             for arm, each in result.arms.items()
         },
         "accuracy": result.accuracy(KEPT),
+        "full_model_accuracy": _full_accuracy(run),
         "fetched": result.fetched,
         "requests": run.pool.requests,
         "shortfall": result.shortfall,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Final, Literal, TypeVar
 
 from pydantic import Field, TypeAdapter
 
@@ -27,6 +27,9 @@ from webst_core.sources.pool import Pool
 from webst_core.sources.registry import SourceNames
 from webst_core.store.access import Access
 from webst_core.store.job import Job
+
+ModelName = Arm | Literal["full"]
+FULL: Final = "full"  # the model that taught a run's compact ones
 
 R = TypeVar("R", bound=Record)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
@@ -159,10 +162,10 @@ class JobFolder:
         self.access.require()
         return _trials(self)
 
-    def model_path(self, arm: Arm) -> Path:
+    def model_path(self, arm: ModelName) -> Path:
         return self._file(f"{arm}.webst")
 
-    def model(self, arm: Arm) -> Model:
+    def model(self, arm: ModelName) -> Model:
         return _model(self.model_path(arm), self.model_path(arm).stat().st_mtime_ns)
 
     def events(self) -> list[Event]:
@@ -176,6 +179,8 @@ class JobFolder:
     def save_run(self, run: Run, advice: Advice) -> None:
         for arm, model in run.models.items():
             write_atomically(self.model_path(arm), model_bytes(model))
+        if run.teacher:
+            write_atomically(self.model_path(FULL), model_bytes(run.teacher))
         self.save(run.pool, _Fates(arms=run.fates), advice, run.result)
 
 

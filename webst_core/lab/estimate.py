@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from webst_core.evaluation.design import Trial
 from webst_core.events import duration
-from webst_core.lab.experiment import Experiment, sharing_a_fetch
+from webst_core.lab.experiment import Experiment
 from webst_core.lab.running import local_workers
 from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import Plan
@@ -42,7 +42,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     documents = experiment.test or experiment.corpus.documents
     share = experiment.design.held_share or 1
     tested, test_characters = share * len(documents), share * sum(len(d.text) for d in documents)
-    groups, encodes = sharing_a_fetch(list(trials)), False
+    groups, encodes = experiment.sharing_a_fetch(list(trials)), False
     for group in groups:
         first, source = group[0], experiment.source(group[0])
         if first.setup not in plans:
@@ -50,7 +50,8 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         texts, plan = plans[first.setup]
         recipe, snippets = recipe_for(first.settings), 0
         if source and plan:
-            snippets = recipe.snippets_wanted(first.settings) * len(plan.classes)
+            classes = len(plan.classes)
+            snippets = classes * recipe.snippets_wanted(first.settings, classes)
             for capabilities, count in planned_requests(plan.queries, source):
                 requests[capabilities.destination] = (
                     requests.get(capabilities.destination, 0) + count

@@ -91,7 +91,7 @@ class Experiment(Record):
     def outgoing(self, trials: list[Trial]) -> list[Outgoing]:
         """All that these trials would send to remote sources."""
         found: list[Outgoing] = []
-        for trial, *_ in sharing_a_fetch(trials):
+        for trial, *_ in self.sharing_a_fetch(trials):
             if (sources := self.source(trial)) and sources.remote:
                 found += outgoing_of(self.plan(trial, self.sample(trial).split.examples), sources)
         return list(dict.fromkeys(found))
@@ -100,6 +100,17 @@ class Experiment(Record):
         """Typed words and queries are not used: they may have come from a held-out example."""
         source = self.source(trial)
         return plan_queries(examples, trial.settings, source, {}, self.struck, self.released)
+
+    def sharing_a_fetch(self, trials: list[Trial]) -> list[list[Trial]]:
+        """Groups of trials with the same examples, queries and test documents."""
+        groups: dict[object, list[Trial]] = defaultdict(list)
+        classes = len(self.corpus.classes)
+        for trial in trials:
+            setup, settings = trial.setup, trial.setup.settings
+            fetch = (setup.sources, recipe_for(settings).snippets_wanted(settings, classes))
+            sample = (trial.draw, trial.fold, setup.per_class)
+            groups[sample, fetch, settings.up_to(Stage.QUERIES)].append(trial)
+        return list(groups.values())
 
     def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
         design, seed = self.design, trial.settings[SEED]
@@ -111,14 +122,3 @@ class Experiment(Record):
         size = trial.setup.per_class
         examples = draws.standard_draw(rest, size, seed) if size else rest
         return examples, test, None if design.testing == "test_file" else len(test) / len(rest)
-
-
-def sharing_a_fetch(trials: list[Trial]) -> list[list[Trial]]:
-    """Groups of trials with the same examples, queries and test documents."""
-    groups: dict[object, list[Trial]] = defaultdict(list)
-    for trial in trials:
-        setup, settings = trial.setup, trial.setup.settings
-        fetch = (setup.sources, recipe_for(settings).snippets_wanted(settings))
-        sample = (trial.draw, trial.fold, setup.per_class)
-        groups[sample, fetch, settings.up_to(Stage.QUERIES)].append(trial)
-    return list(groups.values())

@@ -17,7 +17,7 @@ from webst_core.evaluation.filtering import explain_filter
 from webst_core.evaluation.result import Result
 from webst_core.events import Emit, Event, SourceStatus, TrialsFinished, Working, ignore
 from webst_core.lab.code_version import code_version
-from webst_core.lab.experiment import Experiment, Sample, sharing_a_fetch
+from webst_core.lab.experiment import Experiment, Sample
 from webst_core.lab.trials import TrialFolder
 from webst_core.pipeline.comparing import compare_prepared
 from webst_core.pipeline.preparing import PreparedSplit
@@ -62,7 +62,7 @@ def run_experiment(
     if experiment.code != code_version():
         raise WebstError("Webst's code has changed since it was started. Restart it, and resume.")
     missing, started = results.missing(), time.monotonic()
-    groups, left, requests = sharing_a_fetch(missing), len(missing), 0
+    groups, left, requests = experiment.sharing_a_fetch(missing), len(missing), 0
     failures: dict[SourceNames, SourceError] = {}
 
     def only_slow_work(event: Event) -> None:

@@ -20,6 +20,17 @@ class Trust(NamedTuple):
     source: float
 
 
+def afresh(ranked: list[Integers], iteration: int, per_iteration: int | None) -> dict[int, int]:
+    """Each class's surest candidates, and more of them at each iteration."""
+    chosen: dict[int, int] = {}
+    for label, candidates in enumerate(ranked):
+        most = math.ceil(len(candidates) * iteration / _STEPS_TO_ALL)
+        if per_iteration:
+            most = per_iteration * iteration
+        chosen |= dict.fromkeys(candidates[:most].tolist(), label)
+    return chosen
+
+
 class GuardedTrainer(Trainer):
     """A subclass sets `trust`, and heeds it in `fit`."""
 
@@ -31,22 +42,14 @@ class GuardedTrainer(Trainer):
         """Choosing afresh lets a later, better model undo an early mistake."""
         if not self.trust.source:
             return Stop.DISTRUSTED
-        chosen: dict[int, int] = {}
-        for label, candidates in enumerate(ranked):
-            if self.trust.classes[label]:
-                most = self._allowance(len(candidates), iteration)
-                chosen |= dict.fromkeys(candidates[:most].tolist(), label)
+        trusted = [each if self.trust.classes[at] else each[:0] for at, each in enumerate(ranked)]
+        chosen = afresh(trusted, iteration, self.per_iteration)
         if not chosen:
             return Stop.NOTHING_TO_TAKE
         changed = {row for row, _ in chosen.items() ^ taken.items()}
-        is_growing = any(len(each) > self._allowance(len(each), iteration - 1) for each in ranked)
+        is_growing = len(afresh(trusted, iteration - 1, self.per_iteration)) < len(chosen)
         hardly_changed = len(changed) < self.settled_share * len(self.data.snippets)
         return Stop.SETTLED if taken and hardly_changed and not is_growing else chosen
-
-    def _allowance(self, candidates: int, iteration: int) -> int:
-        if self.per_iteration:
-            return self.per_iteration * iteration
-        return math.ceil(candidates * iteration / _STEPS_TO_ALL)
 
     def class_trust(self) -> dict[str, ClassTrust]:
         if not self._has_guard:

@@ -79,6 +79,7 @@ class Trainer(ABC):
     def __init__(self, data: TrainingData, iterations: int, per_iteration: int | None) -> None:
         self.data, self.iterations, self.per_iteration = data, iterations, per_iteration
         self.warnings: list[str] = []
+        self.teacher: Model | None = None  # a larger model that labels texts for this one
 
     @abstractmethod
     def fit(self, taken: Taken) -> Model:

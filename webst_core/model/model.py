@@ -106,8 +106,8 @@ class Model:
 
     @property
     def vocabulary(self) -> tuple[str, ...]:
-        words = self.scorer(WordScorer)
-        return words.vocabulary if words else ()
+        words = (each.vocabulary for each in self.scorers if isinstance(each, WordScorer))
+        return sum(words, ())
 
     @property
     def encoder(self) -> str | None:

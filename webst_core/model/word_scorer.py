@@ -29,6 +29,7 @@ class WordScorer(Scorer):
     weighting: Weighting
     weights: Floats  # vocabulary × classes
     bias: Floats
+    is_common: bool = False  # its vocabulary is the language's, and owes nothing to the texts
 
     def scores(self, texts: Batch) -> Floats:
         return np.asarray(self.features(texts) @ self.weights + self.bias)
@@ -46,6 +47,8 @@ class WordScorer(Scorer):
         return has_known_term
 
     def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
+        if self.is_common:
+            return self
         allowed = set[str]().union(*(self._all_terms(batch).columns for batch in texts))
         kept = [term in allowed for term in self.vocabulary]
         if all(kept):

@@ -34,6 +34,7 @@ class Run:
     models: dict[Arm, Model]
     fates: dict[Arm, dict[str, Fate]]
     selections: dict[Arm, list[Selection]]
+    teacher: Model | None  # the full model, if the arms are compact ones
     held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
 
 
@@ -80,7 +81,7 @@ def compare_prepared(
         fetched=len(pool.snippets),
         source=pool.source,
         shortfall=pool.shortfall,
-        encoder=start.model.encoder,
+        encoder=(trainer.teacher or start.model).encoder,
         trust=trainer.class_trust(),
         leaks=prepared.leaks,
         notes=split.notes,
@@ -99,7 +100,17 @@ def compare_prepared(
         models[arm] = replace(model, card=card)
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
     selections = {arm: each.recorder.selections for arm, each in runs.items()}
-    return Run(result, verdict, pool, models, fates, selections)
+    teacher = trainer.teacher and _with_card(prepared, settings, trainer.teacher)
+    return Run(result, verdict, pool, models, fates, selections, teacher)
+
+
+def _with_card(prepared: PreparedSplit, settings: Settings, teacher: Model) -> Model:
+    _, model, _, score = _tested(prepared, Step(0, teacher, {}))
+    accuracy = score.accuracy if score else None
+    card = untested_card(prepared, settings.changed(compact=False), "baseline", model, 0).changed(
+        test_documents=len(prepared.test), accuracy=accuracy, baseline_accuracy=accuracy
+    )
+    return replace(model, card=card)
 
 
 class _Tested(NamedTuple):

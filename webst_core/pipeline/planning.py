@@ -55,7 +55,7 @@ def plan_queries(
     planner = recipe.planner(examples, budget_for(settings, sources), settings.up_to(Stage.QUERIES))
     names = people_named(examples) if sources and sources.remote else frozenset()
     held_back = names.difference(terms_of(" ".join(released), examples.language))
-    wanted = recipe.snippets_wanted(settings)
+    wanted = recipe.snippets_wanted(settings, len(examples.classes))
     return plan_with(planner, examples.classes, wanted, edits or {}, frozenset(struck), held_back)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from webst_core.arms import ARMS
 from webst_core.errors import WebstError
 from webst_core.evaluation.result import Result
-from webst_core.jobs.folder import FILES, Classification, needed_files, read_events
+from webst_core.jobs.folder import FILES, FULL, Classification, needed_files, read_events
 from webst_core.model.file import load_model
 from webst_core.store import tables
 from webst_core.store.job import Job
@@ -17,7 +17,7 @@ from webst_core.store.state import ProjectState
 _DAMAGED_JOB = "Some of its files were damaged or missing."
 _JOB_FILES: dict[str, Callable[[Path], object]] = {
     **{name: kind.read for kind, name in FILES.items()},
-    **{f"{arm}.webst": load_model for arm in ARMS},
+    **{f"{arm}.webst": load_model for arm in (*ARMS, FULL)},
     "events.jsonl": lambda file: read_events(file.parent),
 }
 

@@ -103,7 +103,7 @@ class Queries:
             data,
             settings.up_to(Stage.QUERIES),
             budget_for(settings, sources),
-            recipe_for(settings).snippets_wanted(settings),
+            recipe_for(settings).snippets_wanted(settings, len(self._texts.corpus().classes)),
             tuple(state.edits.items()),
             state.struck,
             names.difference(state.released),

@@ -11,7 +11,7 @@ from webst_core.caching import caching_for
 from webst_core.corpus.corpus import Document
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
-from webst_core.jobs.folder import JobFolder
+from webst_core.jobs.folder import JobFolder, ModelName
 from webst_core.learning.fates import Fate
 from webst_core.learning.redaction import Redactor
 from webst_core.model.decision import Prediction
@@ -73,7 +73,7 @@ def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
         )
 
 
-def model_file(run: JobFolder, arm: Arm, threshold: float, with_examples: bool) -> bytes:
+def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: bool) -> bytes:
     model, examples = run.model(arm).with_threshold(threshold), run.request().split.examples
     if with_examples:
         return model_bytes(model, examples.documents)

@@ -53,12 +53,14 @@ class Recipe(ABC):
         """For options that were left open."""
         return {ITERATIONS: 5, SNIPPETS_PER_CLASS: 150}
 
-    def hint(self, option: Option[Any], examples: "Corpus") -> str:
+    def hint(self, option: Option[Any], settings: "Settings", examples: "Corpus") -> str:
         """What happens if the option is left open."""
         if option is PER_ITERATION and self.usual_m == "a fifth":
             return "A fifth of those that qualify"
         if option is PER_ITERATION:
             return f"{min(examples.class_sizes.values())}, as in the smallest class"
+        if option is SNIPPETS_PER_CLASS:
+            return str(self.snippets_wanted(settings, len(examples.classes)))
         if option is ITERATIONS:
             return f"Up to {self.defaults()[ITERATIONS]}"
         return str(self.defaults().get(option, "As many as suit the source"))
@@ -67,6 +69,6 @@ class Recipe(ABC):
         """The part of the corpus that it learns from, and notes on what it leaves aside."""
         return corpus, []
 
-    def snippets_wanted(self, settings: "Settings") -> int:
+    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
         """For each class."""
         return settings.or_default(SNIPPETS_PER_CLASS)

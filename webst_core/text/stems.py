@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import compress, repeat, takewhile
+from itertools import compress, islice, repeat, takewhile
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy import sparse
 from webst_core.text.language_codes import language_name
 from webst_core.text.matrix import TermMatrix, unit_rows
 from webst_core.text.polarity import EMOJI, NEGATED
-from webst_core.text.tokens import UNSPACED, fold, stop_words
+from webst_core.text.tokens import UNSPACED, fold, stop_words, words_of
 from webst_core.text.unpacked import kept_arrays
 
 _STEMMED = "ar da de el en es fi fr hu it nl no pt ro ru sv tr"
@@ -74,6 +74,18 @@ def zipf(word: str, language: str) -> float:
         return 9 + math.log10(frequency)
     # Such a word came out of a dictionary, and wordfreq lists only simplified Chinese.
     return _ZIPF_PART if not word.isascii() and UNSPACED.match(word) else 0.0
+
+
+def commonest_words(language: str, count: int) -> list[str]:
+    return [word for word in islice(_frequencies(language), count) if words_of(word) == [word]]
+
+
+def words_by_stem(words: Sequence[str], language: str) -> dict[str, str]:
+    """The first word that gives each stem."""
+    first: dict[str, str] = {}
+    for stem, word in zip(stems_of(words, language), words, strict=True):
+        first.setdefault(stem, word)
+    return first
 
 
 def has_word_list(language: str) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from webst_core.recipes.auto.options import GUARD, NAMES, OWN_TEXTS
+from webst_core.recipes.auto.options import COMPACT, GUARD, NAMES, OWN_TEXTS
 from webst_core.recipes.auto.tuning import Tuning
-from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.common_options import ENCODER, SNIPPETS_PER_CLASS
 from webst_core.recipes.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class AutoRecipe(Recipe):
     name, title, learner = "auto", "Automatic", "prototypes"
-    options = (ENCODER, NAMES, OWN_TEXTS, GUARD)
+    options = (ENCODER, NAMES, OWN_TEXTS, GUARD, COMPACT)
     usual_m = "a fifth"
 
     def __init__(self, tuning: Tuning | None = None) -> None:
@@ -28,10 +28,19 @@ class AutoRecipe(Recipe):
         return AutoPlanner(examples, budget, self.tuning.queries)
 
     def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+        from webst_core.recipes.auto.compact import CompactTrainer
         from webst_core.recipes.auto.trainer import AutoTrainer
 
         trainer = AutoTrainer(data, settings, self.tuning)
+        if settings[COMPACT] and trainer.encoder:  # without one, the model is compact already
+            return CompactTrainer(trainer, trainer.encoder, self.tuning.compact)
         return trainer if settings[GUARD] else trainer.unguarded()
+
+    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
+        usual = super().snippets_wanted(settings, classes)
+        if settings[COMPACT] and settings[SNIPPETS_PER_CLASS] is None:
+            return max(usual, self.tuning.compact.snippets // classes)
+        return usual
 
     def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
         if not settings[OWN_TEXTS]:

@@ -29,3 +29,13 @@ GUARD = Switch(
     stage=Stage.LOOP,
     leads_the_verdict=True,
 )
+COMPACT = Switch(
+    "compact",
+    False,
+    title="Compact",
+    label="Make a compact model",
+    help="The full model teaches a small, fast one that needs no encoder. It is a little less "
+    "accurate, and snippets matter to it.",
+    stage=Stage.QUERIES,
+    leads_the_verdict=True,
+)

@@ -30,7 +30,7 @@ from webst_core.text.encoders.opening import choose_encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import Cut
 
-_CUT: Cut = "marked_words"
+CUT: Cut = "marked_words"
 _EVERYDAY = files(__package__) / "everyday.txt"  # model-written, on no one subject
 _POOR_OWN_TEXTS = 0.25  # a trust below which the user is told
 
@@ -40,15 +40,16 @@ class AutoTrainer(GuardedTrainer):
         super().__init__(data, settings.or_default(ITERATIONS), settings[PER_ITERATION])
         self._corpus, self._tuning = data.examples, tuning
         self.settled_share = tuning.settled_share
-        self._encoder = self._open_encoder(settings[ENCODER])
-        self._letter_runs = self._encoder is None and self._corpus.language != "en"
+        self.encoder = self._open_encoder(settings[ENCODER])
+        self._letter_runs = self.encoder is None and self._corpus.language != "en"
 
         phrases = list(class_phrases(self._corpus).values())
         own = RunBatch(self._corpus.unlabelled, "unlabelled texts", data.emit)
         own_as_read = own.read_by(data.example_texts.reader)
-        batches = (data.example_texts, own_as_read, Batch(phrases), data.snippet_texts)
+        self.given_texts = (data.example_texts, own_as_read)
+        batches = (*self.given_texts, Batch(phrases), data.snippet_texts)
         self._vocabulary = sorted({s for each in batches for s in self._stems(each).columns})
-        if not (self._vocabulary or self._encoder):
+        if not (self._vocabulary or self.encoder):
             raise InputError("The examples hold no words: there is nothing to learn from.")
 
         self._examples, self._own = self._views(data.example_texts), self._views(own_as_read)
@@ -58,11 +59,11 @@ class AutoTrainer(GuardedTrainer):
             names=self._views_of_names(phrases),
             named=np.array([bool(phrase) for phrase in phrases]),
             own=self._own,
-            word_weight=self._scales(self._encoder).words if self._encoder else 1,
+            word_weight=self._scales(self.encoder).words if self.encoder else 1,
             tuning=tuning,
         )
         self._baseline = self._prototypes.without_snippets()
-        if self._encoder and len(own) and self._prototypes.own_trust < _POOR_OWN_TEXTS:
+        if self.encoder and len(own) and self._prototypes.own_trust < _POOR_OWN_TEXTS:
             self.warnings.append(
                 "Your own texts fit these classes poorly, so they count for little."
             )
@@ -92,12 +93,12 @@ class AutoTrainer(GuardedTrainer):
             return None
 
     def _embed(self, batch: Batch) -> Floats:
-        if self._encoder is None:
+        if self.encoder is None:
             return np.zeros((len(batch), 0))
-        return batch.embeddings(self._encoder).astype(np.float64)
+        return batch.embeddings(self.encoder).astype(np.float64)
 
     def _stems(self, batch: Batch) -> TermMatrix:
-        return batch.stems(self._corpus.language, self._letter_runs, _CUT)
+        return batch.stems(self._corpus.language, self._letter_runs, CUT)
 
     def _views(self, batch: Batch) -> Views:
         return Views(self._stems(batch).over(self._vocabulary), self._embed(batch))
@@ -116,10 +117,10 @@ class AutoTrainer(GuardedTrainer):
         return self._tuning.crowded_encoder if encoder.crowded else self._tuning.other_encoder
 
     def _sharpness(self, web_share: float) -> float:
-        if self._encoder:
-            return self._scales(self._encoder).sharpness
+        if self.encoder:
+            return self._scales(self.encoder).sharpness
         # Word scores are flatter for long texts, and for prototypes made of many texts.
-        stems = self.data.example_texts.stems(self._corpus.language, cut=_CUT)
+        stems = self.data.example_texts.stems(self._corpus.language, cut=CUT)
         examples = len(self._corpus.documents)
         for_length = max(1, stems.values.nnz / examples) ** 0.3
         root_size = math.sqrt(examples / len(self._corpus.classes))
@@ -155,20 +156,20 @@ class AutoTrainer(GuardedTrainer):
         words = WordScorer(
             language=self._corpus.language,
             vocabulary=tuple(self._vocabulary[at] for at in used),
-            cut=_CUT,
+            cut=CUT,
             weighting="stems_and_runs" if self._letter_runs else "weighted_stems",
             weights=sharpness * linear.words.T[used],
             bias=sharpness * linear.bias,
         )
-        if self._encoder is None:
+        if self.encoder is None:
             return Model(description, [words])
         direction, least = self._topic
         embedding = EmbeddingScorer(
             language=self._corpus.language,
-            cut=_CUT,
-            encoder=self._encoder.name,
-            pooling=self._encoder.pooling,
-            signature=self._encoder.signature.astype(np.float64),
+            cut=CUT,
+            encoder=self.encoder.name,
+            pooling=self.encoder.pooling,
+            signature=self.encoder.signature.astype(np.float64),
             weights=sharpness * linear.embedding.T,
             passage_bias=words.bias,
             topic_direction=direction,

@@ -30,8 +30,18 @@ class QueryTuning:
 
 
 @dataclass(frozen=True)
+class CompactTuning:
+    snippets: int = 2400  # in all, unless the usual number for each class gives more
+    common_words: int = 40_000  # known through their vectors, even if no training text has them
+    stem_weight: float = 0.9  # of a stem's own weight, beside what its vector gives it
+    ridge: float = 1.2
+    sharpness: float = 1.6  # makes up for how far ridge regression shrinks the scores
+
+
+@dataclass(frozen=True)
 class Tuning:
     queries: QueryTuning = QueryTuning()
+    compact: CompactTuning = CompactTuning()
 
     # What a prototype is made of. Snippets and own texts weigh that much together, in each class.
     name: Weight = Weight(5, 4)

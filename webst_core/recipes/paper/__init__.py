@@ -47,6 +47,6 @@ class PaperRecipe(Recipe):
         note = "The published recipe uses neither descriptions nor unlabelled texts."
         return corpus.changed(descriptions={}, unlabelled=()), [note]
 
-    def snippets_wanted(self, settings: "Settings") -> int:
+    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
         pools = settings.or_default(ITERATIONS) if settings[FRESH_POOLS] else 1
-        return pools * super().snippets_wanted(settings)
+        return pools * super().snippets_wanted(settings, classes)

@@ -31,6 +31,10 @@ class Encoder(ABC):
     def encode(self, texts: Sequence[str]) -> Embeddings:
         """A row for each text, which depends on that text alone."""
 
+    def word_vectors(self, words: Sequence[str]) -> Embeddings:
+        """Words of like meaning get close ones. They need not lie among the texts' vectors."""
+        return self.encode_cached(words, lambda *_: None)
+
     def encode_cached(self, texts: Sequence[str], report: Callable[[int, int], None]) -> Embeddings:
         keys = {text: fingerprint(self.identity, text) for text in texts}
         with closing(Cache("embeddings")) as cache:

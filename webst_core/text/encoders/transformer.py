@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from webst_core.errors import InputError
 from webst_core.records import fingerprint
@@ -75,17 +76,35 @@ class TransformerEncoder(Encoder):
         with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads:
             return np.array(list(threads.map(encode_one, texts)), np.float32).reshape(-1, self.size)
 
+    def word_vectors(self, words: Sequence[str]) -> Embeddings:
+        """The mean of a word's pieces in the input table, where that can be read."""
+        from safetensors import safe_open
+
+        if self._weights.name != SAFETENSORS:
+            return super().word_vectors(words)
+        with safe_open(self._weights, "numpy") as weights:
+            table = np.asarray(weights.get_tensor("embeddings.word_embeddings.weight"), np.float32)
+        pieces = [self._tokenizer.encode(word).ids[1:-1] or [0] for word in words]
+        ends = np.cumsum([0, *map(len, pieces)])
+        shares = np.repeat(1 / np.diff(ends), np.diff(ends)).astype(np.float32)
+        shape = (len(words), len(table))
+        return np.asarray(sparse.csr_array((shares, np.concatenate(pieces), ends), shape) @ table)
+
     @cached_property
-    def _loaded(self) -> tuple[Any, Network]:
+    def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer, Truncation
 
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
+        return tokenizer.compile()
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Network]:
         try:
-            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
             network = self._load_onnx() if self._weights.suffix == ".onnx" else self._load_bert()
             if network(np.zeros((1, 2), np.int64)).shape != (1, 2, self.size):
                 raise ValueError("it gives no vector for each token")
-            return tokenizer.compile(), network
+            return self._tokenizer, network
         except Exception as error:  # the three loaders share no narrower class
             raise self._unusable() from error
 
