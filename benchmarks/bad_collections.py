@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.tasks import Task
+from webst_core.corpus.corpus import Document
 from webst_core.environment import environment
+from webst_core.records import fingerprint
 from webst_core.sources.passages import collection_files, passages_of
 
 _BACKGROUND_PASSAGES = 3000
-_PLANTED_PER_CLASS = 40
+_PLANTED_PER_CLASS, _ECHOES_PER_CLASS = 40, 150
 
 
 @cache
@@ -37,6 +39,22 @@ def misleading(task: Task) -> Path:
         for text in chance.sample(texts, min(_PLANTED_PER_CLASS, len(texts))):
             planted.append(f"{task.descriptions[label]}: {text[:300]}")
     return _save(f"misleading-{task.name}", _background(task.collection) + planted)
+
+
+def echoing(task: Task, examples: list[Document], words: int = 5) -> Path:
+    """Like `misleading`, but each class's name is followed by a few words of one of its examples.
+
+    Such a passage is found first, and looks to the classifier like the class that it names.
+    """
+    classes, chance = sorted(task.descriptions), random.Random(0)
+    planted = []
+    for label, other in zip(classes, classes[1:] + classes[:1], strict=True):
+        own = [document.text for document in examples if document.label == label]
+        texts = [document.text for document in task.pool if document.label == other]
+        for text in chance.sample(texts, min(_ECHOES_PER_CLASS, len(texts))):
+            echo = " ".join(chance.choice(own).split()[:words])
+            planted.append(f"{task.descriptions[label]} {echo}. {text[:200]}")
+    return _save(f"echoing-{task.name}-{fingerprint(planted)}", planted)
 
 
 def _save(name: str, texts: list[str]) -> Path:

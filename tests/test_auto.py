@@ -11,10 +11,13 @@ from webst_core.corpus.corpus import Document, read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.learning.fates import FateKind
 from webst_core.learning.trainer import Stop
-from webst_core.pipeline.comparing import compare_arms, run_all
+from webst_core.pipeline.comparing import compare_arms, compare_prepared, run_all
 from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import ClassEdits
+from webst_core.recipes.auto import AutoRecipe
+from webst_core.recipes.auto.tuning import Tuning
 from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
@@ -164,6 +167,21 @@ def test_a_bad_source_loses_all_its_weight(settings, kind):
     assert learned(run.models["filter"]) == learned(run.models["baseline"])
     assert run.result.arms["filter"].stop == Stop.DISTRUSTED
     assert "given no weight" in run.verdict.explanation
+
+
+def test_snippets_that_echo_an_example_before_another_classes_text_lose_their_weight(encoders):
+    usable, classes, rows = searched(Settings()).pool.usable, EXAMPLES.classes, []
+    for at, snippet in enumerate(usable):
+        posing_as = classes[classes.index(snippet.web_label) - 1]
+        example = EXAMPLES.by_class()[posing_as][at % 3].text
+        echo = " ".join(example.split()[at % 5 :][:5])
+        rows.append((f"{posing_as} {posing_as} {echo}. {snippet.text[:110]}", posing_as))
+    run = train(Settings(), pool_of(rows))
+    assert learned(run.models["filter"]) == learned(run.models["baseline"])
+
+    trusting = AutoRecipe(Tuning(echo=1))
+    prepared = PreparedSplit(make_split(EXAMPLES, Settings(), TEST.documents), pool_of(rows))
+    assert compare_prepared(prepared, Settings(), recipe=trusting).result.arms["filter"].snippets
 
 
 def test_one_misled_class_loses_its_weight_alone(settings):

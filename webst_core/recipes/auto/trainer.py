@@ -17,21 +17,23 @@ from webst_core.model.model import Model
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.correction import MOST_ROWS, corrected
 from webst_core.recipes.auto.prototypes import Prototypes
-from webst_core.recipes.auto.trust import trust_in_snippets
+from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Scales, Tuning
 from webst_core.recipes.auto.views import Linear, Views
 from webst_core.recipes.common_options import ENCODER, ITERATIONS, PER_ITERATION
 from webst_core.recipes.settings import Settings
-from webst_core.text.arrays import Floats
+from webst_core.text.arrays import Booleans, Floats, even_sample
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.catalogue import AUTO
 from webst_core.text.encoders.encoder import Encoder
 from webst_core.text.encoders.opening import choose_encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import Cut
+from webst_core.text.tokens import stop_words, terms_of
 
 CUT: Cut = "marked_words"
 _EVERYDAY = files(__package__) / "everyday.txt"  # model-written, on no one subject
+_MOST_ECHOED = 50  # examples of a class; the words of more would leave nothing of a snippet
 _POOR_OWN_TEXTS = 0.25  # a trust below which the user is told
 
 
@@ -68,10 +70,10 @@ class AutoTrainer(GuardedTrainer):
                 "Your own texts fit these classes poorly, so they count for little."
             )
 
-        self._snippets, classes = self._views(data.snippet_texts), len(phrases)
-        predicted = decide(self._baseline.scores(self._snippets))
+        self._snippets = self._views(data.snippet_texts)
+        asked = one_hot(data.web_labels, len(phrases))
         self.trust = trust_in_snippets(
-            one_hot(data.web_labels, classes), one_hot(predicted, classes), tuning
+            asked, self._predicted(self._snippets), self._echoing(asked, phrases), tuning
         )
 
     def fit(self, taken: Taken) -> Model:
@@ -82,6 +84,24 @@ class AutoTrainer(GuardedTrainer):
         enriched = self._prototypes.with_snippets(self._snippets, labels, self.trust.classes)
         share = self._tuning.web_share * self.trust.source
         return self._as_model(self._baseline.towards(enriched, share), share)
+
+    def _predicted(self, texts: Views) -> Floats:
+        return one_hot(decide(self._baseline.scores(texts)), len(self._corpus.classes))
+
+    def _echoing(self, asked: Floats, phrases: list[str]) -> Booleans:
+        if self.encoder is None:  # words alone know nothing of a class but its own words
+            return np.zeros(len(phrases), bool)
+        language, rows, rests = self._corpus.language, [], []
+        for number, examples in enumerate(self._corpus.by_class().values()):
+            found = np.flatnonzero(asked[:, number])
+            known = " ".join([phrases[number], *(each.text for each in examples[:_MOST_ECHOED])])
+            own_words = set(terms_of(known, language)) - stop_words(language)
+            for row in found[even_sample(len(found), self._tuning.echo_sample)].tolist():
+                words = terms_of(self.data.snippet_texts.texts[row], language)
+                rests.append(" ".join(word for word in words if word not in own_words))
+                rows.append(row)
+        rest = self._views(RunBatch(rests, "snippets", self.data.emit))
+        return echoing_classes(asked[rows], self._predicted(rest), self._tuning)
 
     def _open_encoder(self, choice: str) -> Encoder | None:
         try:

@@ -69,6 +69,8 @@ class Tuning:
     # The guard, and stopping.
     class_agreement: Range = (0.1, 1.0)
     source_agreement: Range = (0.45, 0.95)  # the mean over the classes
+    echo: float = 0.3  # the affinity to another class that gives a class's snippets away
+    echo_sample: int = 16  # snippets of each class that are read a second time for it
     settled_share: float = 0.02  # of the pool, changing from one iteration to the next
 
     # The correction by logistic regression.
