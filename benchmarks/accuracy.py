@@ -19,6 +19,12 @@ ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackov
 OTHERS = ("banking77", "desastres", "noticias")
 OTHER_LANGUAGES = ("sib_zh", "sib_hi", "sib_ar", "sib_de")
 OPINIONS = ("sst2", "cr", "tweet_sentiment")
+NAMES = {
+    "dbpedia_names": ("encyclopedia-en",),
+    "companies": ("encyclopedia-en", "web-en"),
+    "wnut_entities": (),
+    "wsd_seal": (),
+}
 DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
 
 Tasks = dict[str, Task]
@@ -94,8 +100,8 @@ def harm_table(tasks: Tasks) -> Iterator[Row]:
         task = tasks[name]
         setups = [
             Setup(),
-            Setup(collection=bad_collections.useless(task.collection)),
-            Setup(collection=bad_collections.misleading(task)),
+            Setup(collections=(bad_collections.useless(task.collection),)),
+            Setup(collections=(bad_collections.misleading(task),)),
             Setup(own_texts=True, search=False),
         ]
         yield [name, *(gain(task, replace(s, per_class=k)) for k in (5, 1) for s in setups)]
@@ -111,7 +117,7 @@ def echo_table(tasks: Tasks) -> Iterator[Row]:
             changes = []
             for number in range(DRAWS):
                 echoes = bad_collections.echoing(task, task.draw(5, number).examples, words)
-                figures = trial(task, Setup(collection=echoes, tuning=tuning), number)
+                figures = trial(task, Setup(collections=(echoes,), tuning=tuning), number)
                 changes.append(figures["filter"] - figures["baseline"])
             cells.append(f"{100 * fmean(changes):+.1f}")
         yield [name, *cells]
@@ -130,6 +136,17 @@ def compact_table(tasks: Tasks) -> Iterator[Row]:
     ):
         figures = [unit * mean_figure(tasks[task], setup, DRAWS, figure) for task in ENGLISH]
         yield [name, *(f"{each:.3g}" for each in (*figures, fmean(figures)))]
+
+
+def names_table(tasks: Tasks) -> Iterator[Row]:
+    """Look-ups in the collections named, and targets with no source."""
+    yield ["", *(f"`{arm}`" for arm in ARMS), "calibration error"]
+    for name, searched in NAMES.items():
+        task = tasks[name]
+        collections = tuple(task.data / each for each in searched)
+        setup = Setup(collections=collections, search=bool(searched), look_up=bool(searched))
+        figures = (mean_figure(task, setup, DRAWS, figure) for figure in (*ARMS, "ece"))
+        yield [", ".join([name, *searched]), *figures]
 
 
 def disasters_table(tasks: Tasks) -> Iterator[Row]:
@@ -237,6 +254,7 @@ TABLES = {
     "harm": harm_table,
     "echo": echo_table,
     "compact": compact_table,
+    "names": names_table,
     "disasters": disasters_table,
     "left-out": left_out_table,
     "setfit": setfit_table,
@@ -255,7 +273,7 @@ def main() -> None:
     arguments = parser.parse_args()
     tasks = {
         name: Task(arguments.data, name, arguments.tuning)
-        for name in (*ENGLISH, *OTHERS, *OTHER_LANGUAGES, *OPINIONS, "enron_spam")
+        for name in (*ENGLISH, *OTHERS, *OTHER_LANGUAGES, *OPINIONS, *NAMES, "enron_spam")
     }
     for table in ["main"] if arguments.tables == "main" else arguments.tables:
         print(f"\n{table}\n")

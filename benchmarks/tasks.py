@@ -45,6 +45,10 @@ class Task:
         return dict(self._facts.get("descriptions", {}))
 
     @property
+    def has_target(self) -> bool:
+        return self._facts.get("kind") in ("entity type", "word sense")
+
+    @property
     def collection(self) -> Path:
         return self.data / f"web-{self.language}"
 
@@ -58,7 +62,8 @@ class Task:
 
     def _read(self, part: str) -> list[Document]:
         path = self.data / self.name / f"{part}.jsonl.gz"
-        return list(read_corpus(path, Columns(), self.language).documents)
+        columns = Columns.of(["target", "text"], "label") if self.has_target else Columns()
+        return list(read_corpus(path, columns, self.language).documents)
 
     def draw(self, per_class: int, number: int) -> Draw:
         seed = number + _FIRST_TUNING_SEED * self.tuning

@@ -14,6 +14,7 @@ from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.events import ignore
 from webst_core.pipeline.comparing import run_all
+from webst_core.pipeline.looking_up import as_read_by
 from webst_core.pipeline.splitting import make_split
 from webst_core.recipes.auto import AutoRecipe
 from webst_core.recipes.auto.tuning import Tuning
@@ -30,12 +31,13 @@ class Setup:
     own_texts: bool = False
     names: bool = True  # without them, the classes are numbered and have no descriptions
     descriptions: bool = True
-    collection: Path | None = None  # instead of the task's
+    collections: tuple[Path, ...] = ()  # instead of the task's
     search: bool = True
     tuning: Tuning | None = None
     wrapping: str = ""  # of the scored texts
     wrapped_examples: bool = False
     compact: bool = False
+    look_up: bool = False
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
@@ -60,16 +62,22 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
         draw.own_texts if setup.own_texts else (),
     )
     settings = Settings(
-        recipe=setup.recipe, encoder=setup.encoder, compact=setup.compact, seed=draw.seed
+        recipe=setup.recipe,
+        encoder=setup.encoder,
+        compact=setup.compact,
+        look_up=setup.look_up,
+        target_first=task.has_target,
+        seed=draw.seed,
     )
     split = make_split(corpus, settings, labelled(draw.scored, setup.wrapping))
-    names = (str(setup.collection or task.collection),) if setup.search else ()
+    names = tuple(map(str, setup.collections or [task.collection])) if setup.search else ()
     recipe = AutoRecipe(setup.tuning) if setup.tuning else None
     run = run_all(split, settings, open_sources(names, task.language), recipe=recipe)
     if setup.recipe == "auto" and setup.encoder != "none" and run.result.encoder is None:
         raise SystemExit(run.result.warnings[0])
 
-    scored = RunBatch((document.text for document in split.test), "test set", ignore)
+    texts = as_read_by(run.models[KEPT], [document.text for document in split.test], run.pool)
+    scored = RunBatch(texts, "test set", ignore)
     confidence = run.models[KEPT].probabilities(scored).max(axis=1)
     right = run.result.right(KEPT)
     gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)

@@ -9,11 +9,11 @@ from webst_core.arms import ARM_NAMES, ARMS, KEPT, Arm
 from webst_core.reporting.looks import COLOURS, GLYPHS, HINTS
 
 
-def arm_card(arm: Arm, figure: str, detail: str) -> None:
+def arm_card(arm: Arm, figure: str, detail: str, hint: str) -> None:
     html(
         '<div class="arm" style="--arm: {}"><div><i>{}</i> <b>{}</b></div>'
         '<div class="figure">{}</div><div>{}</div><small>{}</small></div>',
-        *(COLOURS[arm], GLYPHS[arm], ARM_NAMES[arm], figure, detail, HINTS[arm]),
+        *(COLOURS[arm], GLYPHS[arm], ARM_NAMES[arm], figure, detail, hint),
     )
 
 

@@ -18,6 +18,7 @@ from webst_core.projects.project import Project
 from webst_core.projects.uploads import store_upload
 from webst_core.store.state import Role
 from webst_core.tables.formats.content import unpacked_name
+from webst_core.text.parts import LookedUp
 
 _FORMS = {"Excel": "xlsx", "CSV": "csv"}
 
@@ -65,8 +66,11 @@ def _whose(project: Project, classified: Classified) -> None:
 
 def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified) -> None:
     wanted, threshold = classified.wanted, project.state.threshold
-    texts, (shown, rows, unsure) = wanted.text_columns, classified.summary(threshold)
-    given, first = shown.columns[:-2], [*shown.columns[-2:], *texts]
+    texts = wanted.text_columns
+    shown, rows, unsure, predictions, added = classified.summary(threshold)
+    given, answers = shown.columns[:-added], shown.columns[-added:]
+    first, links = [*answers[:2], *texts, *answers[2:]], answers[3:]
+    wide = [*texts, *answers[2:3]]
     file = partial(classified.file, threshold)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for title, ending in _FORMS.items():
@@ -80,7 +84,8 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
         height=min(320, 38 + 35 * len(shown.rows)),
         column_order=first + [name for name in given if name not in first],
         column_config={
-            name: st.column_config.TextColumn(width=600 // len(texts)) for name in texts
+            **{name: st.column_config.TextColumn(width=600 // len(wide)) for name in wide},
+            **{name: st.column_config.LinkColumn(display_text="Open") for name in links},
         },
         on_select="rerun",
         selection_mode="single-row",
@@ -89,4 +94,5 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
     counts = f"{shown.name}: {rows:,} rows classified, {unsure:,} of them unsure."
     small_print([f"{counts} Tick a row to see why it got its class.", *shown.notes])
     for row in picked:
-        show_explanation(run, arm, shown.texts(texts)[row], threshold)
+        text = LookedUp(shown.texts(texts)[row], predictions[row].evidence, predictions[row].link)
+        show_explanation(run, arm, text.text, threshold)

@@ -13,6 +13,7 @@ from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
 from webst_core.projects.experiments import Started
+from webst_core.reporting.looks import arm_hints
 from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
 from webst_core.reporting.summary import fits_on_cards, summary
@@ -48,7 +49,8 @@ def show_accuracies(comparison: Comparison) -> None:
         columns = st.columns(max(len(ARMS), len(comparison.arms)))
         for column, (arm, figure) in zip(columns, row.items(), strict=False):
             with column:
-                arm_card(arm, f"{figure.accuracy:.1%}", figure.detail)
+                hint = arm_hints(comparison.design.base.settings)[arm]
+                arm_card(arm, f"{figure.accuracy:.1%}", figure.detail, hint)
 
 
 @lru_cache(maxsize=200)

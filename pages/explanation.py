@@ -7,13 +7,15 @@ from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
 from webst_core.projects.using import explain
 from webst_core.recipes.settings import recipe_for
+from webst_core.text.parts import LookedUp
 
 _LISTED_CLASSES = 5
 
 
 def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> None:
     explanation = explain(run, arm, text)
-    label, confidence, off_topic = prediction = explanation.prediction
+    prediction = explanation.prediction
+    label, confidence, off_topic = prediction[:3]
     if not confidence:
         notice("warning", "Unsure", "There is nothing to go on in this text.", large=True)
         return
@@ -32,7 +34,11 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
             f"The best guess is {label}, at {confidence:.0%}.{unlike}",
             large=True,
         )
-    if explanation.as_read.split() != text.split():
+    if run.model(arm).description.searches:
+        text_table(["Evidence"], [[prediction.basis]])
+        if prediction.link:
+            st.link_button("Open the page", prediction.link, icon=":material/open_in_new:")
+    if explanation.as_read.split() != LookedUp.of(text).own.split():
         text_table(["Read as"], [[explanation.as_read]])
     classes, words = st.columns(2, gap="large")
     with classes:

@@ -7,7 +7,7 @@ import streamlit as st
 from pages import inputs
 from webst_core.environment import environment
 from webst_core.projects.project import Project
-from webst_core.recipes.common_options import ENCODER, KIND, RECIPE
+from webst_core.recipes.common_options import ENCODER, KIND, LOOK_UP, RECIPE, TARGET_FIRST
 from webst_core.recipes.option import Choice, Count, NameOrPath, Option, Stage, Switch
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import recipe_for
@@ -48,9 +48,9 @@ def option_input(project: Project, option: Option[Any]) -> None:
 
 
 def options_in_use(project: Project) -> list[Option[Any]]:
-    """But for the recipe and the kind, which have places of their own."""
+    """But for those that have places of their own."""
     used = filter(project.state.settings.uses, all_options())
-    return [option for option in used if option not in (RECIPE, KIND)]
+    return [option for option in used if option not in (RECIPE, KIND, LOOK_UP, TARGET_FIRST)]
 
 
 def _is_an_amount_to_fetch(option: Option[Any]) -> bool:

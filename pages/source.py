@@ -10,6 +10,7 @@ from webst_core.environment import environment
 from webst_core.events import duration
 from webst_core.projects.project import Project
 from webst_core.sources.fetching import estimated_seconds
+from webst_core.sources.looking_up import look_up_time
 from webst_core.sources.registry import combine, path_source, source_title
 from webst_core.wording import counted
 
@@ -33,6 +34,10 @@ def describe_search(project: Project) -> str:
     if not sources.remote:
         return f"searches {sources.destination}, on this machine."
     hosts = " and ".join(source.capabilities.destination for source in sources.remote)
+    if plan.names is not None:
+        wait = look_up_time(len(plan.names), [each.capabilities for each in sources.remote])
+        texts = counted(len(plan.names), "whole text")
+        return f"sends {texts} to {hosts}, in {wait}. It asks before any new one goes."
     seconds = duration(estimated_seconds(plan.queries, sources))
     queries = counted(plan.query_count, "query", "queries")
     return f"sends {queries} to {hosts}, in about {seconds}. It asks before any new one goes."

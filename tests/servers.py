@@ -51,6 +51,8 @@ def run_mediawiki(folder):
     pages |= {f"Ledger {number}": f"ledger entry {number}" for number in range(LEDGER_PAGES)}
     pages["Q&A café"] = 'Zebras & <b>okapis</b> say "hello" at the café.'
     pages["Narwhal"] = NARWHAL + "\n\n== Trade ==\nVikings sold its tusk."
+    pages["Sea unicorn"] = "#REDIRECT [[Narwhal]]"
+    pages["Tusk trade"] = "#REDIRECT [[Narwhal#Trade]]"
     for title, text in pages.items():
         (folder / f"{title}.txt").write_text(text, encoding="utf-8")
     maintain("importTextFiles.php", *folder.glob("*.txt"))
@@ -98,7 +100,7 @@ class FakeWiki(ThreadingHTTPServer):
         self.url = f"{self.base}/api.php"
         self.script, self.queries, self.requests, self.headers, self.times = [], [], [], [], []
         self.stall_at, self.released = None, threading.Event()
-        self.down = False
+        self.down, self.articles = False, {}
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, request, address):
@@ -119,7 +121,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, asked):
         fake = self.server
-        query = next((asked[k] for k in ("srsearch", "q", "query", "pattern") if k in asked), None)
+        fields = ("srsearch", "q", "query", "pattern", "titles")
+        query = next((asked[field] for field in fields if field in asked), None)
         fake.queries.append(query)
         fake.requests.append(asked)
         fake.times.append(time.monotonic())
@@ -137,6 +140,10 @@ class _Handler(BaseHTTPRequestHandler):
         # SearXNG repeats its last page.
         first = 3 * min(1, int(asked.get("pageno", 1)) - 1)
         texts = [f"{query} report {number}" for number in range(first, first + 3)]
+        if "titles" in asked:
+            known = [title for title in query.split("|") if title in self.server.articles]
+            pages = [{"title": title, "extract": self.server.articles[title]} for title in known]
+            return json.dumps({"query": {"pages": pages}})
         if "srsearch" in asked:
             return json.dumps(
                 {"query": {"search": [{"title": "Page", "snippet": t} for t in texts]}}

@@ -5,11 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from webst_core.errors import InputError, SourceError, WebstError
-    from webst_core.estimator import WebSelfTrainingClassifier
+    from webst_core.estimator import WebSelfTrainingClassifier, look_up
     from webst_core.model.file import load_model
 
 __version__ = "0.3.0"
-__all__ = ["InputError", "SourceError", "WebSelfTrainingClassifier", "WebstError", "load_model"]
+__all__ = [
+    "InputError",
+    "SourceError",
+    "WebSelfTrainingClassifier",
+    "WebstError",
+    "load_model",
+    "look_up",
+]
 
 _MODULES = {
     "InputError": "errors",
@@ -17,6 +24,7 @@ _MODULES = {
     "WebstError": "errors",
     "WebSelfTrainingClassifier": "estimator",
     "load_model": "model.file",
+    "look_up": "estimator",
 }
 
 

@@ -17,17 +17,38 @@ from webst_core.corpus.corpus import Corpus, Document
 from webst_core.errors import InputError
 from webst_core.model.decision import decide
 from webst_core.model.file import model_bytes
-from webst_core.model.model import as_batch
+from webst_core.model.model import Model, as_batch
+from webst_core.pipeline.classifying import Searching, looked_up
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.splitting import make_split
 from webst_core.pipeline.training import train_model
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import Settings
 from webst_core.records import write_atomically
 from webst_core.sources.registry import open_sources, parse_sources
+from webst_core.sources.source import Sources
 from webst_core.text.arrays import Floats
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
+
+Named = str | PathLike[str] | Sequence[str | PathLike[str]] | None  # one source, or several
+
+
+def look_up(model: Model, texts: Iterable[str], source: Named) -> list[str]:
+    """Send each whole text to `source`, and return the texts with what was found about them.
+
+    Give the result to the model's `predict`, `predict_proba` or `classify`.
+    """
+    sources = _open(source, model.description.language)
+    if sources is None:
+        raise InputError("Name a source to look the texts up in.")
+    return looked_up(model, as_batch(texts).texts, Searching(sources))
+
+
+def _open(source: Named, language: str) -> Sources | None:
+    names = [source] if isinstance(source, str | PathLike) else source
+    return open_sources(parse_sources(map(str, names or ())), language)
 
 
 def _listing_every_option(init: Callable[..., None]) -> Signature:
@@ -43,12 +64,13 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     `describe` maps classes to a few words, and `unlabelled` holds texts.
     `fit` searches only a `source` that you name, with queries made of the examples' words.
     People's names stay out of those for a remote source, unless they are in `release`.
+    With `look_up`, both `fit` and `predict` send every whole text to that source.
     """
 
     def __init__(
         self,
         *,
-        source: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        source: Named = None,
         release: Sequence[str] = (),
         describe: Mapping[Any, str] | None = None,
         unlabelled: Iterable[str] | None = None,
@@ -76,10 +98,11 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         check_consistent_length(texts, labels)
         split = make_split(self._corpus(texts, labels), settings)
 
-        names = [self.source] if isinstance(self.source, str | PathLike) else self.source
-        sources = open_sources(parse_sources(map(str, names or ())), split.examples.language)
+        sources = _open(self.source, split.examples.language)
+        if settings.is_on(LOOK_UP) and not sources:
+            raise InputError("`look_up` needs a `source`. Whole texts go to it.")
         released = [self.release] if isinstance(self.release, str) else self.release
-        pool, _ = fetch_snippets(split.examples, settings, sources, released=released)
+        pool, _ = fetch_snippets(split, settings, sources, released=released)
         self.model_, problems = train_model(split, pool, settings)
         if pool.shortfall:
             problems.append(f"The fetch was partial. {pool.shortfall.phrase}")
@@ -112,7 +135,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         check_is_fitted(self)
         # The model sorts its classes as text, where 10 comes before 2.
         order = [self.model_.description.classes.index(str(label)) for label in self.classes_]
-        return self.model_.predict_proba(X)[:, order]
+        texts = look_up(self.model_, X, self.source) if self.model_.description.searches else X
+        return self.model_.predict_proba(texts)[:, order]
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
         best = decide(self.predict_proba(X))

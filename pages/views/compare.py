@@ -19,8 +19,10 @@ from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.verdict import verdict_of
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import sections
+from webst_core.reporting.looks import arm_hints
 from webst_core.reporting.report import report_html
 from webst_core.wording import counted, percent
 
@@ -109,13 +111,15 @@ result, comparison = run.folder.result(), run.comparison()
 show_verdict(verdict_of(comparison))
 for warning in result.warnings:
     notice("warning", warning)
+settings = run.folder.request().settings
 for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
     with column:
         taken = counted(result.arms[name].snippets, "snippet")
-        arm_card(name, percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}")
+        accuracy = percent(result.accuracy(name)).capitalize()
+        arm_card(name, accuracy, f"accuracy, with {taken}", arm_hints(settings)[name])
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
 made = (
-    f"Recipe: {recipe_for(run.folder.request().settings).title}. "
+    f"Recipe: {recipe_for(settings).title}. "
     f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
 )
 small_print([made, *result.all_notes, *(example if project.state.example else [])])
@@ -132,7 +136,9 @@ if result.tested:
         show_sections(sections.differences_section, comparison, "accuracy")
     views = {"Each class": classes_section, "Confusion": confusion_section}
     if result.searched:
-        views |= {"Changed documents": documents_section, "The filter": refusals_section}
+        views["Changed documents"] = documents_section
+    if result.searched and not settings.is_on(LOOK_UP):
+        views["The filter"] = refusals_section
     views["Macro scores"] = macro_section
     tabs = st.tabs(list(views), on_change="rerun", key="view")
     for tab, show in zip(tabs, views.values(), strict=True):

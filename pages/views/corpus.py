@@ -17,6 +17,7 @@ from pages.example_input import (
     preview_frame,
     table_removal,
 )
+from pages.look_up import suggest_look_up
 from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
 from pages.reading import upload
 from pages.settings import option_input
@@ -26,7 +27,7 @@ from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
 from webst_core.lab.presets import PRESETS
 from webst_core.projects.experiments import Experiments
-from webst_core.recipes.common_options import KIND
+from webst_core.recipes.common_options import KIND, TARGET_FIRST
 from webst_core.recipes.settings import recipe_for
 from webst_core.tables.table import Table
 from webst_core.text.language_codes import LANGUAGES, language_name
@@ -39,6 +40,16 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
     section("Examples")
     with st.container(horizontal=True):
         choose_columns(project, "examples", table)
+        if len(table.columns) > 2 and project.state.settings.uses(TARGET_FIRST):
+            inputs.select(
+                "Target column",
+                ["", *table.columns],
+                "target",
+                project.tables.target_column() or "",
+                lambda name: project.tables.choose_target(name or None),
+                lambda name: name or "None: the whole text",
+                help="A word or name within each text. It is classified, rather than the text.",
+            )
         inputs.select(
             "Language",
             sorted(LANGUAGES, key=language_name),
@@ -200,6 +211,8 @@ if project.editable:
 if examples_table:
     examples_section(examples_table, read)
 if read:
+    with st.container():
+        suggest_look_up(project)
     reading_section()
     classes_section()
     if recipe_for(project.state.settings).kind.can_be_described or read.descriptions:

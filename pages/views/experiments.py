@@ -51,7 +51,11 @@ def start_section(design: Design) -> None:
                 st.caption("For the first draw. Each draw makes its own, from its own examples.")
                 plan = experiments.build(design).first_plan()
                 ranked = plan.queries if plan else {}
-                text_table(["Class", "Query"], [(c, q.text) for c in ranked for q in ranked[c]])
+                if plan and plan.names:
+                    text_table(["Looked up"], [[name] for name in plan.names])
+                else:
+                    rows = [(label, query.text) for label in ranked for query in ranked[label]]
+                    text_table(["Class", "Query"], rows)
         small_print([f"{len(design.setups())} setup(s). {cost.phrase}"])
 
 

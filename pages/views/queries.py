@@ -1,5 +1,6 @@
 """Step 3: the words and queries, and where they will go."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
@@ -7,6 +8,7 @@ import streamlit as st
 
 from pages import inputs, jobs
 from pages.buttons import button, removal
+from pages.look_up import suggest_look_up
 from pages.navigation import SNIPPETS, TRAIN, EndOfPage, head_for, next_step, require_project
 from pages.session import read_only
 from pages.settings import option_input, query_settings
@@ -15,7 +17,7 @@ from pages.widgets import bar_list, heading, notice, section, small_print
 from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
-from webst_core.recipes.common_options import RECIPE
+from webst_core.recipes.common_options import LOOK_UP, RECIPE
 from webst_core.records import fingerprint
 from webst_core.sources.mediawiki import has_contact
 from webst_core.sources.registry import WIKIPEDIA
@@ -151,6 +153,26 @@ def sending_section(plan: Plan) -> None:
         },
     )
     small_print([f"Only the Query column is used. Fetching {describe_search(project)}"])
+
+
+def names_section(names: Sequence[str]) -> None:
+    section("Everything that will be looked up", "Examples, own texts and test documents alike.")
+    inputs.multiselect(
+        "Strike out words",
+        project.state.struck,
+        "struck",
+        project.state.struck,
+        project.queries.strike,
+        accept_new_options=True,
+        placeholder="Type words never to search with",
+        help="A text that holds a struck word is not looked up.",
+    )
+    height = min(285, 38 + 35 * max(1, len(names)))
+    st.dataframe(pd.DataFrame({"Text": names}), hide_index=True, height=height)
+    small_print([f"No label is sent. Fetching {describe_search(project)}"])
+
+
+def fetch_section() -> None:
     if WIKIPEDIA in project.state.sources and not (has_contact() or environment().shared):
         st.caption(
             "Wikipedia answers twenty times faster if you set `WEBST_CONTACT` to your e-mail "
@@ -167,6 +189,10 @@ with source_column:
     choose_sources(project)
 with recipe_column:
     option_input(project, RECIPE)
+if project.state.settings.uses(LOOK_UP):
+    option_input(project, LOOK_UP)
+with st.container():
+    suggest_look_up(project)
 if not environment().shared:
     with st.expander(
         "Add a source: your own files, a wiki, Kiwix or SearXNG", icon=":material/add:"
@@ -182,9 +208,13 @@ if source is None:
     next_step(TRAIN, project)
     raise EndOfPage
 
-with st.container(border=True):
-    chosen = st.selectbox("Class", list(whole_plan.classes), width=380)
-    words_section(chosen, whole_plan.classes[chosen])
-    queries_section(chosen, whole_plan.classes[chosen])
-query_settings(project)
-sending_section(whole_plan)
+if whole_plan.names is None:
+    with st.container(border=True):
+        chosen = st.selectbox("Class", list(whole_plan.classes), width=380)
+        words_section(chosen, whole_plan.classes[chosen])
+        queries_section(chosen, whole_plan.classes[chosen])
+    query_settings(project)
+    sending_section(whole_plan)
+else:
+    names_section(whole_plan.names)
+fetch_section()

@@ -7,7 +7,7 @@ from time import time as now
 import pandas as pd
 import streamlit as st
 
-from pages import jobs
+from pages import jobs, look_up
 from pages.buttons import button
 from pages.navigation import (
     QUERIES,
@@ -20,6 +20,7 @@ from pages.navigation import (
 )
 from pages.widgets import heading, html, notice, section, small_print
 from webst_core.events import QueryAnswered, SourceStatus, duration
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.records import fingerprint
 from webst_core.sources.pages import RESTART_SECONDS
 from webst_core.sources.pool import LeftOut, Pool, Snippet
@@ -181,7 +182,10 @@ def browser_section(pool: Pool) -> None:
             button("Restore ticked", partial(project.queries.exclude, ticked, False))
 
 
-heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
+if project.state.settings.is_on(LOOK_UP):
+    heading("Snippets", "What the source says about each name.")
+else:
+    heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
 jobs.require_corpus(project)
 fetch = project.runs.fetch()
 if not project.state.sources and not (fetch and fetch.active):
@@ -205,9 +209,14 @@ with st.container():
         ended = "failed" if setback.status == "failed" else "was cancelled"
         earlier = f"{setback.error or ''} These snippets are from an earlier, whole one."
         notice("info", f"The last fetch {ended}.", earlier)
-jobs.follow(project, fetch, partial(progress_section, fetch), down)
+is_look_up = project.jobs.folder(fetch).request().plan.names is not None
+draw = partial(look_up.progress_section, project) if is_look_up else progress_section
+jobs.follow(project, fetch, partial(draw, fetch), down)
 if fetch.active:
     jobs.cancel_button(project, fetch)
+elif fetch.pool and is_look_up:
+    look_up.findings_section(project, fetch)
+    next_step(TRAIN, project)
 elif fetch.pool:
     if (fetched := project.jobs.folder(fetch).pool()).snippets:
         browser_section(fetched)

@@ -29,6 +29,7 @@ from webst_core.events import Event, IterationFinished, TakenSnippet
 from webst_core.projects.past_runs import past_runs
 from webst_core.reporting.looks import NEUTRAL
 from webst_core.reporting.sections import run_recall_section
+from webst_core.sources.evidence import found_phrase
 from webst_core.store.job import Job
 
 project = require_project()
@@ -186,7 +187,10 @@ if training.status == "done":
     text_map = project.jobs.folder(training).advice().text_map
     if KEPT in text_map.selections:
         fragment(project, partial(map_section, text_map))
-    if result.used_snippets:
+    names = project.jobs.folder(training).request().plan.names
+    if result.used_snippets and names is not None:
+        notice("good", "Trained.", found_phrase(names, project.jobs.folder(training).pool()))
+    elif result.used_snippets:
         taken_section(training)
         if result.arms[KEPT].course:
             recalls_section(training)

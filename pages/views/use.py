@@ -25,17 +25,27 @@ from webst_core.wording import percent
 LOADING = """from webst_core import load_model
 model = load_model("model.webst")
 model.classify(["A text to classify"])"""
+LOOKING_UP = """from webst_core import load_model, look_up
+model = load_model("model.webst")
+model.classify(look_up(model, ["A name"], source="wikipedia"))"""
 
 project = require_project()
 
 
 def text_section() -> None:
-    with st.form("classify", border=False):
+    facts = run.model(arm).description
+    searches = facts.searches and project.editable
+    # A form of its own for each look-up, so that only its button sends anything.
+    with st.form(f"classify-{run.job}-{arm}" if searches else "classify", border=False):
+        target = st.text_input("The word or name to classify") if facts.has_target else ""
         text = st.text_area("A text to classify", height=90, max_chars=20_000)
-        st.form_submit_button("Classify", type="primary")
-    if text.strip():
+        st.form_submit_button("Look up and classify" if searches else "Classify", type="primary")
+        if searches:
+            small_print([f"This searches {run.pool().source} for the name that you typed."])
+    if text := f"{target}\n{text}".strip():
         with showing_problems():
-            show_explanation(run, arm, text, project.state.threshold)
+            read = using.look_up_typed(run, arm, text) if searches else text
+            show_explanation(run, arm, read, project.state.threshold)
 
 
 def threshold_section() -> None:
@@ -94,8 +104,10 @@ def model_section() -> None:
             lambda: serialise_table(using.enriched(run, arm), name),
             name,
         )
-    st.code(LOADING)
-    st.code("webst predict model.webst texts.csv --out classified.csv", language="bash")
+    searches = run.model(arm).description.searches
+    st.code(LOOKING_UP if searches else LOADING)
+    source = " --source wikipedia" if searches else ""
+    st.code(f"webst predict model.webst texts.csv{source} --out classified.csv", language="bash")
     card = st.expander("Model card", on_change="rerun", key="card")
     if card.open:
         model = run.model(arm).with_threshold(project.state.threshold)

@@ -13,6 +13,7 @@ from webst_core.model.model import Model
 from webst_core.model.word_scorer import WordScorer
 from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch, RunBatch
+from webst_core.text.parts import LookedUp
 from webst_core.text.polarity import EMOJI
 from webst_core.text.stems import zipf
 from webst_core.text.tokens import UNSPACED, fold, words_of
@@ -26,7 +27,8 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
     """How far the predicted class's lead falls without each word, where the most is 1."""
     language, text = model.description.language, model.read(Batch([text])).texts[0]
     text = text[:_READ_CHARACTERS]
-    words = list(dict.fromkeys([*words_of(text, language), *EMOJI.findall(text)]))
+    said = " ".join(filter(None, LookedUp.of(text)[:2]))  # and not its link
+    words = list(dict.fromkeys([*words_of(said, language), *EMOJI.findall(said)]))
     scores = model.scores(Batch([text]))
     (predicted,), classes = decide(scores), scores.shape[1]
     towards = np.eye(classes)[predicted] - 1 / classes  # times the scores, this is the lead

@@ -12,6 +12,7 @@ def likeness(model: Model, texts: Batch, others: Batch) -> NDArray[np.float32]:
     """Cosines: a row for each of `texts`. Embeddings are measured from the mean of `others`."""
     texts, others = model.read(texts), model.read(others)
     if embedding := model.scorer(EmbeddingScorer):
+        texts, others = texts.part(embedding.reads), others.part(embedding.reads)
         encoder = embedding.open()
         centre = others.embeddings(encoder).mean(axis=0) if len(others) > 2 else 0
         left, right = (batch.embeddings(encoder) - centre for batch in (texts, others))

@@ -52,12 +52,9 @@ def left_out_chances(
         try:
             kept, held = draws.fold(reviewed, folds, number, settings[SEED])
             fewer = replace(
-                data,
+                data.without_snippets(),
                 examples=corpus.changed(documents=kept, unlabelled=(), answered=()),
                 example_texts=data.example_texts.rows([rows[document] for document in kept]),
-                snippets=(),
-                snippet_texts=Batch([]),
-                web_labels=np.zeros(0, np.intp),
             )
             model = recipe_for(settings).trainer(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from

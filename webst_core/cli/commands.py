@@ -100,27 +100,27 @@ def queries(
     as_json: options.Json = False,
 ) -> None:
     """Show the queries that `train` would send to a source, or to Wikipedia. Nothing is sent."""
-    from webst_core.pipeline.planning import plan_queries
+    from webst_core.pipeline.planning import plan_for
     from webst_core.pipeline.splitting import make_split
     from webst_core.sources.registry import WIKIPEDIA
 
     reading = Reading(header_rows, text_column, label_column, language)
     corpus, _, columns = read_texts(file, reading, describe)
-    examples = make_split(corpus, settings).examples
     sources = sources_of(source or [WIKIPEDIA], corpus.language)
-    plan = plan_queries(examples, settings, sources, released=release or ())
+    plan = plan_for(make_split(corpus, settings), settings, sources, released=release or ())
     if as_json:
         print_json({**dict(plan), **columns})
         return
     print_lines(*corpus.notes, "")
-    print_table(
-        ["Class", "Query", "Weight", "Share"],
-        [
+    if plan.names is None:
+        rows = [
             (label, query.text, f"{query.weight:.3f}", query.share)
             for label, ranked in plan.queries.items()
             for query in ranked
-        ],
-    )
+        ]
+        print_table(["Class", "Query", "Weight", "Share"], rows)
+    else:
+        print_table(["Looked up, as is each test text"], [[name] for name in plan.names])
     if sources:
         print_lines("", f"These are for {sources.destination}. Nothing was sent.")
     print_lines(*held_back_notes(plan.held_back))

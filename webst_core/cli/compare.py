@@ -87,6 +87,7 @@ def compare(
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    target_column: options.TargetColumn = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
@@ -97,10 +98,10 @@ def compare(
     from webst_core.lab.running import run_experiment
     from webst_core.lab.trials import TrialFolder
 
-    reading = Reading(header_rows, text_column, label_column, language)
+    reading = Reading(header_rows, text_column, label_column, language, target_column)
     corpus, test_documents, columns = read_texts(file, reading, describe, unlabelled, test)
     design = tested(
-        design_of(grid, preset, source or ()),
+        design_of(grid._replace(fixed=reading.applied_to(grid.fixed)), preset, source or ()),
         Testing(test is not None, hold_out, folds, draws),
         testable=sum(size for size in corpus.class_sizes.values() if size > 1),
     )

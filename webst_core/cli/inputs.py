@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from webst_core.recipes.settings import Settings
+
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus, Document
     from webst_core.sources.source import Sources
@@ -12,6 +14,10 @@ if TYPE_CHECKING:
 HOW_TO_SEARCH = (
     "No source was named, so nothing was searched. For snippets, add --source wikipedia, which "
     "sends the queries that `webst queries FILE` shows, or --source PATH for texts on this machine."
+)
+HOW_TO_LOOK_UP = (
+    "These texts look like names, which no encoder knows. With --look-up and a --source, each "
+    "is searched for, and classified from what comes back."
 )
 _LISTED_NAMES = 30
 
@@ -29,6 +35,10 @@ class Reading(NamedTuple):
     text_columns: list[str] | None
     label_column: str | None
     language: str | None
+    target_column: str | None = None
+
+    def applied_to(self, settings: Settings) -> Settings:
+        return settings.changed(target_first=True) if self.target_column else settings
 
 
 class Texts(NamedTuple):
@@ -60,9 +70,17 @@ def read_texts(
         same_kind = path.suffix.lower() == file.suffix.lower()
         return read_table(path, Header(reading.header_rows if same_kind else None))
 
+    def resolved(table: "Table", columns: Columns) -> "Chosen":
+        if not reading.target_column:
+            return columns.resolve(table)
+        target = table.find(reading.target_column)
+        rest = Columns.of([name for name in columns.texts if name != target], columns.label)
+        chosen = rest.resolve(table.without_column(target))
+        return chosen._replace(texts=(target, *chosen.texts))
+
     table = table_of(file)
     given = Columns.of(reading.text_columns, reading.label_column)
-    chosen = given.resolve(table)
+    chosen = resolved(table, given)
     corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), reading.language)
     notes = [f"{table.name}: {chosen.phrase}.", *corpus.notes]
     same = given.completed_by(chosen.by_name())
@@ -70,13 +88,16 @@ def read_texts(
         corpus = corpus.with_extras(read_descriptions(describe), ())
     if unlabelled:
         table = table_of(unlabelled)
-        columns = Columns.of(same.texts).present_in(table).resolve_texts(table)
+        like = Columns.of(same.texts).present_in(table)
+        columns = (
+            resolved(table, like).texts if reading.target_column else like.resolve_texts(table)
+        )
         corpus = corpus.with_extras({}, table.texts(columns))
         notes.append(f"{table.name}: own texts from {quoted(columns)}.")
     test_documents: tuple[Document, ...] = ()
     if test:
         table = table_of(test)
-        found = same.present_in(table).resolve(table)
+        found = resolved(table, same.present_in(table))
         held = labelled_corpus(table, Columns.of(found.texts, found.label), corpus.language)
         notes += [f"{table.name}: {found.phrase}.", *(f"Test file: {n}" for n in held.notes)]
         test_documents = held.documents

@@ -21,6 +21,13 @@ TextColumn = Annotated[
         rich_help_panel=_READING,
     ),
 ]
+TargetColumn = Annotated[
+    str | None,
+    Option(
+        help="The column of words or names that are to be classified, each within its text.",
+        rich_help_panel=_READING,
+    ),
+]
 LabelColumn = Annotated[
     str | None,
     Option(

@@ -8,11 +8,18 @@ import typer
 from webst_core.arms import ARM_NAMES, KEPT
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
-from webst_core.cli.inputs import HOW_TO_SEARCH, Reading, held_back_notes, read_texts, sources_of
+from webst_core.cli.inputs import (
+    HOW_TO_LOOK_UP,
+    HOW_TO_SEARCH,
+    Reading,
+    held_back_notes,
+    read_texts,
+    sources_of,
+)
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.settings import with_settings
 from webst_core.errors import InputError, SourceError
-from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.common_options import ENCODER, LOOK_UP
 from webst_core.recipes.settings import Settings
 from webst_core.records import write_atomically
 from webst_core.wording import percent
@@ -43,6 +50,7 @@ def train(
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    target_column: options.TargetColumn = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
@@ -50,14 +58,20 @@ def train(
     from webst_core.evaluation.enriched import enriched_corpus
     from webst_core.model.file import model_bytes
     from webst_core.pipeline.comparing import run_all
+    from webst_core.pipeline.planning import plan_look_up
     from webst_core.pipeline.splitting import make_split
+    from webst_core.queries.names import look_like_names
+    from webst_core.sources.evidence import found_phrase
     from webst_core.tables.writing import check_format, serialise_table
 
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    reading = Reading(header_rows, text_column, label_column, language)
+    reading = Reading(header_rows, text_column, label_column, language, target_column)
+    settings = reading.applied_to(settings)
     corpus, test_documents, columns = read_texts(file, reading, describe, unlabelled, test)
     sources = sources_of(source, corpus.language)
+    if settings.is_on(LOOK_UP) and not sources:
+        raise InputError("--look-up needs a --source, such as wikipedia. Whole texts go to it.")
     inputs = files_read(file, test, describe, unlabelled) + encoder_files(settings[ENCODER])
     if sources:
         inputs += sources.files()
@@ -84,7 +98,11 @@ def train(
     notes += held_back_notes(run.held_back)
     if (accuracy := _full_accuracy(run)) is not None:
         notes.append(f"The full model that taught this compact one gets {accuracy:.1%}.")
-    if not source:
+    if settings.is_on(LOOK_UP):
+        notes.append(found_phrase(plan_look_up(split, ()).names or (), run.pool))
+    elif look_like_names(split.examples.texts):
+        notes.append(HOW_TO_LOOK_UP)
+    elif not source:
         notes.append(HOW_TO_SEARCH)
     if as_json:
         print_json({**_as_json(run), **columns, "notes": notes})

@@ -18,6 +18,8 @@ class Contribution(NamedTuple):
 def contributions(pool: Pool, fates: Mapping[str, Fate]) -> dict[str, Contribution]:
     kinds: dict[str, list[FateKind | None]] = defaultdict(list)
     for snippet in pool.snippets:
+        if not snippet.web_label:  # a look-up's hits have no fate of their own
+            continue
         fate = None if snippet.left_out else fates.get(snippet.id)
         kinds[snippet.source or pool.source].append(fate.kind if fate else None)
     return {

@@ -58,6 +58,7 @@ class Classification(Record):
 class Predictions(Record):
     classes: tuple[str, ...]
     rows: tuple[Prediction, ...]
+    shows_evidence: bool = False
 
 
 class _Fates(Record):

@@ -15,12 +15,13 @@ from webst_core.errors import WebstError
 from webst_core.jobs import queue
 from webst_core.jobs.folder import Classification, JobFolder, Predictions
 from webst_core.jobs.jobs import Jobs
+from webst_core.jobs.searching import searching_for
 from webst_core.pipeline.classifying import classify
 from webst_core.pipeline.comparing import compare_prepared
+from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.records import minding_the_disk
 from webst_core.signals import unwind_when_stopped
-from webst_core.sources.fetching import Fetch
 from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
 from webst_core.store import tables
@@ -58,7 +59,7 @@ def _fetch(jobs: Jobs, job: Job) -> str | None:
     request = folder.request()
     sources = open_sources(request.sources, request.split.examples.language)
     assert sources is not None
-    fetch = Fetch(request.plan.queries, sources, folder.add_event, Approvals(folder.access).require)
+    fetch = fetch_of(request.plan, sources, folder.add_event, Approvals(folder.access).require)
     try:
         jobs.store_pool(job, pool := fetch.run())
     except BaseException:
@@ -93,10 +94,13 @@ def _experiment(jobs: Jobs, job: Job) -> None:
 def _classify(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     wanted = folder.load(Classification)
-    model = JobFolder(folder.access, wanted.run).model(wanted.arm)
+    run = JobFolder(folder.access, wanted.run)
+    model = run.model(wanted.arm)
     texts = tables.read_table(folder.access.folder, wanted.table).texts(wanted.text_columns)
-    rows = tuple(classify(model, texts, folder.add_event, len(texts)))
-    folder.save(Predictions(classes=model.description.classes, rows=rows))
+    searching = searching_for(run, wanted.arm)
+    rows = tuple(classify(model, texts, folder.add_event, len(texts), searching))
+    classes = model.description.classes
+    folder.save(Predictions(classes=classes, rows=rows, shows_evidence=searching is not None))
 
 
 _WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {

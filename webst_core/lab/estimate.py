@@ -1,5 +1,6 @@
 """What an experiment will cost, before it starts."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from webst_core.lab.experiment import Experiment
 from webst_core.lab.running import local_workers
 from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import Plan
-from webst_core.recipes.common_options import ENCODER, ITERATIONS, QUERIES_PER_CLASS
+from webst_core.recipes.common_options import ENCODER, ITERATIONS, LOOK_UP, QUERIES_PER_CLASS
 from webst_core.recipes.settings import recipe_for
 from webst_core.sources.fetching import estimated_seconds, planned_requests
+from webst_core.sources.looking_up import request_range
+from webst_core.sources.registry import SourceNames
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.text.pooling import MOST_PASSAGES
 
@@ -36,7 +39,8 @@ class Estimate(NamedTuple):
 
 def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     """Cached replies and embeddings can only make it quicker."""
-    requests: dict[str, int] = {}
+    requests = Counter[str]()
+    looked_up: dict[SourceNames, set[str]] = defaultdict(set)
     waiting = computing = 0.0
     plans: dict[object, tuple[list[str], Plan | None]] = {}
     documents = experiment.test or experiment.corpus.documents
@@ -49,13 +53,20 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
             plans[first.setup] = _rough_plan(experiment, first)
         texts, plan = plans[first.setup]
         recipe, snippets = recipe_for(first.settings), 0
-        if source and plan:
+        if source and first.settings.is_on(LOOK_UP):
+            plan = experiment.plan(first, experiment.sample(first).split)
+            names = set(plan.names or ()) - looked_up[first.setup.sources]  # the rest are cached
+            looked_up[first.setup.sources] |= names
+            snippets = 2 * len(names)
+            for each in source.remote:
+                _, most = request_range(len(names), each.capabilities)
+                requests[each.capabilities.destination] += most
+                waiting += most * each.capabilities.seconds_per_request
+        elif source and plan:
             classes = len(plan.classes)
             snippets = classes * recipe.snippets_wanted(first.settings, classes)
             for capabilities, count in planned_requests(plan.queries, source):
-                requests[capabilities.destination] = (
-                    requests.get(capabilities.destination, 0) + count
-                )
+                requests[capabilities.destination] += count
             waiting += estimated_seconds(plan.queries, source)
         characters = test_characters + sum(map(len, texts)) + snippets * _SNIPPET_CHARACTERS
         computing += snippets * _FETCH_SNIPPET + characters * recipe.kind.seconds_per_character
@@ -70,7 +81,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         embedded = [*(document.text for document in documents), *experiment.corpus.unlabelled]
         computing += _passages(embedded) * _ENCODE_TEXT
     seconds = _START + waiting + computing / local_workers()
-    return Estimate(len(trials), requests, seconds if trials else 0)
+    return Estimate(len(trials), dict(requests), seconds if trials else 0)
 
 
 def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan | None]:
@@ -81,7 +92,7 @@ def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan |
         documents=[d for each in examples.by_class().values() for d in each[:most]]
     )
     searches = experiment.source(trial) is not None
-    plan = experiment.plan(trial, make_split(few, trial.settings).examples) if searches else None
+    plan = experiment.plan(trial, make_split(few, trial.settings)) if searches else None
     return examples.texts, plan
 
 

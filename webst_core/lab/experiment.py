@@ -9,7 +9,7 @@ from webst_core.corpus.splits import Split
 from webst_core.errors import InputError
 from webst_core.evaluation.design import Design, Trial
 from webst_core.lab.code_version import code_version
-from webst_core.pipeline.planning import plan_queries
+from webst_core.pipeline.planning import plan_for
 from webst_core.pipeline.splitting import make_split
 from webst_core.queries.plan import Plan
 from webst_core.recipes.common_options import SEED
@@ -86,20 +86,20 @@ class Experiment(Record):
     def first_plan(self) -> Plan | None:
         """The queries of the first trial that searches."""
         trial = next(filter(self.source, self.design.trials()), None)
-        return self.plan(trial, self.sample(trial).split.examples) if trial else None
+        return self.plan(trial, self.sample(trial).split) if trial else None
 
     def outgoing(self, trials: list[Trial]) -> list[Outgoing]:
         """All that these trials would send to remote sources."""
         found: list[Outgoing] = []
         for trial, *_ in self.sharing_a_fetch(trials):
             if (sources := self.source(trial)) and sources.remote:
-                found += outgoing_of(self.plan(trial, self.sample(trial).split.examples), sources)
+                found += outgoing_of(self.plan(trial, self.sample(trial).split), sources)
         return list(dict.fromkeys(found))
 
-    def plan(self, trial: Trial, examples: Corpus) -> Plan:
+    def plan(self, trial: Trial, split: Split) -> Plan:
         """Typed words and queries are not used: they may have come from a held-out example."""
         source = self.source(trial)
-        return plan_queries(examples, trial.settings, source, {}, self.struck, self.released)
+        return plan_for(split, trial.settings, source, self.struck, self.released)
 
     def sharing_a_fetch(self, trials: list[Trial]) -> list[list[Trial]]:
         """Groups of trials with the same examples, queries and test documents."""

@@ -20,10 +20,10 @@ from webst_core.lab.code_version import code_version
 from webst_core.lab.experiment import Experiment, Sample
 from webst_core.lab.trials import TrialFolder
 from webst_core.pipeline.comparing import compare_prepared
+from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.recipes.common_options import ENCODER
-from webst_core.recipes.settings import Settings
-from webst_core.sources.fetching import Fetch
+from webst_core.recipes.settings import Settings, needs_only_english
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pool import LeftOut, Pool
 from webst_core.sources.registry import SourceNames
@@ -121,11 +121,9 @@ def run_experiment(
 def _prepare(experiment: Experiment, group: list[Trial], emit: Emit, gate: Gate) -> _Task:
     sample, source, pool = experiment.sample(group[0]), experiment.source(group[0]), Pool()
     if source is not None:
-        plan = experiment.plan(group[0], sample.split.examples)
+        plan = experiment.plan(group[0], sample.split)
         pool = (
-            Fetch(plan.queries, source, emit, gate)
-            .run()
-            .without(experiment.excluded, LeftOut.EXCLUDED)
+            fetch_of(plan, source, emit, gate).run().without(experiment.excluded, LeftOut.EXCLUDED)
         )
     if pool.shortfall:  # such a trial would be kept, and could not be compared with the others
         raise SourceError(" ".join(pool.shortfall.problems))
@@ -138,7 +136,8 @@ def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Setti
     if not settings.uses(ENCODER):
         return settings
     try:
-        encoder = choose_encoder(settings[ENCODER], sample.split.examples.all_english, emit)
+        all_english = needs_only_english(sample.split.examples, settings)
+        encoder = choose_encoder(settings[ENCODER], all_english, emit)
     except DownloadError as error:
         raise DownloadError(f"{error} To go on with words alone, choose no encoder.") from error
     return settings.changed(encoder=encoder.name if encoder else NO_ENCODER)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Stop(Code):
         "too_little_arrived",
         "The fetch was partial, and what had arrived was too little to trust.",
     )
+    LOOKED_UP = "looked_up", "A look-up takes all of its hits at once."
     NO_SNIPPETS = "no_snippets", "There were no snippets to learn from."
     TAKES_NONE = "takes_none", "It takes no snippets."
 
@@ -48,6 +49,9 @@ class TrainingData:
     snippet_texts: Batch
     web_labels: Integers  # the number of the class that each was searched for
     emit: Emit
+
+    def without_snippets(self) -> "TrainingData":
+        return replace(self, snippets=(), snippet_texts=Batch([]), web_labels=np.zeros(0, np.intp))
 
     def describe(self, recipe: str, learner: str) -> Description:
         return Description(

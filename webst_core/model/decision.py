@@ -7,8 +7,6 @@ import numpy as np
 
 from webst_core.text.arrays import Floats, Integers
 
-ANSWER_COLUMNS = ("predicted", "confidence")
-
 
 def decide(scores: Floats) -> Integers:
     """The number of each row's class. Of several that tie, it is the first."""
@@ -21,15 +19,36 @@ class Prediction(NamedTuple):
     label: str
     confidence: float
     off_topic: bool
+    evidence: str | None = None  # as in `LookedUp`
+    link: str = ""
+
+    @property
+    def basis(self) -> str:
+        if self.evidence is None:
+            return "Not looked up, so classified by the name alone."
+        return self.evidence or "Nothing was found, so classified by the name alone."
 
     def is_sure(self, threshold: float) -> bool:
         if not threshold:
             return self.confidence > 0
         return self.confidence >= threshold and not self.off_topic
 
-    def answer(self, classes: Sequence[str], threshold: float) -> tuple[str, float]:
-        """A value for each of `ANSWER_COLUMNS`."""
-        if self.is_sure(threshold):
-            return self.label, self.confidence
-        is_a_class = "unsure" in map(str.casefold, classes)
-        return ("unsure (no class)" if is_a_class else "unsure"), self.confidence
+
+class AnswerForm(NamedTuple):
+    """The columns that are added to a classified table."""
+
+    classes: Sequence[str]
+    threshold: float
+    shows_evidence: bool = False
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return ("predicted", "confidence", *(("evidence", "link") if self.shows_evidence else ()))
+
+    def cells(self, prediction: Prediction) -> tuple[str | float, ...]:
+        label = prediction.label
+        if not prediction.is_sure(self.threshold):
+            label = "unsure (no class)" if "unsure" in map(str.casefold, self.classes) else "unsure"
+        if not self.shows_evidence:
+            return label, prediction.confidence
+        return label, prediction.confidence, prediction.basis, prediction.link

@@ -28,7 +28,7 @@ SCORERS: dict[str, type[Scorer]] = {
     each.kind: each for each in (WordScorer, VoteScorer, EmbeddingScorer)
 }
 _MAX_UNPACKED_BYTES = 1024**3
-_MAX_SCORERS = 4  # each could name the same large array
+_MAX_SCORERS = 8  # each could name the same large array
 
 
 def model_bytes(model: Model, examples: Sequence[tuple[str, str]] = ()) -> bytes:

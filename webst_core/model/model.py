@@ -1,8 +1,8 @@
 """A trained classifier: its classes, and the scorers whose sum decides among them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from webst_core.errors import InputError
 from webst_core.model.card import Card
-from webst_core.model.decision import ANSWER_COLUMNS, Prediction, decide
+from webst_core.model.decision import AnswerForm, Prediction, decide
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.scorer import Scorer
 from webst_core.model.word_scorer import WordScorer
@@ -20,6 +20,7 @@ from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
 from webst_core.text.cells import cell_text, plain_cell
 from webst_core.text.language_codes import LanguageCode
+from webst_core.text.parts import LookedUp, name_in
 from webst_core.text.reader import Reader
 
 if TYPE_CHECKING:
@@ -36,7 +37,18 @@ class Description(Record):
     language: LanguageCode
     classes: tuple[str, ...]
     reader: Reader | None = None  # formats 1 and 2 read a text as it is, and embed its opening
+    has_target: bool = False  # whether a text's first line is the word to classify
+    # Which hits it reads beside a name. The baseline of a look-up reads none.
+    look_up: Literal["none", "about_the_name", "top"] | None = None
     threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
+
+    @property
+    def reads_names(self) -> bool:
+        return self.has_target or self.look_up is not None
+
+    @property
+    def searches(self) -> bool:
+        return self.look_up not in (None, "none")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +74,18 @@ class Model:
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
-        classes, threshold = self.description.classes, self.description.threshold
+        form = self.answer_form
         predictions = self.predictions(Batch(cell_text(plain_cell(cell)) for cell in cells))
         return pd.DataFrame(
-            [prediction.answer(classes, threshold) for prediction in predictions],
+            list(map(form.cells, predictions)),
             index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,
-            columns=list(ANSWER_COLUMNS),
+            columns=list(form.columns),
         )
+
+    @property
+    def answer_form(self) -> AnswerForm:
+        facts = self.description
+        return AnswerForm(facts.classes, facts.threshold, facts.searches)
 
     def with_threshold(self, threshold: float) -> "Model":
         """A copy that calls less confident texts unsure and, above zero, off-topic ones too."""
@@ -78,24 +95,43 @@ class Model:
         chances = self.probabilities(batch)
         confidences = np.where(self.has_evidence(batch), chances.max(axis=1).round(4), 0.0)
         labels, off_topic = self.classes_[decide(chances)], self.is_off_topic(batch)
-        return list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
+        predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
+        if not self.description.searches:
+            return predictions
+        return [
+            each._replace(evidence=found.evidence, link=found.link)
+            for each, found in zip(predictions, map(LookedUp.of, batch.texts), strict=True)
+        ]
 
     def probabilities(self, batch: Batch) -> Floats:
         scores = self.scores(batch)
         return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
 
     def scores(self, batch: Batch) -> Floats:
-        return np.asarray(sum(scorer.scores(self.read(batch)) for scorer in self.scorers))
+        return self._sum(batch, lambda scorer, texts: scorer.scores(texts))
 
     def leanings(self, batch: Batch) -> Floats:
-        return np.asarray(sum(scorer.leanings(self.read(batch)) for scorer in self.scorers))
+        return self._sum(batch, lambda scorer, texts: scorer.leanings(texts))
+
+    def _sum(self, batch: Batch, score: Callable[[Scorer, Batch], Floats]) -> Floats:
+        total = np.zeros((len(batch), len(self.description.classes)))
+        for scorer in self.scorers:
+            texts = self.read(batch).part(scorer.reads)
+            scores = scorer.share * score(scorer, texts)
+            if scorer.reads == "evidence":  # a name without any falls back on itself
+                scores[[not text for text in texts.texts]] = 0
+            total += scores
+        return total
 
     def has_evidence(self, batch: Batch) -> Booleans:
+        """A name need be no known word."""
+        if self.description.reads_names:
+            return np.array([any(map(str.isalnum, name_in(text))) for text in batch.texts], bool)
         found = [scorer.has_evidence(self.read(batch)) for scorer in self.scorers]
         return np.asarray(np.any(found, axis=0))
 
     def is_off_topic(self, batch: Batch) -> Booleans:
-        found = [scorer.is_off_topic(self.read(batch)) for scorer in self.scorers]
+        found = [each.is_off_topic(self.read(batch).part(each.reads)) for each in self.scorers]
         return np.asarray(np.any(found, axis=0))
 
     def read(self, batch: Batch) -> Batch:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import ClassVar, Self
 
 import numpy as np
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from webst_core.records import Record
 from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
+from webst_core.text.parts import Part
 
 Shape = tuple[int, ...]
 
@@ -20,6 +21,9 @@ class Scorer(Record):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
     kind: ClassVar[str]  # its name in a model's file
+
+    reads: Part = "whole"
+    share: float = Field(1, ge=0, le=100)  # of its scores in the model's
 
     @abstractmethod
     def scores(self, texts: Batch) -> Floats:

@@ -1,13 +1,20 @@
 """Predictions as people see them, in files and on the page."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit, Working, ignore
-from webst_core.model.decision import ANSWER_COLUMNS, Prediction
+from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
+from webst_core.pipeline.looking_up import as_read_by
+from webst_core.queries.names import names_to_look_up
+from webst_core.sources.gate import Gate, approved_by_naming
+from webst_core.sources.looking_up import LookUp
+from webst_core.sources.source import Sources
 from webst_core.tables.columns import Columns
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
@@ -18,15 +25,43 @@ _GUESSED_FROM_ROWS = 200
 _CHUNK_CHARACTERS = 5_000_000
 
 
+class Searching(NamedTuple):
+    """Where a model may look its texts up."""
+
+    sources: Sources
+    gate: Gate = approved_by_naming
+    struck: Collection[str] = ()
+
+    def names(self, texts: Iterable[str]) -> list[str]:
+        return names_to_look_up(texts, self.sources.language, self.struck)
+
+
+def looked_up(
+    model: Model, texts: list[str], searching: Searching, emit: Emit = ignore
+) -> list[str]:
+    """Each text, followed by its evidence. A failed search is never taken for an empty one."""
+    if not model.description.searches:
+        raise InputError("This model was not trained with a look-up, so it needs no source.")
+    pool = LookUp(searching.names(texts), searching.sources, emit, searching.gate).run()
+    if pool.shortfall:
+        raise SourceError(f"{' '.join(pool.shortfall.problems)} Try again to resume.")
+    return as_read_by(model, texts, pool)
+
+
 def classify(
-    model: Model, texts: Iterable[str], emit: Emit = ignore, total: int = 0
+    model: Model,
+    texts: Iterable[str],
+    emit: Emit = ignore,
+    total: int = 0,
+    searching: Searching | None = None,
 ) -> Iterator[Prediction]:
     if embedding := model.scorer(EmbeddingScorer):
         embedding.open(emit)  # so that a download shows its progress
     done = 0
     for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.encoder else _CHUNK):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
-        yield from model.predictions(Batch(chunk))
+        read = looked_up(model, chunk, searching) if searching else chunk
+        yield from model.predictions(Batch(read))
         done += len(chunk)
 
 
@@ -45,20 +80,28 @@ def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:
 def text_columns_for(model: Model, table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
     """The chosen ones, or else those that the model learned from, or else a guess."""
     trained = model.card.text_columns if model.card else ()
+    if model.description.has_target and len(trained) > 1 and len(chosen) < 2:
+        sentence = Columns.of(chosen) if chosen else Columns.of(trained[1:]).present_in(table)
+        return (table.find(trained[0]), *sentence.resolve_texts(table.without_column(trained[0])))
     if trained and is_unnamed(trained[0]):  # a place in one file says nothing about another
         trained = ()
     columns = Columns.of(chosen) if chosen else Columns.of(trained).present_in(table)
     return columns.resolve_texts(table)
 
 
-def with_predictions(
-    stream: Stream, predictions: Iterable[Prediction], classes: Sequence[str], threshold: float
-) -> Stream:
+def with_target_column(model: Model, name: str) -> Model:
+    """For a file that calls it something else than the examples did."""
+    if not (model.description.has_target and model.card):
+        raise InputError("This model was not trained with a target column.")
+    columns = (name, *model.card.text_columns[1:])
+    return replace(model, card=model.card.changed(text_columns=columns))
+
+
+def with_predictions(stream: Stream, predictions: Iterable[Prediction], form: AnswerForm) -> Stream:
     """Every row and column, followed by the prediction and its confidence."""
-    added = [unique_name(name, stream.columns) for name in ANSWER_COLUMNS]
+    added = [unique_name(name, stream.columns) for name in form.columns]
     rows: Iterator[list[Any]] = (
-        [*row, *each.answer(classes, threshold)]
-        for each, row in zip(predictions, stream.rows, strict=True)
+        [*row, *form.cells(each)] for each, row in zip(predictions, stream.rows, strict=True)
     )
     return stream._replace(columns=stream.columns + added, rows=rows, added=len(added))
 
@@ -68,6 +111,7 @@ def classify_stream(
     stream: Stream,
     text_columns: Sequence[str] = (),
     emit: Emit = ignore,
+    searching: Searching | None = None,
 ) -> tuple[Stream, tuple[str, ...]]:
     """With the columns that it reads. Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
@@ -83,6 +127,5 @@ def classify_stream(
         while waiting:
             yield waiting.popleft()
 
-    predictions = classify(model, texts(), emit, stream.length)
-    classes, threshold = model.description.classes, model.description.threshold
-    return with_predictions(stream._replace(rows=rows()), predictions, classes, threshold), columns
+    predictions = classify(model, texts(), emit, stream.length, searching)
+    return with_predictions(stream._replace(rows=rows()), predictions, model.answer_form), columns

@@ -16,9 +16,11 @@ from webst_core.learning.loop import SelfTraining, Step
 from webst_core.learning.trainer import Stop
 from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.pipeline.looking_up import Informed, train_informed
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.pipeline.training import first_step, training_for, untested_card
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.sources.pool import Pool, Snippet
@@ -47,7 +49,7 @@ def run_all(
     recipe: Recipe | None = None,
 ) -> Run:
     """Plan, fetch and compare. `recipe` replaces the one that the settings name."""
-    pool, held_back = fetch_snippets(split.examples, settings, sources, emit, released, recipe)
+    pool, held_back = fetch_snippets(split, settings, sources, emit, released, recipe)
     run = compare_prepared(PreparedSplit(split, pool, emit), settings, recipe=recipe)
     return replace(run, held_back=held_back)
 
@@ -63,13 +65,18 @@ def compare_prepared(
     recipe: Recipe | None = None,
 ) -> Run:
     """The arms share examples, snippets, seed and test set. Test labels are only scored."""
-    trainer = (recipe or recipe_for(settings)).trainer(prepared.data, settings)
+    recipe = recipe or recipe_for(settings)
+    trainer = recipe.trainer(prepared.data, settings)
     start = _tested(prepared, first_step(trainer))
     runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start) for arm in arms}
     # The arms advance together, so that their charts grow side by side.
     for events in zip_longest(*(each.iterations() for each in runs.values())):
         for event in filter(None, events):
             prepared.data.emit(event)
+    if settings.is_on(LOOK_UP) and prepared.pool.source:
+        for arm in arms:
+            if arm != "baseline":
+                runs[arm].end_with(train_informed(prepared, settings, recipe, arm))
 
     split, pool = prepared.split, prepared.pool
     result = Result(
@@ -133,7 +140,7 @@ class _ArmRun:
     ) -> None:
         self._arm, self._training, self._prepared = arm, training, prepared
         self.latest, self._course = start, [start.score]
-        self.recorder = FateRecorder(training)
+        self.recorder, self._hits = FateRecorder(training), 0
 
     def iterations(self) -> Iterator[IterationFinished]:
         yield self._event([])
@@ -142,13 +149,17 @@ class _ArmRun:
             self._course.append(self.latest.score)
             yield self._event(self.recorder.record(step))
 
+    def end_with(self, informed: Informed) -> None:
+        self.latest, self._hits = _tested(informed.prepared, informed.step), informed.hits
+        self._course.append(self.latest.score)
+
     def result(self) -> ArmResult:
-        stop = self._training.stop
+        stop = Stop.LOOKED_UP if self._hits else self._training.stop
         if stop == Stop.DISTRUSTED and self._prepared.pool.shortfall:
             stop = Stop.TOO_LITTLE_ARRIVED
         return ArmResult(
             predictions=self.latest.predicted.tolist(),
-            snippets=len(self.latest.step.taken),
+            snippets=self._hits or len(self.latest.step.taken),
             iterations=self.latest.step.iteration,
             stop=stop,
             course=[score for score in self._course if score],

@@ -1,9 +1,11 @@
 """From the examples to their queries, and from those to snippets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.splits import Split
 from webst_core.events import Emit, ignore
+from webst_core.queries.names import check_count, names_to_look_up
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import (
     Budget,
@@ -14,11 +16,13 @@ from webst_core.queries.plan import (
     share_out,
     without_words,
 )
-from webst_core.recipes.common_options import QUERIES_PER_CLASS
+from webst_core.recipes.common_options import LOOK_UP, QUERIES_PER_CLASS
 from webst_core.recipes.option import Stage
 from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.sources.fetching import Fetch
+from webst_core.sources.gate import Gate, approved_by_naming
+from webst_core.sources.looking_up import LookUp
 from webst_core.sources.pool import Pool
 from webst_core.sources.source import Sources
 from webst_core.text.tokens import terms_of
@@ -27,7 +31,7 @@ _QUERIES_WITHOUT_A_SOURCE = 10
 
 
 def fetch_snippets(
-    examples: Corpus,
+    split: Split,
     settings: Settings,
     sources: Sources | None,
     emit: Emit = ignore,
@@ -37,8 +41,38 @@ def fetch_snippets(
     """With the names that were held back. Whoever names a source has approved it."""
     if sources is None:
         return Pool(), []
-    plan = plan_queries(examples, settings, sources, released=released, recipe=recipe)
-    return Fetch(plan.queries, sources, emit).run(), plan.held_back
+    plan = plan_for(split, settings, sources, released=released, recipe=recipe)
+    return fetch_of(plan, sources, emit).run(), plan.held_back
+
+
+def fetch_of(
+    plan: Plan, sources: Sources, emit: Emit, gate: Gate = approved_by_naming
+) -> Fetch | LookUp:
+    if plan.names is None:
+        return Fetch(plan.queries, sources, emit, gate)
+    return LookUp(plan.names, sources, emit, gate)
+
+
+def plan_for(
+    split: Split,
+    settings: Settings,
+    sources: Sources | None,
+    struck: Collection[str] = (),
+    released: Iterable[str] = (),
+    recipe: Recipe | None = None,
+) -> Plan:
+    if settings.is_on(LOOK_UP):
+        return plan_look_up(split, struck)
+    return plan_queries(split.examples, settings, sources, {}, struck, released, recipe)
+
+
+def plan_look_up(split: Split, struck: Collection[str]) -> Plan:
+    """Test documents are looked up as any text to be classified is: without their labels."""
+    examples = split.examples
+    texts = [*examples.texts, *examples.unlabelled, *(document.text for document in split.test)]
+    names = names_to_look_up(texts, examples.language, struck)
+    check_count(names)
+    return Plan(classes={}, names=names)
 
 
 def plan_queries(

@@ -11,8 +11,9 @@ from webst_core.learning.loop import SelfTraining, Step
 from webst_core.learning.trainer import Trainer
 from webst_core.model.card import Card
 from webst_core.model.model import Model
+from webst_core.pipeline.looking_up import train_informed
 from webst_core.pipeline.preparing import PreparedSplit
-from webst_core.recipes.common_options import ENCODER
+from webst_core.recipes.common_options import ENCODER, LOOK_UP
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.sources.pool import Pool
 from webst_core.text.encoders.catalogue import NO_ENCODER
@@ -26,13 +27,17 @@ class Trained(NamedTuple):
 def train_model(split: Split, pool: Pool, settings: Settings, emit: Emit = ignore) -> Trained:
     """The arm that is kept, and no other."""
     prepared = PreparedSplit(split, pool, emit)
-    trainer = recipe_for(settings).trainer(prepared.data, settings)
-    last = start = first_step(trainer)
-    for step in training_for(KEPT, trainer).steps(start):
-        last = step
-    model = prepared.as_saved(last)
-    card = untested_card(prepared, settings, KEPT, model, snippets=len(last.taken))
-    return Trained(replace(model, card=card), [*trainer.warnings, *prepared.redactor.warnings])
+    if settings.is_on(LOOK_UP) and pool.source:
+        used, trainer, last, hits = train_informed(prepared, settings, recipe_for(settings), KEPT)
+    else:
+        used, trainer = prepared, recipe_for(settings).trainer(prepared.data, settings)
+        last = start = first_step(trainer)
+        for step in training_for(KEPT, trainer).steps(start):
+            last = step
+        hits = len(last.taken)
+    model = used.as_saved(last)
+    card = untested_card(prepared, settings, KEPT, model, snippets=hits)
+    return Trained(replace(model, card=card), [*trainer.warnings, *used.redactor.warnings])
 
 
 def first_step(trainer: Trainer) -> Step:

@@ -8,9 +8,14 @@ from typing import NamedTuple
 from webst_core.arms import Arm
 from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.jobs.isolation import apart
+from webst_core.jobs.searching import searching_for
+from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.pipeline.classifying import text_columns_for, with_predictions
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import heavy, remembered_table
+from webst_core.queries.names import check_count
+from webst_core.queries.plan import Plan
+from webst_core.sources.gate import outgoing_of
 from webst_core.store.job import Job
 from webst_core.store.storage import incoming_folder
 from webst_core.tables.table import Stream, Table
@@ -25,6 +30,8 @@ class Summary(NamedTuple):
     top: Table  # with the predictions
     rows: int
     unsure: int
+    predictions: Sequence[Prediction]  # of the rows at the top
+    added: int  # columns
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,8 @@ class Classified:
 
 def _stream(folder: Path, table_id: str, predictions: Predictions, threshold: float) -> Stream:
     rows = remembered_table(folder, table_id).stream()
-    return with_predictions(rows, predictions.rows, predictions.classes, threshold)
+    form = AnswerForm(predictions.classes, threshold, predictions.shows_evidence)
+    return with_predictions(rows, predictions.rows, form)
 
 
 def _predictions(folder: Path, job: str) -> Predictions:
@@ -76,8 +84,9 @@ def _first_rows(folder: Path, table_id: str) -> Table:
 def _summary(folder: Path, table_id: str, job: str, threshold: float) -> Summary:
     predictions = _predictions(folder, job)
     unsure = sum(not each.is_sure(threshold) for each in predictions.rows)
-    top = _top(_stream(folder, table_id, predictions, threshold))
-    return Summary(top, len(predictions.rows), unsure)
+    stream = _stream(folder, table_id, predictions, threshold)
+    shown = predictions.rows[:_SHOWN_ROWS]
+    return Summary(_top(stream), len(predictions.rows), unsure, shown, stream.added)
 
 
 def _write(folder: Path, table_id: str, job: str, threshold: float, name: str, out: Path) -> None:
@@ -97,6 +106,10 @@ def start_classifying(
 ) -> None:
     project.access.require("editor")
     texts = text_columns_for(run.model(arm), _first_rows(project.folder, table_id), columns)
+    if searching := searching_for(run, arm):
+        names = searching.names(remembered_table(project.folder, table_id).texts(texts))
+        check_count(names)
+        project.approvals.require(outgoing_of(Plan(classes={}, names=names), searching.sources))
     wanted = Classification(run=run.job, arm=arm, table=table_id, text_columns=texts)
     project.jobs.start_classifying(wanted)
     own = [

@@ -10,14 +10,14 @@ from webst_core.corpus.corpus import Corpus, Document, labelled_corpus, tidy_tex
 from webst_core.corpus.splits import Split, own_texts, with_answers
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.errors import InputError
-from webst_core.pipeline.planning import plan_with
+from webst_core.pipeline.planning import plan_look_up, plan_with
 from webst_core.pipeline.splitting import make_split
 from webst_core.projects.remembering import heavy, memoised, remembered_table
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
 from webst_core.recipes.common_options import SEED
 from webst_core.recipes.option import Stage
-from webst_core.recipes.settings import Settings, recipe_for
+from webst_core.recipes.settings import Settings, needs_only_english, recipe_for
 from webst_core.records import fingerprint
 from webst_core.store.state import Answer, Data, StoredTable
 from webst_core.tables.columns import texts_of
@@ -109,7 +109,7 @@ def split(folder: Path, data: Data, settings: Settings) -> Split:
 
 @heavy
 def all_english(folder: Path, data: Data, settings: Settings) -> bool:
-    return split(folder, data, settings).examples.all_english
+    return needs_only_english(split(folder, data, settings).examples, settings)
 
 
 @heavy
@@ -138,6 +138,11 @@ def plan(
     classes = _unanswered_split(folder, data, settings.up_to(Stage.SPLIT)).examples.classes
     planner = _planner(folder, data, settings, budget)
     return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
+
+
+@heavy
+def look_up_plan(folder: Path, data: Data, settings: Settings, struck: tuple[str, ...]) -> Plan:
+    return plan_look_up(_unanswered_split(folder, data, settings), struck)
 
 
 @heavy

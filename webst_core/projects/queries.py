@@ -8,6 +8,7 @@ from webst_core.projects import derived
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
 from webst_core.queries.plan import ClassEdits, Plan, typed_words
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.option import Stage
 from webst_core.recipes.settings import recipe_for
 from webst_core.sources.checking import Check, check_source
@@ -95,6 +96,8 @@ class Queries:
     def plan(self) -> Plan:
         state, sources = self._project.state, self.sources()
         folder, data, settings = self._project.folder, self._texts.data, state.settings
+        if settings.is_on(LOOK_UP):
+            return derived.look_up_plan(folder, data, settings.up_to(Stage.SPLIT), state.struck)
         names = frozenset[str]()
         if sources and sources.remote:
             names = derived.people(folder, data, settings.up_to(Stage.SPLIT))

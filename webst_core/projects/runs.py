@@ -147,11 +147,12 @@ class Runs:
     def _inputs(self) -> _Inputs:
         state = self._project.state
         if self._kept_inputs is None or self._kept_inputs[0] is not state:
+            plan, language = self._queries.plan(), self._texts.corpus().language
             queries = {
                 label: [(query.words, query.share) for query in ranked]
-                for label, ranked in self._queries.plan().queries.items()
+                for label, ranked in plan.queries.items()
             }
-            fetch = fingerprint(queries, sources_key(state.sources), self._texts.corpus().language)
+            fetch = fingerprint(plan.names or queries, sources_key(state.sources), language)
             # Without defaults, so that a setting added by a later version outdates no stored run.
             data, settings = state.data.model_dump(exclude_defaults=True), state.settings.chosen()
             if state.data.answers:

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from filelock import FileLock
 
@@ -15,6 +15,7 @@ from webst_core.projects.clashes import versions_of
 from webst_core.projects.merging import Clash, merge
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
+from webst_core.recipes.common_options import TARGET_FIRST
 from webst_core.store.state import Role, StoredTable
 from webst_core.tables.columns import Columns
 from webst_core.tables.limits import check_kept_table
@@ -57,6 +58,8 @@ class Tables:
     def _like_the_examples(self, table: Table, given: Columns) -> Columns:
         if self._project.state.data.examples is None:
             return given
+        if target := self.target_column():
+            table.find(target)  # or its texts would be read without their targets
         return given.completed_by(self._texts.columns("examples").present_in(table))
 
     def describe(self, descriptions: Mapping[str, str]) -> None:
@@ -71,6 +74,24 @@ class Tables:
             raise InputError("Keep at least one text column. Add another first, to replace it.")
         label = old.text if [old.label] == names else old.label
         self._choose(role, Columns.of(names, label))
+
+    def target_column(self) -> str | None:
+        texts = self._texts.columns("examples").texts
+        return texts[0] if self._project.state.settings[TARGET_FIRST] and len(texts) > 1 else None
+
+    def choose_target(self, name: str | None) -> None:
+        """It becomes the first text column of every table. A table that lacks it is refused."""
+        old, chosen = self.target_column(), {}
+        for role in get_args(Role):
+            if table := self._texts.table(role):
+                columns = self._texts.columns(role)
+                rest = [text for text in columns.texts if text not in (old, name)]
+                if not rest or (name and name == columns.label):
+                    raise InputError("The target needs a column beside the text and the label.")
+                chosen[role] = [table.find(name), *rest] if name else rest
+        for role, names in chosen.items():
+            self.choose_texts(role, names)
+        self._project.update_settings(target_first=name is not None)
 
     def choose_label(self, role: Role, name: str) -> None:
         old = self._texts.columns(role)

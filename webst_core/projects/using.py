@@ -12,13 +12,17 @@ from webst_core.corpus.corpus import Document
 from webst_core.errors import WebstError
 from webst_core.evaluation.enriched import enriched_corpus, taken_snippets
 from webst_core.jobs.folder import JobFolder, ModelName
+from webst_core.jobs.searching import searching_for
 from webst_core.learning.fates import Fate
 from webst_core.learning.redaction import Redactor
 from webst_core.model.decision import Prediction
 from webst_core.model.file import model_bytes
+from webst_core.pipeline.classifying import looked_up
 from webst_core.sources.pool import Snippet
+from webst_core.store.approvals import Approvals
 from webst_core.tables.table import Table
 from webst_core.text.batch import Batch
+from webst_core.text.parts import LookedUp
 
 
 class Explanation(NamedTuple):
@@ -54,10 +58,20 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
     threading.Thread(target=load, daemon=True).start()
 
 
+def look_up_typed(run: JobFolder, arm: Arm, text: str) -> str:
+    """Whoever types a name and presses the button beside it has approved that one look-up."""
+    searching = searching_for(run, arm)
+    if searching is None:
+        return text
+    searching = searching._replace(gate=Approvals(run.access).refuse_struck)
+    with caching_for(run.access.project):
+        return looked_up(run.model(arm), [text], searching)[0]
+
+
 def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
     model, batch = run.model(arm), Batch([text])
     (prediction,) = model.predictions(batch)
-    (as_read,) = model.read(batch).texts
+    as_read = LookedUp.of(model.read(batch).texts[0]).own
     if not prediction.confidence:
         return Explanation(prediction, as_read, {}, {}, [], [])
     chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
@@ -77,6 +91,8 @@ def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: 
     model, examples = run.model(arm).with_threshold(threshold), run.request().split.examples
     if with_examples:
         return model_bytes(model, examples.documents)
+    if model.description.reads_names:
+        return model_bytes(model)
     # A run that was stored in format 1 or 2 still has private words in its models.
     snippets = [snippet.text for snippet in run.pool().usable]
     redactor = Redactor(examples, snippets, model.description.reader)

@@ -41,7 +41,10 @@ class ClassPlan(Record):
 
 
 class Plan(Record):
+    """Queries for each class, or else names to look up."""
+
     classes: dict[str, ClassPlan]
+    names: tuple[str, ...] | None = None
 
     @property
     def queries(self) -> dict[str, tuple[Query, ...]]:

@@ -42,6 +42,26 @@ ENCODER = NameOrPath(
     },
 )
 
+LOOK_UP = Switch(
+    "look_up",
+    False,
+    title="Look-up",
+    label="Look each text up",
+    help="For lists of names. Each whole text is sent to the source, and is classified from the "
+    "name and what came back.",
+    stage=Stage.SPLIT,
+    can_vary=False,
+)
+TARGET_FIRST = Switch(
+    "target_first",
+    False,
+    title="Target",
+    label="Classify the word on each text's first line",
+    help="The rest of the text is the sentence that holds the word. A target column sets this.",
+    stage=Stage.SPLIT,
+    can_vary=False,
+)
+
 PER_ITERATION = Count[int | None](
     "per_iteration",
     None,

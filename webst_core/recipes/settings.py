@@ -1,14 +1,17 @@
 """A value for every option. The pages, the commands and the estimator all fill in this."""
 
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ConfigDict, model_validator
 
-from webst_core.recipes.common_options import FOR_EVERY_RECIPE, KIND, RECIPE
-from webst_core.recipes.option import Choice, Option, Stage
+from webst_core.recipes.common_options import FOR_EVERY_RECIPE, KIND, LOOK_UP, RECIPE, TARGET_FIRST
+from webst_core.recipes.option import Choice, Option, Stage, Switch
 from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.registry import all_options, find_recipe, validator
 from webst_core.records import Record
+
+if TYPE_CHECKING:
+    from webst_core.corpus.corpus import Corpus
 
 T = TypeVar("T")
 
@@ -48,6 +51,14 @@ class Settings(Record):
     def uses(self, option: Option[Any]) -> bool:
         return option in (RECIPE, KIND, *FOR_EVERY_RECIPE, *recipe_for(self).options)
 
+    def is_on(self, switch: Switch) -> bool:
+        return self[switch] and self.uses(switch)
+
+    @property
+    def reads_names(self) -> bool:
+        """Names come from every language, whichever the texts around them are in."""
+        return self.is_on(LOOK_UP) or self.is_on(TARGET_FIRST)
+
     def ignored(self) -> list[str]:
         """A note for each option that was chosen, and has no effect."""
         idle = [e.name for e in all_options() if self[e] != e.default and not self.uses(e)]
@@ -71,3 +82,7 @@ class Settings(Record):
 
 def recipe_for(settings: Settings) -> Recipe:
     return find_recipe(settings[RECIPE], settings[KIND])
+
+
+def needs_only_english(examples: "Corpus", settings: Settings) -> bool:
+    return examples.language == "en" if settings.reads_names else examples.all_english

@@ -6,6 +6,8 @@ from typing import Any
 import altair as alt
 
 from webst_core.arms import ARM_NAMES, Arm
+from webst_core.recipes.common_options import LOOK_UP
+from webst_core.recipes.settings import Settings
 
 NEUTRAL, GREY = "#2A9D8F", "#7D8796"  # for whatever belongs to no arm
 LABEL_WIDTH = 170
@@ -22,6 +24,12 @@ HINTS: dict[Arm, str] = {
     "no_filter": "Adds the snippets that it is sure of, whatever search found them.",
     "web_labels": "A control: adds every snippet, as the class it was searched for.",
 }
+_LOOK_UP_HINTS: dict[Arm, str] = {
+    "baseline": "Goes by each name alone.",
+    "filter": "Also reads the hits that are about the name.",
+    "no_filter": "Also reads the top hits, whatever they are about.",
+    "web_labels": "The same as with no filter.",
+}
 _DASHES: dict[Arm, list[int]] = {
     "baseline": [2, 3],
     "filter": [1, 0],
@@ -35,6 +43,10 @@ _SHAPES: dict[Arm, str] = {
     "web_labels": "diamond",
 }
 _SIZES: dict[Arm, int] = {"baseline": 260, "filter": 22, "no_filter": 190, "web_labels": 120}
+
+
+def arm_hints(settings: Settings) -> dict[Arm, str]:
+    return _LOOK_UP_HINTS if settings.is_on(LOOK_UP) else HINTS
 
 
 def _by_arm(values: Mapping[Arm, Any]) -> alt.Scale:

@@ -78,8 +78,7 @@ class Fetch:
 
     @property
     def _problems(self) -> list[str]:
-        failures = [str(failure.error) for failure in self._pages.failures.values()]
-        return failures + sorted(self._rounds[-1].gaps)
+        return self._pages.problems + sorted(self._rounds[-1].gaps)
 
     @property
     def pool(self) -> Pool:

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from collections.abc import Sequence
 from functools import partial
 from urllib.parse import quote, urljoin
 
@@ -29,6 +30,16 @@ _PASSING_ERRORS = {
     "cirrussearch-too-busy-error",
     "cirrussearch-backend-error",
 }
+_QUERY = {"action": "query", "format": "json", "formatversion": 2, "uselang": "en"}
+_OPENINGS = {
+    "prop": "extracts|pageprops",
+    "ppprop": "disambiguation",
+    "exintro": 1,
+    "explaintext": 1,
+    "exchars": _OPENING_CHARACTERS,
+    "exlimit": _MOST_OPENINGS,
+}
+_NO_TITLE = re.compile(r"[#<>\[\]{}|\x00-\x1f]")
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -39,12 +50,22 @@ class _Found(BaseModel):
 
 class _Page(BaseModel):
     title: str = ""
+    ns: int = 0  # the namespace; articles are in 0
     extract: str = ""
+    pageprops: dict[str, JsonValue] = {}
+
+
+class _Move(BaseModel):
+    old: str = Field(alias="from")
+    to: str
+    tofragment: str = ""
 
 
 class _Results(BaseModel):
-    search: list[_Found]
+    search: list[_Found] | None = None
     pages: list[_Page] = []
+    normalized: list[_Move] = []
+    redirects: list[_Move] = []
 
 
 class _Continuation(BaseModel):
@@ -88,6 +109,7 @@ class MediaWiki(Source):
             every_word=True,
             page_size=500,
             smaller_pages=(10, 20, 50, 100, 200),
+            titles_per_request=_MOST_OPENINGS,
             queries_per_class=4 if anonymous else 10,
             seconds_per_request=_ANONYMOUS_SECONDS if anonymous else _IDENTIFIED_SECONDS,
         )
@@ -102,11 +124,7 @@ class MediaWiki(Source):
         return f"mediawiki:{self._url}"
 
     def search(self, asked: Search, emit: Emit) -> Reply:
-        parameters = {
-            "action": "query",
-            "format": "json",
-            "formatversion": 2,
-            "uselang": "en",
+        parameters = _QUERY | {
             "list": "search",
             "srsearch": asked.text,
             "srwhat": "text",
@@ -115,21 +133,36 @@ class MediaWiki(Source):
             "sroffset": asked.offset,
         }
         if not asked.offset:  # the same request brings the openings of the best pages
-            parameters |= {
+            parameters |= _OPENINGS | {
                 "generator": "search",
                 "gsrsearch": asked.text,
                 "gsrwhat": "text",
                 "gsrlimit": min(asked.size, _MOST_OPENINGS),
-                "prop": "extracts",
-                "exintro": 1,
-                "explaintext": 1,
-                "exchars": _OPENING_CHARACTERS,
-                "exlimit": _MOST_OPENINGS,
             }
-        read = partial(self._read, asked)
+        read = partial(self._read_hits, asked)
         return self._service.ask(read, emit, "GET", self._url, params=parameters)
 
-    def _read(self, asked: Search, response: Response) -> Reply:
+    def articles(self, names: Sequence[str], emit: Emit) -> dict[str, Hit]:
+        if not (titles := [name for name in names if not _NO_TITLE.search(name)]):
+            return {}
+        parameters = _QUERY | _OPENINGS | {"titles": "|".join(titles), "redirects": 1}
+        _, results = self._service.ask(self._read, emit, "GET", self._url, params=parameters)
+        hits = {
+            page.title: Hit(page.extract, page.title, self._link(page.title))
+            for page in results.pages
+            if page.extract.strip() and page.ns == 0 and "disambiguation" not in page.pageprops
+        }
+        normalized = {move.old: move.to for move in results.normalized}
+        # A redirect to a section leads to an article about something larger.
+        redirects = {move.old: move.to for move in results.redirects if not move.tofragment}
+        found = {}
+        for name in titles:
+            title = normalized.get(name, name)
+            if hit := hits.get(redirects.get(title, title)):
+                found[name] = hit
+        return found
+
+    def _read(self, response: Response) -> tuple[_Answer, _Results]:
         answer, name = _Answer.model_validate_json(response.body), self.capabilities.destination
         if answer.error and answer.error.code in _PASSING_ERRORS:
             raise BusyError(f"{name} is too busy to answer ({answer.error.code}).")
@@ -137,10 +170,19 @@ class MediaWiki(Source):
             raise SourceError(f"{name} refused the search ({answer.error.code}).")
         if answer.query is None or response.status != 200:
             raise ValueError("no results")
-        openings = {page.title: page.extract for page in answer.query.pages}
+        return answer, answer.query
+
+    def _read_hits(self, asked: Search, response: Response) -> Reply:
+        (answer, results), name = self._read(response), self.capabilities.destination
+        if results.search is None:
+            raise ValueError("no list of hits")
+        openings = {page.title: page.extract for page in results.pages}
+        ambiguous = {page.title for page in results.pages if "disambiguation" in page.pageprops}
         return Reply(
             hits=[
-                self._hit(each, openings.get(each.title, ""), asked) for each in answer.query.search
+                self._hit(each, openings.get(each.title, ""), asked)
+                for each in results.search
+                if each.title not in ambiguous
             ],
             next_offset=answer.continuation.sroffset,
             gap=f"{name} ran out of time on a query." if answer.is_partial else "",
@@ -148,8 +190,9 @@ class MediaWiki(Source):
 
     def _hit(self, found: _Found, opening: str, asked: Search) -> Hit:
         """An opening teaches more than a fragment, unless the page is about something else."""
-        link = urljoin(self._url, f"index.php?title={quote(found.title.replace(' ', '_'))}")
-        folded = fold(opening, self._language)
-        if any(word in folded for word in asked.words):
-            return Hit(opening, found.title, link)
-        return Hit(html.unescape(_TAG.sub("", found.snippet)), found.title, link)
+        folded, fragment = fold(opening, self._language), html.unescape(_TAG.sub("", found.snippet))
+        text = opening if any(word in folded for word in asked.words) else fragment
+        return Hit(text, found.title, self._link(found.title))
+
+    def _link(self, title: str) -> str:
+        return urljoin(self._url, f"index.php?title={quote(title.replace(' ', '_'))}")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from webst_core.queries.names import Match
 from webst_core.queries.plan import Query
 from webst_core.records import Code, Record
 from webst_core.wording import counted, quoted
@@ -30,6 +31,7 @@ class Snippet(Record):
     query: str
     source: str = ""
     left_out: LeftOut | None = None
+    match: Match | None = None  # of a look-up, whose query is a name and which has no web label
 
 
 class Shortfall(Record):
@@ -51,6 +53,8 @@ class Shortfall(Record):
         counts = (
             f"{self.answered:,} of {counted(self.queries, 'query', 'queries')} answered in full"
         )
+        if not gaps:  # a look-up, which knows no classes
+            return " ".join([f"There were {counts}.", *self.problems])
         return " ".join([f"With {counts}, there are {', and '.join(gaps)}.", *self.problems])
 
 

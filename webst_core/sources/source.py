@@ -1,5 +1,6 @@
 """What every search source provides."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -19,6 +20,7 @@ class Search(NamedTuple):
     words: tuple[str, ...]
     size: int  # how many hits are wanted; a source with a fixed page ignores it
     offset: int = 0
+    name: str = ""  # the text that the words come from, if that is being looked up
 
     @property
     def text(self) -> str:
@@ -40,6 +42,7 @@ class Capabilities(Record):
     page_size: int
     smaller_pages: tuple[int, ...] = ()  # few, so that similar needs share a cached reply
     most_pages: int = 20  # of one query, for a remote source
+    titles_per_request: int = 0  # how many articles it gives at once, by their titles
     queries_per_class: int
     seconds_per_request: float
 
@@ -59,6 +62,10 @@ class Source(Protocol):
 
     def search(self, asked: Search, emit: Emit) -> Reply:
         """One page of hits. A failure raises `SourceError`; it is never an empty reply."""
+
+    def articles(self, names: Sequence[str], emit: Emit) -> dict[str, Hit]:
+        """The opening of the article that each name leads to, for those that have one."""
+        return {}
 
 
 class Sources(NamedTuple):

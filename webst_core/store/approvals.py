@@ -10,6 +10,7 @@ from webst_core.sources.gate import ApprovalError, Outgoing
 from webst_core.store.access import Access
 from webst_core.store.database import connect, transaction
 from webst_core.store.state import stored_state
+from webst_core.text.tokens import terms_of
 
 
 class Approvals:
@@ -19,15 +20,19 @@ class Approvals:
     def require(self, outgoing: Sequence[Outgoing]) -> None:
         """Before a job starts, and again before each of its requests."""
         self.refuse_struck(outgoing)
-        query = "SELECT source, query FROM approvals WHERE project = ?"
-        rows = connect(self._access.root).execute(query, (self._access.project,))
-        approved = set(map(tuple, rows))
-        if new := [each for each in outgoing if (each.source, each.query) not in approved]:
+        database, project = connect(self._access.root), self._access.project
+        query = "SELECT 1 FROM approvals WHERE project = ? AND source = ? AND query = ?"
+        new = [
+            each
+            for each in outgoing
+            if not database.execute(query, (project, each.source, each.query)).fetchall()
+        ]
+        if new:
             raise ApprovalError(outgoing, new)
 
     def refuse_struck(self, outgoing: Sequence[Outgoing]) -> None:
         self._access.require("editor")
-        words = {word for each in outgoing for word in each.query.split()}
+        words = {word for each in outgoing for word in (*each.query.split(), *terms_of(each.query))}
         if struck := sorted(words.intersection(stored_state(self._access).struck)):
             raise InputError(f"“{struck[0]}” has been struck out, so its query was not sent.")
 

@@ -46,6 +46,11 @@ class Table(Record):
         check_text(max((sum(map(len, each)) for each in cells), default=0), self.name)
         return ["\n".join(filter(None, each)) for each in cells]
 
+    def without_column(self, name: str) -> "Table":
+        at = self.columns.index(self.find(name))
+        columns, rows = self.columns[:at] + self.columns[at + 1 :], self.rows
+        return self.changed(columns=columns, rows=[row[:at] + row[at + 1 :] for row in rows])
+
     def find(self, name: str) -> str:
         found = name if name in self.columns else self.named([name.strip().lower()])
         if found is None:

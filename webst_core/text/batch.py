@@ -7,6 +7,7 @@ from webst_core.events import Emit, Working
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import CUTS, Cut
+from webst_core.text.parts import Part, part_of
 from webst_core.text.pooling import Passages, passages_to_encode
 from webst_core.text.reader import Reader
 from webst_core.text.stems import weigh_stems, with_letter_runs
@@ -22,6 +23,7 @@ class Batch:
         self._terms: dict[tuple[str, Cut], TermMatrix] = {}
         self._stems: dict[tuple[str, bool, Cut], TermMatrix] = {}
         self._passages: dict[Encoder, Passages] = {}
+        self._parts: dict[Part, Batch] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -35,6 +37,14 @@ class Batch:
             read._hold(map(reader.message, self.texts), reader)
             self._read[reader] = read
         return self._read[reader]
+
+    def part(self, part: Part) -> "Batch":
+        if part == "whole":
+            return self
+        if part not in self._parts:
+            self._parts[part] = copy(self)
+            self._parts[part]._hold((part_of(text, part) for text in self.texts), self.reader)
+        return self._parts[part]
 
     def terms(self, language: str, cut: Cut = "words") -> TermMatrix:
         if (language, cut) not in self._terms:
@@ -60,6 +70,7 @@ class Batch:
         part._terms = {key: each.rows(positions) for key, each in self._terms.items()}
         part._stems = {key: each.rows(positions) for key, each in self._stems.items()}
         part._passages = {key: each.rows(positions) for key, each in self._passages.items()}
+        part._parts = {key: each.rows(positions) for key, each in self._parts.items()}
         return part
 
     def passages(self, encoder: Encoder) -> Passages:

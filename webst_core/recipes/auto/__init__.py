@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from webst_core.recipes.auto.options import COMPACT, GUARD, NAMES, OWN_TEXTS
 from webst_core.recipes.auto.tuning import Tuning
-from webst_core.recipes.common_options import ENCODER, SNIPPETS_PER_CLASS
+from webst_core.recipes.common_options import ENCODER, LOOK_UP, SNIPPETS_PER_CLASS, TARGET_FIRST
 from webst_core.recipes.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class AutoRecipe(Recipe):
     name, title, learner = "auto", "Automatic", "prototypes"
-    options = (ENCODER, NAMES, OWN_TEXTS, GUARD, COMPACT)
+    options = (ENCODER, NAMES, OWN_TEXTS, GUARD, COMPACT, LOOK_UP, TARGET_FIRST)
     usual_m = "a fifth"
 
     def __init__(self, tuning: Tuning | None = None) -> None:
@@ -29,8 +29,11 @@ class AutoRecipe(Recipe):
 
     def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
         from webst_core.recipes.auto.compact import CompactTrainer
+        from webst_core.recipes.auto.parts import PartsTrainer
         from webst_core.recipes.auto.trainer import AutoTrainer
 
+        if settings.reads_names:
+            return PartsTrainer(data, settings, self.tuning)
         trainer = AutoTrainer(data, settings, self.tuning)
         if settings[COMPACT] and trainer.encoder:  # without one, the model is compact already
             return CompactTrainer(trainer, trainer.encoder, self.tuning.compact)

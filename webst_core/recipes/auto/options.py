@@ -37,5 +37,5 @@ COMPACT = Switch(
     help="The full model teaches a small, fast one that needs no encoder. It is a little less "
     "accurate, and snippets matter to it.",
     stage=Stage.QUERIES,
-    leads_the_verdict=True,
+    can_vary=False,
 )

@@ -21,7 +21,7 @@ from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Scales, Tuning
 from webst_core.recipes.auto.views import Linear, Views
 from webst_core.recipes.common_options import ENCODER, ITERATIONS, PER_ITERATION
-from webst_core.recipes.settings import Settings
+from webst_core.recipes.settings import Settings, needs_only_english
 from webst_core.text.arrays import Booleans, Floats, even_sample
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.catalogue import AUTO
@@ -42,7 +42,9 @@ class AutoTrainer(GuardedTrainer):
         super().__init__(data, settings.or_default(ITERATIONS), settings[PER_ITERATION])
         self._corpus, self._tuning = data.examples, tuning
         self.settled_share = tuning.settled_share
-        self.encoder = self._open_encoder(settings[ENCODER])
+        self.encoder = self._open_encoder(
+            settings[ENCODER], needs_only_english(self._corpus, settings)
+        )
         self._letter_runs = self.encoder is None and self._corpus.language != "en"
 
         phrases = list(class_phrases(self._corpus).values())
@@ -103,9 +105,9 @@ class AutoTrainer(GuardedTrainer):
         rest = self._views(RunBatch(rests, "snippets", self.data.emit))
         return echoing_classes(asked[rows], self._predicted(rest), self._tuning)
 
-    def _open_encoder(self, choice: str) -> Encoder | None:
+    def _open_encoder(self, choice: str, all_english: bool) -> Encoder | None:
         try:
-            return choose_encoder(choice, self._corpus.all_english, self.data.emit)
+            return choose_encoder(choice, all_english, self.data.emit)
         except DownloadError as error:
             if choice != AUTO:
                 raise

@@ -39,7 +39,19 @@ class CompactTuning:
 
 
 @dataclass(frozen=True)
+class PartsTuning:
+    """Each part's share of the scores."""
+
+    name: float = 0.35  # of a look-up
+    evidence: float = 1
+    target: float = 0.25
+    target_in_sentence: float = 0.5
+    sentence: float = 0.35
+
+
+@dataclass(frozen=True)
 class Tuning:
+    parts: PartsTuning = PartsTuning()
     queries: QueryTuning = QueryTuning()
     compact: CompactTuning = CompactTuning()
 

@@ -27,9 +27,12 @@ def embed_tokens(weights: Weights, ids: NDArray[np.int64]) -> NDArray[np.float32
 
 
 def build_graph(weights: Weights, config: Mapping[str, Any]) -> bytes:
-    graph = _Graph(weights, config["layer_norm_eps"])
-    state = graph.normalise(INPUT, "embeddings.LayerNorm")
-    for number in range(config["num_hidden_layers"]):
+    """Its output is the last layer's vectors for one text, above those of the middle layer."""
+    graph, layers = _Graph(weights, config["layer_norm_eps"]), config["num_hidden_layers"]
+    state = middle = graph.normalise(INPUT, "embeddings.LayerNorm")
+    for number in range(layers):
+        if number == layers // 2:
+            middle = state
         layer = f"encoder.layer.{number}"
         parts = (
             graph.dense(state, f"{layer}.attention.self.{p}") for p in ("query", "key", "value")
@@ -42,7 +45,7 @@ def build_graph(weights: Weights, config: Mapping[str, Any]) -> bytes:
             "Gelu", graph.dense(state, f"{layer}.intermediate.dense"), domain=_FUSED
         )
         state = graph.merge(state, widened, f"{layer}.output")
-    return graph.serialise(state)
+    return graph.serialise(graph.add("Concat", state, middle, axis=0))
 
 
 class _Graph:

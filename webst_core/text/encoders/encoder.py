@@ -29,7 +29,10 @@ class Encoder(ABC):
 
     @abstractmethod
     def encode(self, texts: Sequence[str]) -> Embeddings:
-        """A row for each text, which depends on that text alone."""
+        """A row for each text, which depends on that text alone.
+
+        If the text marks a span, the row is for those words, as they are used there.
+        """
 
     def word_vectors(self, words: Sequence[str]) -> Embeddings:
         """Words of like meaning get close ones. They need not lie among the texts' vectors."""

@@ -15,11 +15,13 @@ from scipy import sparse
 from webst_core.errors import InputError
 from webst_core.records import fingerprint
 from webst_core.text.encoders.encoder import Embeddings, Encoder, Pooling
+from webst_core.text.parts import SPAN
 
 SAFETENSORS, ONNX_FILES = "model.safetensors", ("model.onnx", "onnx/model.onnx")
 MODULES_FILE, POOLING_FILE = "modules.json", "1_Pooling/config.json"
 
 _MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
+_AROUND_A_SPAN = 250  # characters on each side
 _CACHE_VERSION = 1  # raise it when the same files would give other vectors
 _ENGLISH_VOCABULARIES = {28996, 30522, 30527, 30528, 50265}  # of BERTs, MPNet and RoBERTa
 _KNOWN_MODULES = {"Transformer", "Pooling", "Normalize"}
@@ -34,7 +36,8 @@ _POOLING_MODES: dict[str, Pooling] = {
     "lasttoken": "last",
 }
 
-Network = Callable[[NDArray[np.int64]], Embeddings]  # from a text's tokens to a vector for each
+# From a text's tokens to a vector for each, in the last layer and in any others that it shows.
+Network = Callable[[NDArray[np.int64]], Embeddings]
 
 
 def is_plain_bert(config: Mapping[str, Any]) -> bool:
@@ -68,9 +71,26 @@ class TransformerEncoder(Encoder):
         """Each text runs alone: nothing is padded, and no neighbour changes its vector."""
         tokenizer, network = self._loaded
 
+        def ids_of(text: str) -> list[int]:
+            return list(tokenizer.encode(" ".join(text[:_MAX_CHARACTERS].split())).ids)
+
+        def layers_of(ids: list[int]) -> Embeddings:
+            return network(np.array([ids], dtype=np.int64))
+
+        def encode_span(before: str, span: str, after: str) -> Embeddings:
+            """Each piece comes between a first and a last token that are the tokenizer's own."""
+            left, right = ids_of(before[-_AROUND_A_SPAN:])[:-1], ids_of(after[:_AROUND_A_SPAN])[1:]
+            inner = ids_of(span)[1:-1]
+            pooled = slice(len(left), len(left) + max(1, len(inner)))
+            # The last layer has mostly the sentence's meaning, and a middle one the word's own.
+            means = layers_of(left + inner + right)[:, pooled].mean(axis=1)
+            return np.asarray((means / np.linalg.norm(means, axis=1, keepdims=True)).sum(axis=0))
+
         def encode_one(text: str) -> Embeddings:
-            ids = tokenizer.encode(" ".join(text[:_MAX_CHARACTERS].split())).ids
-            vector = _pooled(network(np.array([ids], dtype=np.int64))[0], self.pooling)
+            if text.count(SPAN) == 2:
+                vector = encode_span(*text.split(SPAN))
+            else:
+                vector = _pooled(layers_of(ids_of(text))[0], self.pooling)
             return np.asarray(vector / np.linalg.norm(vector))
 
         with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads:
@@ -102,7 +122,7 @@ class TransformerEncoder(Encoder):
     def _loaded(self) -> tuple[Any, Network]:
         try:
             network = self._load_onnx() if self._weights.suffix == ".onnx" else self._load_bert()
-            if network(np.zeros((1, 2), np.int64)).shape != (1, 2, self.size):
+            if network(np.zeros((1, 2), np.int64)).shape[1:] != (2, self.size):
                 raise ValueError("it gives no vector for each token")
             return self._tokenizer, network
         except Exception as error:  # the three loaders share no narrower class

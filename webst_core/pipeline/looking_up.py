@@ -1,0 +1,41 @@
+"""The arms of a look-up. They differ in which hits stand beside each name, and need no loop."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from webst_core.arms import Arm
+from webst_core.learning.loop import Step
+from webst_core.learning.trainer import Trainer
+from webst_core.model.model import Model
+from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.recipes.recipe import Recipe
+from webst_core.recipes.settings import Settings
+from webst_core.sources.evidence import Evidence
+from webst_core.sources.pool import Pool
+
+
+class Informed(NamedTuple):
+    prepared: PreparedSplit  # whose texts carry their evidence
+    trainer: Trainer
+    step: Step
+    hits: int
+
+
+def train_informed(
+    prepared: PreparedSplit, settings: Settings, recipe: Recipe, arm: Arm
+) -> Informed:
+    evidence = Evidence(prepared.pool, use_filter=arm == "filter")
+    informed = prepared.with_evidence(evidence)
+    trainer = recipe.trainer(informed.data, settings)
+    model = trainer.fit({})
+    description = model.description.changed(look_up="about_the_name" if arm == "filter" else "top")
+    step = Step(1, replace(model, description=description), {})
+    return Informed(informed, trainer, step, evidence.count)
+
+
+def as_read_by(model: Model, texts: Iterable[str], pool: Pool) -> list[str]:
+    """With their evidence from the pool, if the model reads any."""
+    if not model.description.searches:
+        return list(texts)
+    return Evidence(pool, use_filter=model.description.look_up == "about_the_name").beside(texts)
