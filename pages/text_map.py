@@ -1,6 +1,7 @@
 """The map of examples and snippets, one iteration at a time."""
 
 from functools import cache
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -51,6 +52,10 @@ def map_section(text_map: TextMap) -> None:
 @cache
 def _chart(classes: int) -> charts.Specification:
     titles, shapes, sizes, opacities = map(list, zip(*_LOOKS.values(), strict=True))
+
+    def by_state(values: list[Any]) -> alt.Scale:
+        return alt.Scale(type="ordinal", domain=titles, range=values)
+
     legend = alt.Legend(title=None, orient="top", symbolFillColor=GREY, symbolStrokeColor=GREY)
     colours = alt.Scale(scheme="tableau10" if classes <= 10 else "tableau20")
     base = alt.Chart(pd.DataFrame()).encode(
@@ -63,9 +68,9 @@ def _chart(classes: int) -> charts.Specification:
         .mark_point(filled=True, strokeWidth=1.6)
         .encode(
             alt.Stroke("label:N", scale=colours, legend=None),
-            alt.Shape("state:N", scale=alt.Scale(domain=titles, range=shapes), legend=legend),
-            alt.Size("state:N", scale=alt.Scale(domain=titles, range=sizes), legend=legend),
-            alt.Opacity("state:N", scale=alt.Scale(domain=titles, range=opacities), legend=legend),
+            alt.Shape("state:N", scale=by_state(shapes), legend=legend),
+            alt.Size("state:N", scale=by_state(sizes), legend=legend),
+            alt.Opacity("state:N", scale=by_state(opacities), legend=legend),
             tooltip=tips(
                 alt.Tooltip("text:N", title="Text"),
                 alt.Tooltip("label:N", title="Class"),

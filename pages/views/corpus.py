@@ -27,7 +27,7 @@ from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
 from webst_core.lab.presets import PRESETS
 from webst_core.projects.experiments import Experiments
-from webst_core.recipes.common_options import KIND, TARGET_FIRST
+from webst_core.recipes.common_options import KIND, LOOK_UP, TARGET_FIRST
 from webst_core.recipes.settings import recipe_for
 from webst_core.tables.table import Table
 from webst_core.text.language_codes import LANGUAGES, language_name
@@ -141,7 +141,10 @@ def extras_section(corpus: Corpus) -> None:
         )
         describe_classes(project, corpus)
     with own:
-        section("Your own unlabelled texts", "They stay on this machine, and shape no query.")
+        fate = "They stay on this machine, and shape no query."
+        if project.state.settings.is_on(LOOK_UP):
+            fate = "They are looked up too, once you agree."
+        section("Your own unlabelled texts", fate)
         st.caption("Optional. Texts like the ones that you will classify often add a few points.")
         add_own_texts(project)
         small_print([f"{len(corpus.unlabelled):,} unlabelled texts."] if corpus.unlabelled else [])

@@ -66,10 +66,10 @@ class Dashboard:
         self.page.mouse.up()
         self.settle()
 
-    def approve(self):
+    def approve(self, what="queries"):
         """Returns the queries that the dialog showed."""
         dialog = self.page.get_by_role("dialog", name="Before anything is sent")
-        agree = dialog.get_by_role("button", name="Send these queries")
+        agree = dialog.get_by_role("button", name=f"Send these {what}")
         expect(agree).to_be_visible()
         shown = dialog.get_by_role("listitem").all_inner_texts()
         agree.click()

@@ -8,13 +8,12 @@ from webst_core.advice.footprint import Footprint, footprint
 from webst_core.advice.suggestions import Suggestion, suggest
 from webst_core.advice.text_map import TextMap, map_texts
 from webst_core.arms import KEPT, Arm
-from webst_core.model.model import Model
 from webst_core.pipeline.comparing import Run
-from webst_core.pipeline.looking_up import as_read_by
+from webst_core.pipeline.looking_up import as_read_by, prepared_for
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.recipes.settings import Settings
 from webst_core.records import Record
-from webst_core.text.batch import Batch, RunBatch
+from webst_core.text.batch import RunBatch
 from webst_core.text.parts import LookedUp
 
 
@@ -30,28 +29,23 @@ class Advice(Record):
 def advise(
     prepared: PreparedSplit, settings: Settings, run: Run, own_texts: Sequence[str]
 ) -> Advice:
-    data, model = prepared.data, run.models[KEPT]
-
-    def informed(model: Model, texts: Batch, name: str) -> Batch:
-        if not model.description.searches:
-            return texts
-        return RunBatch(as_read_by(model, texts.texts, run.pool), name, data.emit)
-
-    own = informed(model, RunBatch(own_texts, "unlabelled texts", data.emit), "unlabelled texts")
-    suggestions = suggest(model, own, informed(model, data.example_texts, "examples"))
-    chances = {}
-    if not model.description.searches:  # a name alone would often look mislabelled
-        chances = review.left_out_chances(data, settings, run.result.encoder)
+    model, emit = run.models[KEPT], prepared.data.emit
+    as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
+    data = as_read[KEPT].data
+    own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
+    chances = review.left_out_chances(data, settings, run.result.encoder)
+    suggestions = suggest(model, own, data.example_texts)
+    suspects = review.suspects(chances, data.examples.classes)
     truth = [document.label for document in prepared.split.test]
     timed = prepared.test.texts or data.example_texts.texts
     return Advice(
         compact_and_full=run.teacher and (footprint(model, timed), footprint(run.teacher, timed)),
         suggestions=[each._replace(text=LookedUp.of(each.text).own) for each in suggestions],
-        suspects=review.suspects(chances, data.examples.classes),
+        suspects=[each._replace(text=LookedUp.of(each.text).own) for each in suspects],
         confusions=review.confusions(chances, model, own),
         coverage={
-            arm: coverage_curve(each.predictions(informed(each, prepared.test, "test set")), truth)
+            arm: coverage_curve(each.predictions(as_read[arm].test), truth)
             for arm, each in run.models.items()
         },
-        text_map=map_texts(data, run.models["baseline"], run.selections),
+        text_map=map_texts(prepared.data, run.models["baseline"], run.selections),
     )

@@ -36,6 +36,14 @@ def train_informed(
 
 def as_read_by(model: Model, texts: Iterable[str], pool: Pool) -> list[str]:
     """With their evidence from the pool, if the model reads any."""
+    return _evidence_for(model, pool).beside(texts) if model.description.searches else list(texts)
+
+
+def prepared_for(model: Model, prepared: PreparedSplit) -> PreparedSplit:
     if not model.description.searches:
-        return list(texts)
-    return Evidence(pool, use_filter=model.description.look_up == "about_the_name").beside(texts)
+        return prepared
+    return prepared.with_evidence(_evidence_for(model, prepared.pool))
+
+
+def _evidence_for(model: Model, pool: Pool) -> Evidence:
+    return Evidence(pool, use_filter=model.description.look_up == "about_the_name")

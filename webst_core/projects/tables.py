@@ -73,6 +73,9 @@ class Tables:
         if not names:
             raise InputError("Keep at least one text column. Add another first, to replace it.")
         label = old.text if [old.label] == names else old.label
+        loses_its_target = role == "examples" and (names[0] != old.text or len(names) == 1)
+        if loses_its_target and self.target_column():
+            self._project.update_settings(target_first=False)
         self._choose(role, Columns.of(names, label))
 
     def target_column(self) -> str | None:

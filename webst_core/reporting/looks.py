@@ -50,7 +50,8 @@ def arm_hints(settings: Settings) -> dict[Arm, str]:
 
 
 def _by_arm(values: Mapping[Arm, Any]) -> alt.Scale:
-    return alt.Scale(domain=[ARM_NAMES[arm] for arm in values], range=list(values.values()))
+    names = [ARM_NAMES[arm] for arm in values]
+    return alt.Scale(type="ordinal", domain=names, range=list(values.values()))
 
 
 def arm_colour() -> alt.Color:
