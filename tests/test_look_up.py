@@ -120,6 +120,17 @@ def test_only_the_filter_refuses_a_hit_about_something_else(tmp_path):
     assert [Evidence(pool, use_filter).count for use_filter in (True, False)] == [0, 1]
 
 
+def test_a_model_shows_no_evidence_that_it_cannot_use(tmp_path):
+    source = write_rows(
+        tmp_path / "web.jsonl", [{"title": "Other", "text": ARTICLES[TEST[0].text]}]
+    )
+    classifier = WebSelfTrainingClassifier(
+        look_up=True, source=source, encoder="none", language="en"
+    )
+    model = classifier.fit(TEXTS, LABELS).model_
+    assert list(model.classify([TEST[0].text])) == ["predicted", "confidence"]
+
+
 def test_names_are_told_from_short_messages():
     assert look_like_names(TEXTS) and look_like_names(["Acme Ltd.", "Bank of Wessex", "iKettle 3"])
     assert not look_like_names(["Where is it?", "great product", "Please call me", "too slow"])

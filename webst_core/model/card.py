@@ -50,6 +50,7 @@ class Card(Record):
             "Accuracy": accuracy,
             "Answers “unsure”": unsure,
         }
+        source = " --source SOURCE" if self.settings.get("look_up") and self.snippets else ""
         held = "It holds none of those texts."
         if holds_examples:
             held = "It also holds the examples, in `examples.jsonl`."
@@ -64,7 +65,8 @@ class Card(Record):
             "",
             "## Use",
             "",
-            "`webst predict MODEL texts.csv --out classified.csv`, or `load_model(MODEL)`.",
+            f"`webst predict MODEL texts.csv{source} --out classified.csv`, "
+            "or `load_model(MODEL)`.",
             "",
             "## Limits",
             "",

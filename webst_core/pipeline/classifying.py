@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from webst_core.errors import InputError, SourceError
-from webst_core.events import Emit, Working, ignore
+from webst_core.events import Emit, Event, Working, ignore
 from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
@@ -60,9 +61,17 @@ def classify(
     done = 0
     for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.encoder else _CHUNK):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
-        read = looked_up(model, chunk, searching) if searching else chunk
+        report = partial(_report_within, emit, done, max(total, done + len(chunk)))
+        read = looked_up(model, chunk, searching, report) if searching else chunk
         yield from model.predictions(Batch(read))
         done += len(chunk)
+
+
+def _report_within(emit: Emit, before: int, total: int, event: Event) -> None:
+    """A look-up of one chunk can take minutes, so its progress shows as the whole table's."""
+    if isinstance(event, Working):
+        event = event.changed(done=min(total, before + event.done), total=total)
+    emit(event)
 
 
 def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:

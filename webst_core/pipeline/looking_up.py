@@ -29,6 +29,8 @@ def train_informed(
     informed = prepared.with_evidence(evidence)
     trainer = recipe.trainer(informed.data, settings)
     model = trainer.fit({})
+    if not any(scorer.reads == "evidence" for scorer in model.scorers):  # no example had any
+        return Informed(prepared, trainer, Step(0, model, {}), hits=0)
     description = model.description.changed(look_up="about_the_name" if arm == "filter" else "top")
     step = Step(1, replace(model, description=description), {})
     return Informed(informed, trainer, step, evidence.count)

@@ -49,6 +49,8 @@ def _top(hits: list[Snippet]) -> list[Snippet]:
 
 
 def found_phrase(names: Sequence[str], pool: Pool) -> str:
+    if not names:
+        return "Nothing was looked up: every text is too long for a name, or holds a struck word."
     hits = Evidence(pool, use_filter=True).hits
     found = sum(bool(hits.get(name)) for name in names)
     rest = " The others are classified by the name alone." if found < len(names) else ""
