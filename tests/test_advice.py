@@ -244,7 +244,7 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
 
 def test_the_map_shows_what_each_iteration_took_and_refused():
     project = Projects().create_example("en")
-    project.update_settings(encoder="none")
+    project.update_settings(recipe="paper")
     project.runs.start_all()
     run = run_of(project)
     text_map = run.advice().text_map

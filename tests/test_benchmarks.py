@@ -34,7 +34,7 @@ def test_a_trial_equals_train_on_the_standard_draw(task, tmp_path):
         *("train", tmp_path / "draw.csv", "--test", tmp_path / "toy" / "test.jsonl.gz"),
         *("--source", EXAMPLE.collection, "--encoder", "none", "--out", tmp_path / "model"),
     )
-    figures = trial(task, Setup(2, encoder="none", collection=EXAMPLE.collection), 1)
+    figures = trial(task, Setup(2, encoder="none", collections=(EXAMPLE.collection,)), 1)
     assert [document._asdict() for document in task.draw(2, 1).examples] == drawn
     assert all(figures[name] == arm["accuracy"] for name, arm in report["arms"].items())
 
@@ -62,7 +62,7 @@ def test_each_peer_classifies_rows_that_it_has_not_seen(encoders, name):
 
 
 def test_another_tuning_gives_another_model(task):
-    setup = Setup(2, encoder="none", collection=EXAMPLE.collection)
+    setup = Setup(2, encoder="none", collections=(EXAMPLE.collection,))
     usual, same, other = (
         trial(task, replace(setup, tuning=tuning), 0)
         for tuning in (None, VARIANTS["defaults"], VARIANTS["names × 2"])

@@ -165,7 +165,7 @@ def test_a_held_out_example_shapes_no_query(testing, recipe):
     )
     for trial in experiment.design.trials():
         split = experiment.sample(trial).split
-        queries = experiment.plan(trial, split.examples).queries.values()
+        queries = experiment.plan(trial, split).queries.values()
         sent = {word for ranked in queries for query in ranked for word in query.words}
         assert sent and split.test and not sent & {d.text.split()[0] for d in split.test}
 
@@ -176,7 +176,7 @@ def test_a_struck_word_is_in_no_draw_s_queries():
     project.queries.strike([word])
     experiment = Experiments(project).build(Experiments(project).draft())
     for trial in experiment.design.trials():
-        plan = experiment.plan(trial, experiment.sample(trial).split.examples)
+        plan = experiment.plan(trial, experiment.sample(trial).split)
         assert all(word not in query.words for ranked in plan.queries.values() for query in ranked)
 
 

@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 from webst_core.errors import InputError
-from webst_core.model.decision import Prediction
+from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.pipeline.classifying import with_predictions
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.listing import Projects
@@ -46,7 +46,9 @@ def report(stray=None):
 
 def classified(table):
     predictions = [Prediction(f"=class {at}", 0.75, False) for at in range(len(table.rows))]
-    return serialise_table(with_predictions(table.stream(), predictions, [], 0), "out.xlsx")
+    return serialise_table(
+        with_predictions(table.stream(), predictions, AnswerForm([], 0)), "out.xlsx"
+    )
 
 
 def cells(content, sheet="Tickets", **options):
