@@ -218,3 +218,12 @@ def test_format_4_opens_whole(home, tmp_path, encoders, form):
     assert FateKind.TAKEN in {fate.kind for fate in run.folder.fates("filter").values()}
     assert run.folder.model("filter").predict(["Smoke over the hills"]).tolist() == ["wildfire"]
     assert Experiments(project).all()[0].comparison().finished == 2
+
+
+def test_format_4_models_with_every_kind_of_scorer_predict_as_they_did(tmp_path, encoders):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "format-4-models.zip", tmp_path)
+    expected = json.loads((tmp_path / "expected.json").read_text())
+    assert set(expected) == {"votes", "compact", "look-up", "target"}
+    for name, (text, chances) in expected.items():
+        found = load_model(tmp_path / f"{name}.webst").predict_proba([text])[0]
+        assert found == pytest.approx(chances, abs=0.05)  # 8-bit sums differ between processors

@@ -83,7 +83,14 @@ def charts_section(job: Job) -> None:
     with taken:
         charts.draw_by_iteration(events, "snippets", "Snippets taken so far", ",d")
     with refused:
-        charts.draw_refusals(events)
+        if any(event.refused for event in events):
+            charts.draw_refusals(events)
+        else:
+            notice(
+                "info",
+                "The filter has refused nothing.",
+                "No snippet was put in another class than it was searched for.",
+            )
     with vocabulary:
         charts.draw_by_iteration(events, "vocabulary", "Words known", ",d")
 

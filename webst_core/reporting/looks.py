@@ -42,7 +42,7 @@ _SHAPES: dict[Arm, str] = {
     "no_filter": "triangle-up",
     "web_labels": "diamond",
 }
-_SIZES: dict[Arm, int] = {"baseline": 260, "filter": 22, "no_filter": 190, "web_labels": 120}
+_SIZES: dict[Arm, int] = {"baseline": 130, "filter": 340, "no_filter": 50, "web_labels": 190}
 
 
 def arm_hints(settings: Settings) -> dict[Arm, str]:
