@@ -8,6 +8,7 @@ from webst_core.jobs.folder import JobFolder
 from webst_core.projects.using import explain
 from webst_core.recipes.settings import recipe_for
 from webst_core.text.parts import LookedUp
+from webst_core.wording import web_link
 
 _LISTED_CLASSES = 5
 
@@ -36,8 +37,8 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
         )
     if run.model(arm).description.searches:
         text_table(["Evidence"], [[prediction.basis]])
-        if prediction.link:
-            st.link_button("Open the page", prediction.link, icon=":material/open_in_new:")
+        if link := web_link(prediction.link):
+            st.link_button("Open the page", link, icon=":material/open_in_new:")
     if explanation.as_read.split() != LookedUp.of(text).own.split():
         text_table(["Read as"], [[explanation.as_read]])
     classes, words = st.columns(2, gap="large")

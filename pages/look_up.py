@@ -13,6 +13,7 @@ from webst_core.queries.names import look_like_names
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.sources.evidence import Evidence, found_phrase
 from webst_core.store.job import Job
+from webst_core.wording import web_link
 
 _LISTED = 1000
 
@@ -52,7 +53,7 @@ def findings_section(project: Project, job: Job) -> None:
         hits = kept.get(name) or top.get(name)
         verdict = "Kept" if kept.get(name) else "Refused: not about it"
         if hits:
-            rows.append((name, verdict, hits[0].text, hits[0].link or None))
+            rows.append((name, verdict, hits[0].text, web_link(hits[0].link) or None))
         else:
             rows.append((name, "No hit", "", None))
     st.dataframe(

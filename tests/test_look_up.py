@@ -12,7 +12,9 @@ from webst_core.events import ignore
 from webst_core.projects import using
 from webst_core.projects.classified import latest_classified, start_classifying
 from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs
 from webst_core.queries.names import Match, look_like_names, match_of
+from webst_core.reporting.report import report_html
 from webst_core.sources.evidence import Evidence
 from webst_core.sources.gate import ApprovalError
 from webst_core.sources.looking_up import LookUp
@@ -46,7 +48,12 @@ def test_the_commands_classify_names_and_show_their_evidence(tmp_path, encoders)
     given = (examples, "--test", test, "--language", "en", "--look-up", "--source", source)
     arms = webst_json("train", *given, "--out", model)["arms"]
     assert arms["baseline"]["accuracy"] < 0.7 and arms["filter"]["accuracy"] == 1
-    assert webst_json("compare", *given, "--draws", 1)["verdict"]["kind"] == "helped"
+    assert (
+        webst_json("compare", *given, "--draws", 1, "--control", "--out", tmp_path / "report")[
+            "verdict"
+        ]["kind"]
+        == "helped"
+    )
 
     new, out = (
         write_names(tmp_path / "c.jsonl", [*TEST, TEST[0]._replace(text="Qwzx")]),
@@ -168,7 +175,8 @@ def test_no_name_leaves_a_project_unapproved_or_with_a_struck_word(wiki, fake_wi
     start_classifying(project, run, "filter", table_id)
     top = latest_classified(settled(project), run, "filter").summary(0).top
     assert top.column("evidence")[2] == ARTICLES[TEST[1].text]
-    assert "name alone" in top.column("evidence")[1]
+    assert "Not looked up" in top.column("evidence")[1]
+    assert b"The web helped" in report_html(past_runs(project)[0].comparison(), "Names")
 
     typed = using.look_up_typed(run, "filter", TEST[2].text)
     assert using.explain(run, "filter", typed).prediction.label == TEST[2].label

@@ -1,4 +1,4 @@
-"""Phrases that several messages share."""
+"""Phrases and forms of text that several messages share."""
 
 from collections.abc import Sequence
 
@@ -20,3 +20,8 @@ def percent(share: float | None) -> str:
 
 def shortened(text: str, most: int) -> str:
     return f"{text[:most]}…" if len(text) > most else text
+
+
+def web_link(link: str) -> str:
+    """Empty unless it leads to a web page. An imported project can hold any link."""
+    return link if link.startswith(("http://", "https://")) else ""

@@ -26,6 +26,7 @@ from webst_core.sources.pages import RESTART_SECONDS
 from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.progress import FetchProgress
 from webst_core.store.job import Job
+from webst_core.wording import web_link
 
 LISTED = 1000
 
@@ -149,7 +150,7 @@ def browser_section(pool: Pool) -> None:
             "Left out": why_left_out(snippet, excluded),
             "Query": snippet.query,
             "From": " · ".join(filter(None, [snippet.title, snippet.source])),
-            "Link": snippet.link if snippet.link.startswith(("http://", "https://")) else None,
+            "Link": web_link(snippet.link) or None,
         }
         for snippet in shown
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webst_core.text.arrays import Floats, Integers
+from webst_core.wording import web_link
 
 
 def decide(scores: Floats) -> Integers:
@@ -51,4 +52,4 @@ class AnswerForm(NamedTuple):
             label = "unsure (no class)" if "unsure" in map(str.casefold, self.classes) else "unsure"
         if not self.shows_evidence:
             return label, prediction.confidence
-        return label, prediction.confidence, prediction.basis, prediction.link
+        return label, prediction.confidence, prediction.basis, web_link(prediction.link)

@@ -20,6 +20,7 @@ from webst_core.tables.columns import Columns
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
+from webst_core.text.parts import LookedUp, name_in
 
 _CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
 _GUESSED_FROM_ROWS = 200
@@ -43,10 +44,15 @@ def looked_up(
     """Each text, followed by its evidence. A failed search is never taken for an empty one."""
     if not model.description.searches:
         raise InputError("This model was not trained with a look-up, so it needs no source.")
-    pool = LookUp(searching.names(texts), searching.sources, emit, searching.gate).run()
+    names = searching.names(texts)
+    pool = LookUp(names, searching.sources, emit, searching.gate).run()
     if pool.shortfall:
         raise SourceError(f"{' '.join(pool.shortfall.problems)} Try again to resume.")
-    return as_read_by(model, texts, pool)
+    asked = set(names)
+    return [
+        informed if name_in(text) in asked else LookedUp.of(text).own
+        for text, informed in zip(texts, as_read_by(model, texts, pool), strict=True)
+    ]
 
 
 def classify(

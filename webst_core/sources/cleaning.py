@@ -10,6 +10,7 @@ from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.source import Hit
 from webst_core.text.language import is_foreign
 from webst_core.text.tokens import words_of
+from webst_core.wording import web_link
 
 MAX_CHARACTERS = 600
 _READ_CHARACTERS, _MAX_LINK = 4000, 2000
@@ -53,8 +54,8 @@ def clean_hit(hit: Hit) -> Hit:
     text = " ".join(text.split()).removeprefix("...").removesuffix("...").strip()
     if len(text) > MAX_CHARACTERS:
         text = text[:MAX_CHARACTERS].rsplit(" ", 1)[0]
-    shown = hit.link.startswith(("http://", "https://")) and len(hit.link) < _MAX_LINK
-    return Hit(text, " ".join(hit.title[:MAX_CHARACTERS].split()), hit.link if shown else "")
+    link = web_link(hit.link) if len(hit.link) < _MAX_LINK else ""
+    return Hit(text, " ".join(hit.title[:MAX_CHARACTERS].split()), link)
 
 
 def clean_pool(pool: Pool, language: str) -> Pool:

@@ -3,6 +3,7 @@
 Each part has prototypes of its own, and the model adds up their scores.
 """
 
+from copy import copy
 from dataclasses import replace
 
 from webst_core.corpus.corpus import Document
@@ -61,6 +62,11 @@ class PartsTrainer(Trainer):
 
     def class_trust(self) -> dict[str, ClassTrust]:
         return self._trainer.class_trust()
+
+    def unguarded(self) -> "PartsTrainer":
+        trusting = copy(self)
+        trusting._trainer = self._trainer.unguarded()
+        return trusting
 
     def _reading(self, part: Part, model: Model) -> list[Scorer]:
         scorers = []
