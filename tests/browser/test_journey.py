@@ -66,7 +66,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     page.reload()
     dashboard.sees("What each iteration took")
     page.get_by_text("Each class, by iteration").click()
-    expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 4)
+    expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 1 + 4)
 
     expect(page.locator("[data-testid=stVegaLiteChart] .mark-line path")).to_have_count(3 * (3 + 4))
     dashboard.press("Next: Compare")
