@@ -7,6 +7,7 @@ from tests.helpers import run_all_steps, settled
 from tests.names import ARTICLES, EXAMPLES, TEST
 from webst_core import load_model
 from webst_core.projects.listing import Projects
+from webst_core.tables.reading import read_table
 
 
 def test_a_list_of_names_is_looked_up_once_it_is_approved(
@@ -17,10 +18,11 @@ def test_a_list_of_names_is_looked_up_once_it_is_approved(
     fake_wiki.articles, page = ARTICLES, dashboard.page
     for name, rows in (("examples", EXAMPLES), ("test", TEST[:30]), ("new", TEST[30:])):
         pd.DataFrame(rows).to_csv(dashboard.folder / f"{name}.csv", index=False)
-    dashboard.start()
-    dashboard.upload("A table in which", dashboard.folder / "examples.csv")
+    # Invented names pass for Swahili, whose dictionary takes many seconds to unpack.
+    project = Projects().create_from(read_table(dashboard.folder / "examples.csv"))
+    project.update_data(language="en")
+    dashboard.open(project, "corpus")
     dashboard.at("Corpus")
-    dashboard.choose("Language", "English")
     dashboard.upload("A test file", dashboard.folder / "test.csv")
     dashboard.sees("30 documents test")
     dashboard.double_click("Look them up")
