@@ -7,6 +7,7 @@ from importlib import import_module
 
 from webst_core.errors import WebstError
 from webst_core.text.encoders.catalogue import ENGLISH, folder_of
+from webst_core.text.encoders.encoder import TWO_LAYERS
 from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.language import detect_language
 from webst_core.text.stems import zipf
@@ -31,5 +32,5 @@ def _load() -> None:
     zipf("word", "en")
     if folder_of(ENGLISH).is_dir():
         with suppress(WebstError):
-            open_encoder(ENGLISH).encode(["The first text"])
+            open_encoder(ENGLISH, pooling=TWO_LAYERS).encode(["The first text"])
     gc.freeze()  # all of this stays, so no later collection need look at it

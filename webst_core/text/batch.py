@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import partial
+
+import numpy as np
 
 from webst_core.events import Emit, Working
+from webst_core.text.arrays import Floats
 from webst_core.text.encoders.encoder import Embeddings, Encoder
+from webst_core.text.encoders.entailment import EntailmentModel, Pair
+from webst_core.text.language import foreign_rows
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import CUTS, Cut
 from webst_core.text.parts import Part, part_of
@@ -24,6 +30,8 @@ class Batch:
         self._stems: dict[tuple[str, bool, Cut], TermMatrix] = {}
         self._passages: dict[Encoder, Passages] = {}
         self._parts: dict[Part, Batch] = {}
+        self._foreign: dict[str, list[int]] = {}
+        self._entailments: dict[Pair, float] = {}
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -87,8 +95,23 @@ class Batch:
     def embeddings(self, encoder: Encoder) -> Embeddings:
         return self.passages(encoder).mean
 
+    def foreign_rows(self, language: str, cut: Cut) -> list[int]:
+        if language not in self._foreign:
+            self._foreign[language] = foreign_rows(self.texts, self.terms(language, cut), language)
+        return self._foreign[language]
+
+    def entailments(self, model: EntailmentModel, wanted: Sequence[tuple[int, str]]) -> Floats:
+        """For each row and hypothesis, the log odds that the one entails the other."""
+        pairs = [(self.texts[row], hypothesis) for row, hypothesis in wanted]
+        missing = [pair for pair in dict.fromkeys(pairs) if pair not in self._entailments]
+        self._entailments |= zip(missing, self._entail(model, missing).tolist(), strict=True)
+        return np.array([self._entailments[pair] for pair in pairs])
+
     def _embed(self, encoder: Encoder, texts: Sequence[str]) -> Embeddings:
         return encoder.encode(texts)
+
+    def _entail(self, model: EntailmentModel, pairs: Sequence[Pair]) -> Embeddings:
+        return model.read(pairs)
 
 
 class RunBatch(Batch):
@@ -96,10 +119,13 @@ class RunBatch(Batch):
 
     def __init__(self, texts: Iterable[str], name: str, emit: Emit) -> None:
         super().__init__(texts)
-        self._message, self._emit = f"Encoding the {name}", emit
+        self._name, self._emit = name, emit
 
     def _embed(self, encoder: Encoder, texts: Sequence[str]) -> Embeddings:
-        def report(done: int, total: int) -> None:
-            self._emit(Working(message=self._message, done=done, total=total))
+        return encoder.encode_cached(texts, partial(self._report, f"Encoding the {self._name}"))
 
-        return encoder.encode_cached(texts, report)
+    def _entail(self, model: EntailmentModel, pairs: Sequence[Pair]) -> Embeddings:
+        return model.read_cached(pairs, partial(self._report, f"Reading the {self._name} closely"))
+
+    def _report(self, message: str, done: int, total: int) -> None:
+        self._emit(Working(message=message, done=done, total=total))

@@ -1,11 +1,16 @@
 """Which language a set of texts is in."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from webst_core.text.identifier import language_scores
+from webst_core.text.matrix import TermMatrix
+from webst_core.text.polarity import NEGATED
 from webst_core.text.reader import unwrapped
+from webst_core.text.stems import has_word_list, zipfs
 from webst_core.text.tokens import stop_words, words_of
 
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 100, 300
@@ -14,6 +19,7 @@ _ENGLISH_HEAD_START = 12.0
 _FEWEST_WORDS, _PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER = 4, 25, 0.3
 # With more stop words than this, a text needs no check. Few languages share English's.
 _NATIVE_SHARE = {"en": 0.2}
+_USUAL_ZIPF, _CLEAR_LEAD = 3.6, 20  # the mean of a text's words is about 5 in their own language
 _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 
 
@@ -37,6 +43,24 @@ def is_foreign(text: str, language: str) -> bool:
     scores = language_scores(text)
     lead = max(scores.values()) - scores.get(language, math.inf)
     return bool(lead > max(_PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER * len(text)))
+
+
+def foreign_rows(texts: Sequence[str], counts: TermMatrix, language: str) -> list[int]:
+    """The texts that are in another language. Only those made of unusual words are examined."""
+    if not has_word_list(language):
+        return []
+    words = [term.removeprefix(NEGATED) for term in counts.columns]
+    is_word = np.array([word[0].isalpha() for word in words], float)
+    lengths = counts.values @ is_word
+    commonness = counts.values @ (is_word * zipfs(words, language))
+    rows = []
+    for row in np.flatnonzero((lengths >= 2) & (commonness < _USUAL_ZIPF * lengths)).tolist():
+        opening = texts[row][:_SAMPLE_CHARACTERS]
+        scores = language_scores(opening)
+        lead = max(scores.values()) - scores.get(language, math.inf)
+        if lead > max(_CLEAR_LEAD, _PLAIN_LEAD_A_CHARACTER * len(opening)):
+            rows.append(row)
+    return rows
 
 
 def _sample(texts: Iterable[str]) -> list[str]:

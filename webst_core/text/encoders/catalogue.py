@@ -10,9 +10,12 @@ AUTO, NO_ENCODER = "auto", "none"
 ENGLISH = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ALIASES = {"english": ENGLISH, "multilingual": MULTILINGUAL}
-MEGABYTES = {ENGLISH: 134, MULTILINGUAL: 480}
+ENTAILMENT, THOROUGH = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "thorough"
+MOST_HYPOTHESES = 5  # that the entailment model reads a text against
+MEGABYTES = {ENGLISH: 134, MULTILINGUAL: 480, ENTAILMENT: 378}
 # A later commit could change what every saved model's texts are turned into.
 REVISIONS = {
+    ENTAILMENT: "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
     ENGLISH: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
@@ -43,7 +46,7 @@ def resolve(choice: str, english: bool = True) -> str | None:
 
 def check_offered(name: str) -> None:
     """On a shared server, a visitor must not make it read a folder or download a model."""
-    offered = [*ALIASES.values(), *environment().encoders.values()]
+    offered = [*ALIASES.values(), ENTAILMENT, *environment().encoders.values()]
     resolved = [str(Path(each).expanduser().resolve()) for each in offered]
     if environment().shared and name not in offered + resolved:
         raise InputError("This server offers only the encoders that its operator has set up.")

@@ -1,21 +1,22 @@
 """What every sentence encoder provides: texts in, unit vectors out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Final, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from webst_core.caching import Cache
-from webst_core.records import fingerprint
+from webst_core.text.arrays import unit_vectors
+from webst_core.text.encoders.remembering import Report, remembered
 
 Embeddings = NDArray[np.float32]
-Pooling = Literal["mean", "cls", "max", "last"]  # how the tokens' vectors become the text's
+# How the tokens' vectors become the text's.
+Pooling = Literal["mean", "cls", "max", "last", "two_layers"]
+# The last layer's mean, followed by a middle layer's, which keeps more of the wording and the tone.
+TWO_LAYERS: Final = "two_layers"
 
-_CHUNK = 100
 _PROBE = "A few labelled texts become a classifier."
 _UNRELATED_PROBE = "Grandmother baked plum tarts by the sea."
 
@@ -23,6 +24,7 @@ _UNRELATED_PROBE = "Grandmother baked plum tarts by the sea."
 class Encoder(ABC):
     name: str
     size: int
+    layer_size: int  # how much of a vector comes from the last layer
     pooling: Pooling
     english_only: bool
     identity: str  # changes whenever the same text could get another vector
@@ -38,20 +40,8 @@ class Encoder(ABC):
         """Words of like meaning get close ones. They need not lie among the texts' vectors."""
         return self.encode_cached(words, lambda *_: None)
 
-    def encode_cached(self, texts: Sequence[str], report: Callable[[int, int], None]) -> Embeddings:
-        keys = {text: fingerprint(self.identity, text) for text in texts}
-        with closing(Cache("embeddings")) as cache:
-            known = cache.get(keys.values())
-            missing = [text for text, key in keys.items() if key not in known]
-            for start in range(0, len(missing), _CHUNK):
-                report(start, len(missing))
-                chunk = missing[start : start + _CHUNK]
-                vectors = zip(chunk, self.encode(chunk), strict=True)
-                fresh = {keys[text]: vector.tobytes() for text, vector in vectors}
-                cache.put(fresh)
-                known |= fresh
-        joined = b"".join(known[keys[text]] for text in texts)
-        return np.frombuffer(joined, np.float32).reshape(-1, self.size)
+    def encode_cached(self, texts: Sequence[str], report: Report) -> Embeddings:
+        return remembered(self.identity, self.encode, texts, report).reshape(-1, self.size)
 
     @cached_property
     def _probes(self) -> Embeddings:
@@ -66,4 +56,5 @@ class Encoder(ABC):
     @property
     def crowded(self) -> bool:
         """Whether even unrelated texts get close vectors, as in the E5 family."""
-        return bool(self._probes[0] @ self._probes[1] > 0.6)
+        one, unrelated = unit_vectors(self._probes[:, : self.layer_size])
+        return bool(one @ unrelated > 0.6)

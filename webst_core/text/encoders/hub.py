@@ -9,7 +9,8 @@ from typing import Any
 from webst_core.environment import environment
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import ignore
-from webst_core.text.encoders.catalogue import REVISIONS
+from webst_core.text.encoders import entailment
+from webst_core.text.encoders.catalogue import ENTAILMENT, REVISIONS
 from webst_core.text.encoders.transformer import (
     MODULES_FILE,
     ONNX_FILES,
@@ -44,7 +45,8 @@ def download(name: str, folder: Path, emit: Emit) -> None:
     failure, aside = f"The encoder {name} could not be downloaded", Path(f"{folder}.part")
     try:
         _download_files(name, aside, emit)
-        TransformerEncoder(name, aside, own_pooling(name, aside)).encode(["A first text"])
+        if name != ENTAILMENT:  # whose commit is known to run
+            TransformerEncoder(name, aside, own_pooling(name, aside)).encode(["A first text"])
         aside.rename(folder)
     except HfHubHTTPError as error:
         if error.response.status_code in _NOT_OFFERED:
@@ -73,6 +75,10 @@ def _download_files(name: str, folder: Path, emit: Emit) -> None:
             name, file, revision=listing.sha, local_dir=folder, tqdm_class=_progress_to(emit)
         )
 
+    if name == ENTAILMENT:
+        for file in entailment.FILES:
+            fetch(file, emit)
+        return
     if not offered.issuperset(_REQUIRED):
         raise InputError(f"{name} is no encoder for Webst, which needs {' and '.join(_REQUIRED)}.")
     for file in (*_REQUIRED, MODULES_FILE, POOLING_FILE):

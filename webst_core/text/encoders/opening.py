@@ -8,8 +8,15 @@ from filelock import FileLock
 from webst_core.environment import environment
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import Emit, ignore
-from webst_core.text.encoders.catalogue import check_offered, folder_of, is_on_the_hub, resolve
-from webst_core.text.encoders.encoder import Encoder, Pooling
+from webst_core.text.encoders.catalogue import (
+    ENTAILMENT,
+    check_offered,
+    folder_of,
+    is_on_the_hub,
+    resolve,
+)
+from webst_core.text.encoders.encoder import TWO_LAYERS, Encoder, Pooling
+from webst_core.text.encoders.entailment import EntailmentModel
 from webst_core.text.encoders.transformer import TransformerEncoder, own_pooling
 
 
@@ -19,6 +26,8 @@ def choose_encoder(choice: str, all_english: bool, emit: Emit = ignore) -> Encod
     if name is None:
         return None
     encoder = open_encoder(name, emit)
+    if encoder.english_only and encoder.pooling == "mean" and encoder.shows_middle_layer:
+        encoder = open_encoder(name, emit, TWO_LAYERS)
     if encoder.english_only and not all_english:
         raise InputError(
             f"{name} reads only English, and these texts are in another language, wholly or "
@@ -27,15 +36,24 @@ def choose_encoder(choice: str, all_english: bool, emit: Emit = ignore) -> Encod
     return encoder
 
 
-def open_encoder(name: str, emit: Emit = ignore, pooling: Pooling | None = None) -> Encoder:
+def open_encoder(
+    name: str, emit: Emit = ignore, pooling: Pooling | None = None
+) -> TransformerEncoder:
     """`pooling` is for a saved model, which goes on as it was trained."""
     folder = obtain(name, emit)
     return _opened(name, folder, pooling or own_pooling(name, folder))
 
 
-@lru_cache(maxsize=2)
-def _opened(name: str, folder: Path, pooling: Pooling) -> Encoder:
+@lru_cache(maxsize=4)
+def _opened(name: str, folder: Path, pooling: Pooling) -> TransformerEncoder:
     return TransformerEncoder(name, folder, pooling)
+
+
+def open_entailment_model(emit: Emit = ignore) -> EntailmentModel:
+    return _entailment_model(obtain(ENTAILMENT, emit))
+
+
+_entailment_model = lru_cache(maxsize=1)(EntailmentModel)
 
 
 def obtain(name: str, emit: Emit) -> Path:

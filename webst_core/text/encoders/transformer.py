@@ -1,10 +1,8 @@
 """An encoder in a folder, laid out as on Hugging Face, and run on onnxruntime."""
 
 import json
-import os
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +12,15 @@ from scipy import sparse
 
 from webst_core.errors import InputError
 from webst_core.records import fingerprint
-from webst_core.text.encoders.encoder import Embeddings, Encoder, Pooling
+from webst_core.text.arrays import unit_vectors
+from webst_core.text.encoders.encoder import TWO_LAYERS, Embeddings, Encoder, Pooling
+from webst_core.text.encoders.runtime import in_threads, open_session, open_tokenizer, token_ids
 from webst_core.text.parts import SPAN
 
 SAFETENSORS, ONNX_FILES = "model.safetensors", ("model.onnx", "onnx/model.onnx")
 MODULES_FILE, POOLING_FILE = "modules.json", "1_Pooling/config.json"
 
-_MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
+_MIDDLE_WEIGHT = 0.45  # beside the last layer
 _AROUND_A_SPAN = 250  # characters on each side
 _CACHE_VERSION = 1  # raise it when the same files would give other vectors
 _ENGLISH_VOCABULARIES = {28996, 30522, 30527, 30528, 50265}  # of BERTs, MPNet and RoBERTa
@@ -50,16 +50,26 @@ class TransformerEncoder(Encoder):
         self.name, self._folder, self.pooling = name, folder, pooling
         try:
             self._config = json.loads((folder / "config.json").read_bytes())
-            self.size = int(self._config["hidden_size"])
+            self.layer_size = int(self._config["hidden_size"])
+            self.size = self.layer_size * (2 if pooling == TWO_LAYERS else 1)
             self.english_only = self._config["vocab_size"] in _ENGLISH_VOCABULARIES
             present = [file for file in (*ONNX_FILES, SAFETENSORS) if (folder / file).is_file()]
             self._weights = folder / present[0]
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise self._unusable() from error
+        if pooling == TWO_LAYERS and not self.shows_middle_layer:
+            raise InputError(
+                f"{name} is not the encoder that this model was trained with, which ran from "
+                f"its {SAFETENSORS}."
+            )
         stat = self._weights.stat()
         self.identity = fingerprint(
             _CACHE_VERSION, name, stat.st_size, stat.st_mtime_ns, self.pooling
         )
+
+    @property
+    def shows_middle_layer(self) -> bool:
+        return self._weights.name == SAFETENSORS
 
     def _unusable(self) -> InputError:
         return InputError(
@@ -70,31 +80,27 @@ class TransformerEncoder(Encoder):
     def encode(self, texts: Sequence[str]) -> Embeddings:
         """Each text runs alone: nothing is padded, and no neighbour changes its vector."""
         tokenizer, network = self._loaded
-
-        def ids_of(text: str) -> list[int]:
-            return list(tokenizer.encode(" ".join(text[:_MAX_CHARACTERS].split())).ids)
+        ids_of = partial(token_ids, tokenizer)
 
         def layers_of(ids: list[int]) -> Embeddings:
             return network(np.array([ids], dtype=np.int64))
 
         def encode_span(before: str, span: str, after: str) -> Embeddings:
-            """Each piece comes between a first and a last token that are the tokenizer's own."""
             left, right = ids_of(before[-_AROUND_A_SPAN:])[:-1], ids_of(after[:_AROUND_A_SPAN])[1:]
             inner = ids_of(span)[1:-1]
             pooled = slice(len(left), len(left) + max(1, len(inner)))
             # The last layer has mostly the sentence's meaning, and a middle one the word's own.
-            means = layers_of(left + inner + right)[:, pooled].mean(axis=1)
-            return np.asarray((means / np.linalg.norm(means, axis=1, keepdims=True)).sum(axis=0))
+            means = unit_vectors(layers_of(left + inner + right)[:, pooled].mean(axis=1))
+            return np.asarray(means.ravel() if self.pooling == TWO_LAYERS else means.sum(axis=0))
 
         def encode_one(text: str) -> Embeddings:
             if text.count(SPAN) == 2:
                 vector = encode_span(*text.split(SPAN))
             else:
-                vector = _pooled(layers_of(ids_of(text))[0], self.pooling)
+                vector = _pooled(layers_of(ids_of(text)), self.pooling)
             return np.asarray(vector / np.linalg.norm(vector))
 
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads:
-            return np.array(list(threads.map(encode_one, texts)), np.float32).reshape(-1, self.size)
+        return np.array(in_threads(encode_one, texts), np.float32).reshape(-1, self.size)
 
     def word_vectors(self, words: Sequence[str]) -> Embeddings:
         """The mean of a word's pieces in the input table, where that can be read."""
@@ -112,24 +118,20 @@ class TransformerEncoder(Encoder):
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer, Truncation
-
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
-        return tokenizer.compile()
+        return open_tokenizer(self._folder)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Network]:
         try:
             network = self._load_onnx() if self._weights.suffix == ".onnx" else self._load_bert()
-            if network(np.zeros((1, 2), np.int64)).shape[1:] != (2, self.size):
+            if network(np.zeros((1, 2), np.int64)).shape[1:] != (2, self.layer_size):
                 raise ValueError("it gives no vector for each token")
             return self._tokenizer, network
         except Exception as error:  # the three loaders share no narrower class
             raise self._unusable() from error
 
     def _load_onnx(self) -> Network:
-        session = _session(str(self._weights))
+        session = open_session(str(self._weights))
         wanted = [each.name for each in session.get_inputs()]
 
         def network(ids: NDArray[np.int64]) -> Embeddings:
@@ -150,9 +152,9 @@ class TransformerEncoder(Encoder):
         if not is_plain_bert(self._config):
             raise ValueError("not a BERT")
         weights = {k: np.asarray(v, np.float32) for k, v in load_file(self._weights).items()}
-        session = _session(bert.build_graph(weights, self._config))
+        session = open_session(bert.build_graph(weights, self._config))
         tables = {k: v for k, v in weights.items() if k.startswith("embeddings.")}
-        return lambda ids: session.run(None, {bert.INPUT: bert.embed_tokens(tables, ids)})[0]
+        return lambda ids: session.run(None, bert.inputs_for(tables, ids))[0]
 
 
 def own_pooling(name: str, folder: Path) -> Pooling:
@@ -188,22 +190,17 @@ def _pooling_mode_in(folder: Path) -> str:
     return str(config.get("pooling_mode") or " and ".join(switched_on))
 
 
-def _pooled(tokens: Embeddings, pooling: Pooling) -> Embeddings:
+def _pooled(layers: Embeddings, pooling: Pooling) -> Embeddings:
+    tokens = layers[0]
     match pooling:
         case "mean":
             return np.asarray(tokens.mean(axis=0))
+        case "two_layers":
+            last, middle = unit_vectors(layers.mean(axis=1))
+            return np.concatenate([last, _MIDDLE_WEIGHT * middle])
         case "max":
             return np.asarray(tokens.max(axis=0))
         case "cls":
             return np.asarray(tokens[0])
         case "last":
             return np.asarray(tokens[-1])
-
-
-def _session(model: str | bytes) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or importing it starts reporting to its maker
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the texts run in parallel instead
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
