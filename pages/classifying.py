@@ -69,8 +69,9 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
     texts = wanted.text_columns
     shown, rows, unsure, predictions, added = classified.summary(threshold)
     given, answers = shown.columns[:-added], shown.columns[-added:]
-    first, links = [*answers[:2], *texts, *answers[2:]], answers[3:]
-    wide = [*texts, *answers[2:3]]
+    evidence, reason = answers[2:-1], answers[-1]
+    first = [*answers[:2], *texts, *evidence, *([reason] if unsure else [])]
+    wide, links = [*texts, *evidence[:1]], evidence[1:]
     file = partial(classified.file, threshold)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for title, ending in _FORMS.items():

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets import bar_list, notice, small_print, text_table
 from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
+from webst_core.model.decision import Doubt
 from webst_core.projects.using import explain
 from webst_core.recipes.settings import recipe_for
 from webst_core.text.parts import LookedUp
@@ -17,22 +18,19 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
     explanation = explain(run, arm, text)
     prediction = explanation.prediction
     label, confidence, off_topic = prediction[:3]
-    if not confidence:
-        notice("warning", "Unsure", "There is nothing to go on in this text.", large=True)
+    doubt = prediction.doubt(threshold)
+    if doubt in (Doubt.NOTHING_TO_GO_ON, Doubt.FOREIGN):
+        notice("warning", "Unsure", doubt.sentence, large=True)
         return
-    unlike = " It is unlike the texts that the classifier learned from." if off_topic else ""
-    if prediction.is_sure(threshold):
+    if doubt:
+        guess = f"The best guess is {label}, at {confidence:.0%}."
+        notice("warning", "Unsure", f"{doubt.sentence} {guess}", large=True)
+    else:
+        unlike = " It is unlike the texts that the classifier learned from." if off_topic else ""
         notice(
             "warning" if off_topic else "good",
             label,
             f"Confidence {confidence:.0%}.{unlike}",
-            large=True,
-        )
-    else:
-        notice(
-            "warning",
-            "Unsure",
-            f"The best guess is {label}, at {confidence:.0%}.{unlike}",
             large=True,
         )
     if run.model(arm).description.searches:

@@ -7,11 +7,14 @@ import streamlit as st
 from pages import inputs
 from webst_core.environment import environment
 from webst_core.projects.project import Project
+from webst_core.recipes.auto.options import EVERYTHING_ELSE
 from webst_core.recipes.common_options import ENCODER, KIND, LOOK_UP, RECIPE, TARGET_FIRST
-from webst_core.recipes.option import Choice, Count, NameOrPath, Option, Stage, Switch
+from webst_core.recipes.option import Choice, ClassName, Count, NameOrPath, Option, Stage, Switch
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import recipe_for
 from webst_core.text.encoders import catalogue
+
+_PLACED_ELSEWHERE = (RECIPE, KIND, LOOK_UP, TARGET_FIRST, EVERYTHING_ELSE)
 
 
 def option_input(project: Project, option: Option[Any]) -> None:
@@ -33,6 +36,18 @@ def option_input(project: Project, option: Option[Any]) -> None:
             inputs.optional_number(label, option.most, *stored, placeholder=hint, help=option.help)
         case Count():
             inputs.number(label, (option.least, option.most), *stored, help=option.help)
+        case ClassName():
+            classes = ["", *project.texts.corpus().classes, settings[option] or ""]
+            inputs.select(
+                label,
+                dict.fromkeys(classes),
+                option.name,
+                settings[option] or "",
+                lambda name: save(name or None),
+                lambda name: name or "None",
+                width=260,
+                help=option.help,
+            )
         case NameOrPath():
             # On a shared server, nobody may make it read a folder of their choosing.
             may_type = not environment().shared
@@ -48,9 +63,8 @@ def option_input(project: Project, option: Option[Any]) -> None:
 
 
 def options_in_use(project: Project) -> list[Option[Any]]:
-    """But for those that have places of their own."""
     used = filter(project.state.settings.uses, all_options())
-    return [option for option in used if option not in (RECIPE, KIND, LOOK_UP, TARGET_FIRST)]
+    return [option for option in used if option not in _PLACED_ELSEWHERE]
 
 
 def _is_an_amount_to_fetch(option: Option[Any]) -> bool:

@@ -75,6 +75,9 @@ def test_a_mislabelled_example_is_found_and_corrected(encoders):
     wrong = "A strong earthquake and its aftershocks shook the fault line"
     project.tables.add_typed("flood", wrong)
     project.tables.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
+    project.tables.add_typed(
+        "tremor", "An earthquake of magnitude 6 damaged buildings near its epicenter"
+    )
     project.runs.start_all()
     advice = run_of(project).advice()
     assert (wrong, "flood") in [each[:2] for each in advice.suspects]
@@ -116,7 +119,7 @@ def test_a_prediction_is_explained_and_a_table_comes_back_whole(encoders, recipe
 
 
 @pytest.mark.parametrize("encoder", ["auto", "none"])
-def test_texts_with_nothing_to_go_on_are_unsure_and_off_topic_ones_fall_to_a_threshold(
+def test_texts_with_nothing_to_go_on_are_unsure_and_so_are_the_doubtful_at_a_threshold(
     encoders, encoder
 ):
     model = fitted(encoder=encoder).model_
@@ -134,7 +137,7 @@ def test_texts_with_nothing_to_go_on_are_unsure_and_off_topic_ones_fall_to_a_thr
 def test_classifying_reads_only_a_little_ahead():
     read = []
     rows = (read.append(n) or [n, "The river rose"] for n in range(100_000))
-    classified, _ = classify_stream(
+    classified, *_ = classify_stream(
         fitted(encoder="none").model_, Stream("a", ["id", "text"], rows)
     )
     assert next(classified.rows)[:3] == [0, "The river rose", "flood"] and len(read) < 6000
@@ -223,7 +226,7 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
     frame.to_csv(tmp_path / "new.csv", index=False)
     start_classifying(project, run, "filter", project.store_table(read_table(tmp_path / "new.csv")))
     on_the_page = latest_classified(settled(project), run, "filter").file(0.9, "a.jsonl")
-    answers = [row[-2:] for row in parse_table("a.jsonl", on_the_page).rows]
+    answers = [row[-3:-1] for row in parse_table("a.jsonl", on_the_page).rows]
     assert 5 < [label for label, _ in answers].count("unsure") < 60
 
     (tmp_path / "m").write_bytes(using.model_file(run, "filter", 0.9, with_examples=False))
@@ -235,10 +238,10 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
     out, model = tmp_path / "out.csv", load_model(tmp_path / "m")
     assert predicted().to_numpy().tolist() == answers
     for given in (texts, frame["text"].astype("string"), frame[["text"]]):
-        assert model.classify(given).to_numpy().tolist() == answers
+        assert model.classify(given).to_numpy()[:, :2].tolist() == answers
     assert frame.join(model.classify(frame["text"]))["predicted"].notna().all()
-    assert predicted("--threshold", 0).equals(model.with_threshold(0).classify(texts))
-    assert "unsure" not in model.predict(TEST["text"]) and model.classify([]).shape == (0, 2)
+    assert predicted("--threshold", 0).equals(model.with_threshold(0).classify(texts).iloc[:, :2])
+    assert "unsure" not in model.predict(TEST["text"]) and model.classify([]).shape == (0, 3)
     assert "confidence under 90%" in webst("card", tmp_path / "m").stdout
 
 

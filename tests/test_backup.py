@@ -53,7 +53,7 @@ def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
     foreign = f"../../{project.id}/tables/{table}"
     for change, said in [
         ({model: b"cut"}, "damaged"),
-        ({"project.json": manifest.replace(b'"version":4', b'"version":99')}, "newer"),
+        ({"project.json": manifest.replace(b'"version":5', b'"version":99')}, "newer"),
         ({"project.json": manifest.replace(table.encode(), foreign.encode())}, "damaged"),
         ({"project.json": manifest.replace(b'"done"', b'"queued"')}, "damaged"),
     ]:

@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import EXAMPLE, webst, webst_json
 from webst_core import load_model
 from webst_core.corpus.example import Example
+from webst_core.model.decision import Doubt
 
 
 def train(out, *more):
@@ -34,7 +35,7 @@ def test_queries_are_what_train_sends(fake_wiki, tmp_path):
 def test_train_reports_the_accuracy_of_the_model_that_it_saves(tmp_path, encoders):
     report = train(tmp_path / "model", "--source", EXAMPLE.collection)
     test = pd.read_csv(EXAMPLE.test)
-    right = load_model(tmp_path / "model").predict(test["text"]) == test["label"]
+    right = load_model(tmp_path / "model").classify(test["text"])["predicted"] == test["label"]
     assert report["accuracy"] == report["arms"]["filter"]["accuracy"] == right.mean()
     assert 0 < report["arms"]["filter"]["snippets"] < report["fetched"]
 
@@ -54,8 +55,15 @@ def test_predict_keeps_every_row_and_column(tmp_path):
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
     webst_json("predict", tmp_path / "m", tmp_path / "in.jsonl", "--out", tmp_path / "out.jsonl")
     first, second = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
-    assert first.pop("confidence") > 0.5 and first == rows[0] | {"predicted_2": "flood"}
-    assert second == rows[1] | {"predicted_2": "unsure", "confidence": 0}
+    assert first.pop("confidence") > 0.5 and first == rows[0] | {
+        "predicted_2": "flood",
+        "reason": "",
+    }
+    assert second == rows[1] | {
+        "predicted_2": "unsure",
+        "confidence": 0,
+        "reason": Doubt.NOTHING_TO_GO_ON.sentence,
+    }
 
 
 @pytest.mark.parametrize(

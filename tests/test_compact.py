@@ -97,5 +97,7 @@ def test_a_project_keeps_the_full_model_beside_it():
     run = copy.jobs.folder(copy.runs.latest())
     compact, full = run.advice().compact_and_full
     assert compact.accuracy == run.result().accuracy("filter")
-    assert full.accuracy == (run.model(FULL).predict(TEST.texts) == TEST.labels).mean()
+    assert (
+        full.accuracy == (run.model(FULL).classify(TEST.texts)["predicted"] == TEST.labels).mean()
+    )
     assert run.model(FULL).encoder and not run.model("filter").encoder

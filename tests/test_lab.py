@@ -373,6 +373,7 @@ def test_every_table_pools_a_draw_s_folds(tmp_path):
         f1_score(
             [number for fold in folds for number in fold.truth],
             [number for fold in folds for number in fold.arms["filter"].predictions],
+            labels=range(len(corpus.classes)),
             average="macro",
         )
         for folds in comparison.draws_of(setup)

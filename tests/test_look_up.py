@@ -135,7 +135,7 @@ def test_a_model_shows_no_evidence_that_it_cannot_use(tmp_path):
         look_up=True, source=source, encoder="none", language="en"
     )
     model = classifier.fit(TEXTS, LABELS).model_
-    assert list(model.classify([TEST[0].text])) == ["predicted", "confidence"]
+    assert list(model.classify([TEST[0].text])) == ["predicted", "confidence", "reason"]
 
 
 def test_names_are_told_from_short_messages():

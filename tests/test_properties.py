@@ -151,7 +151,7 @@ def test_a_passage_cut_from_a_test_document_is_left_out():
 def test_an_example_in_the_test_file_is_not_scored():
     test = [Document("Rain, river!", "x"), Document("mud", "X"), Document("gale", "unseen")]
     split = make_split(corpus_of([("rain river", "x"), ("ash", "y")]), Settings(), test)
-    assert split.test == (Document("mud", "x"),)
+    assert split.test == (Document("mud", "x"), Document("gale", "unseen"))
     assert len(split.all_notes) == 2
 
 

@@ -97,7 +97,7 @@ def test_format_2_opens_whole(home, tmp_path, encoders, form):
     }
     assert run.model("filter").predict(["Smoke over the pines"]).tolist() == ["wildfire"]
     classified = latest_classified(project, run, "filter")
-    assert [row[-2] for row in classified.summary(0).top.rows][:2] == ["flood", "wildfire"]
+    assert [row[-3] for row in classified.summary(0).top.rows][:2] == ["flood", "wildfire"]
     assert Experiments(project).all()[0].comparison().finished == 1
 
 

@@ -77,7 +77,7 @@ def test_only_the_new_columns_differ(stray):
     assert cells(result, "About")["A1"].value == "Kept"
     assert not stray or after[stray].value == "x"
     (table,) = after.tables.values()
-    assert (table.ref, table.column_names[-2:]) == ("B3:G7", ["predicted", "confidence"])
+    assert (table.ref, table.column_names[-3:]) == ("B3:H7", ["predicted", "confidence", "reason"])
     old, new = (set(zipfile.ZipFile(io.BytesIO(each)).namelist()) for each in (original, result))
     assert old == new
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from webst_core.estimator import WebSelfTrainingClassifier, look_up
     from webst_core.model.file import load_model
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "InputError",
     "SourceError",

@@ -27,6 +27,7 @@ from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
 from webst_core.lab.presets import PRESETS
 from webst_core.projects.experiments import Experiments
+from webst_core.recipes.auto.options import EVERYTHING_ELSE
 from webst_core.recipes.common_options import KIND, LOOK_UP, TARGET_FIRST
 from webst_core.recipes.settings import recipe_for
 from webst_core.tables.table import Table
@@ -114,6 +115,8 @@ def classes_section() -> None:
     section("Classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         option_input(project, KIND)
+        if project.state.settings.uses(EVERYTHING_ELSE):
+            option_input(project, EVERYTHING_ELSE)
         if PRESETS["features"].is_for(recipe_for(project.state.settings).kind):
             button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
     statistics = {label: dict(figures) for label, figures in project.texts.statistics().items()}

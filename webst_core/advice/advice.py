@@ -29,7 +29,7 @@ class Advice(Record):
 def advise(
     prepared: PreparedSplit, settings: Settings, run: Run, own_texts: Sequence[str]
 ) -> Advice:
-    model, emit = run.models[KEPT], prepared.data.emit
+    model, emit = run.models[KEPT].without_entailment(), prepared.data.emit
     as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
     data = as_read[KEPT].data
     own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)

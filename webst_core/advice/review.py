@@ -13,6 +13,8 @@ from webst_core.errors import InputError
 from webst_core.learning.trainer import TrainingData
 from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.recipes.auto import AutoRecipe
+from webst_core.recipes.auto.tuning import CalibrationTuning, Tuning
 from webst_core.recipes.common_options import RECIPE, SEED
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.text.arrays import Floats
@@ -45,7 +47,12 @@ def left_out_chances(
     rows = {document: at for at, document in enumerate(corpus.documents)}
     most = max(2, _MOST_REVIEWED // len(corpus.classes))
     reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
-    settings = settings.changed(recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False)
+    settings = settings.changed(
+        recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False, thorough=False
+    )
+    recipe = recipe_for(settings)
+    if isinstance(recipe, AutoRecipe):  # folds within these folds would cost five times as much
+        recipe = AutoRecipe(Tuning(calibration=CalibrationTuning(folds=0)))
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
     chances: dict[Document, Floats] = {}
     for number in range(folds):
@@ -56,7 +63,7 @@ def left_out_chances(
                 examples=corpus.changed(documents=kept, unlabelled=(), answered=()),
                 example_texts=data.example_texts.rows([rows[document] for document in kept]),
             )
-            model = recipe_for(settings).trainer(fewer, settings).fit({})
+            model = recipe.trainer(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from
             continue
         batch = data.example_texts.rows([rows[document] for document in held])

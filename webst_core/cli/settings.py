@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from webst_core.recipes.option import Choice, Count, NameOrPath, Option, Switch
+from webst_core.recipes.option import Choice, ClassName, Count, NameOrPath, Option, Switch
 from webst_core.recipes.registry import all_options, all_recipes
 from webst_core.recipes.settings import Settings
 
@@ -43,7 +43,7 @@ def flag_for(option: Option[Any]) -> Parameter:
     declared = typer.Option(
         *names,
         help=help_for(option),
-        metavar="NAME" if isinstance(option, Choice) else None,
+        metavar={Choice: "NAME", ClassName: "CLASS"}.get(type(option)),
         rich_help_panel="Method",
     )
     annotation: Any = Annotated[kind, declared]

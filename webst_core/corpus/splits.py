@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
+from webst_core.text.arrays import Integers
+from webst_core.wording import quoted
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT = 8
@@ -70,7 +74,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         notes.append(f"A random {most:,} texts of each class, at most, are used.")
         groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
-    known, test_notes = _with_known_labels(test, examples)
+    known, test_notes = spelled_like(examples.classes, test)
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
     own, leaked = own_texts(corpus, scorable, sampling.seed)
@@ -110,21 +114,27 @@ def with_answers(split: Split, answers: Sequence[Document]) -> Split:
     )
 
 
-def _with_known_labels(
-    test: Sequence[Document], examples: Corpus
+def truth_of(test: Sequence[Document], classes: Sequence[str]) -> Integers:
+    """Each document's class by its number. The number after the last is for any other label."""
+    numbers = {label: number for number, label in enumerate(classes)}
+    return np.array([numbers.get(document.label, len(classes)) for document in test], np.intp)
+
+
+def spelled_like(
+    classes: Sequence[str], test: Sequence[Document]
 ) -> tuple[list[Document], list[str]]:
-    spelling = {label_key(label): label for label in examples.classes}
-    known = [Document(t, spelling[label_key(c)]) for t, c in test if label_key(c) in spelling]
-    unknown = sorted({label for _, label in test if label_key(label) not in spelling})
-    if test and not known:
+    """The documents with their labels as the classes have them, and a note on any others."""
+    spelling = {label_key(label): label for label in classes}
+    unknown = [label for _, label in test if label_key(label) not in spelling]
+    if test and len(unknown) == len(test):
         raise InputError(
-            f"The test file's labels (such as “{unknown[0]}”) match none of the examples' "
-            f"(such as “{examples.classes[0]}”). Check its label column."
+            f"The test file's labels (such as “{min(unknown)}”) match none of the classes "
+            f"(such as “{classes[0]}”). Check its label column."
         )
     notes = []
     if unknown:
         notes.append(
-            f"{len(test) - len(known):,} test document(s) are not scored, because no example has "
-            f"their label: {', '.join(unknown[:5])}{', …' if len(unknown) > 5 else '.'}"
+            f"{len(unknown):,} test document(s) have a label that is no class: "
+            f"{quoted(sorted(set(unknown)))}. The right answer for those is “unsure”."
         )
-    return known, notes
+    return [Document(text, spelling.get(label_key(label), label)) for text, label in test], notes

@@ -9,7 +9,10 @@ from webst_core.arms import Arm
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.filtering import Filtering
+from webst_core.evaluation.scores import class_scores
 from webst_core.learning.trainer import ClassTrust, Stop
+from webst_core.model.card import ClassScore
+from webst_core.model.decision import unsure_among
 from webst_core.records import Record, fingerprint
 from webst_core.sources.pool import Shortfall
 from webst_core.text.arrays import Booleans, Integers
@@ -27,7 +30,8 @@ class IterationScore(NamedTuple):
             return None
         right = predicted == truth
         hits, sizes = np.bincount(truth, right), np.bincount(truth)
-        recalls = {classes[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes).tolist()}
+        answers = [*classes, unsure_among(classes)]
+        recalls = {answers[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes).tolist()}
         return cls(float(right.mean()), recalls)
 
 
@@ -40,7 +44,7 @@ class ArmResult(Record):
 
 
 class Result(Record):
-    """Classes are given by their place in `classes`. No example or test text is kept."""
+    """Classes are given by their place in `answers`. No example or test text is kept."""
 
     classes: tuple[str, ...]
     examples: int
@@ -57,6 +61,14 @@ class Result(Record):
     warnings: tuple[str, ...] = ()
     overlap: float | None = None  # the held-out part over the rest; None with a test file
     filtering: Filtering = Filtering()  # stored for a trial; a run's follows from its fates
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The classes, and then "unsure" if that is ever the answer, or should be."""
+        numbers = (*self.truth, *(n for arm in self.arms.values() for n in arm.predictions))
+        if len(self.classes) in numbers:
+            return (*self.classes, unsure_among(self.classes))
+        return self.classes
 
     @property
     def tested(self) -> int:
@@ -85,8 +97,12 @@ class Result(Record):
     def accuracy(self, arm: Arm) -> float | None:
         return float(self.right(arm).mean()) if self.tested else None
 
+    def class_scores(self, arm: Arm) -> dict[str, ClassScore]:
+        return class_scores(self.truth, self.arms[arm].predictions, self.answers)
+
     def predicted(self, arm: Arm) -> list[str]:
-        return [self.classes[number] for number in self.arms[arm].predictions]
+        answers = self.answers
+        return [answers[number] for number in self.arms[arm].predictions]
 
 
 def document_number(document: Document) -> int:

@@ -99,7 +99,8 @@ def _recall_counts(draws: Draws) -> pd.DataFrame:
     iterations, rows = range(max(2, *map(len, courses))), []
     for draw, folds in enumerate(draws):
         for result in folds:
-            sizes = Counter(result.classes[number] for number in result.truth)
+            answers = result.answers
+            sizes = Counter(answers[number] for number in result.truth)
             for name, arm in result.arms.items():
                 if not arm.course:  # format 1 kept none
                     continue

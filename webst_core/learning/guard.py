@@ -1,7 +1,9 @@
 """Trainers that weigh the snippets by how far they trust them, and choose them afresh."""
 
 import math
+from abc import abstractmethod
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -32,11 +34,17 @@ def afresh(ranked: list[Integers], iteration: int, per_iteration: int | None) ->
 
 
 class GuardedTrainer(Trainer):
-    """A subclass sets `trust`, and heeds it in `fit`."""
+    """A subclass judges the snippets in `measure_trust`, and heeds `trust` in `fit`."""
 
-    trust: Trust
     settled_share: float  # of the pool, changing from one iteration to the next
     _has_guard = True
+
+    @abstractmethod
+    def measure_trust(self) -> Trust: ...
+
+    @cached_property
+    def trust(self) -> Trust:
+        return self.measure_trust()
 
     def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
         """Choosing afresh lets a later, better model undo an early mistake."""

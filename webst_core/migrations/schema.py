@@ -55,4 +55,5 @@ STEPS = (
     ALTER TABLE people ADD COLUMN readmitted INTEGER NOT NULL DEFAULT 0
     """,
     "",  # format 4 changed only the projects' states and files
+    "",  # format 5 only added fields that have defaults
 )

@@ -1,5 +1,6 @@
 """The model card: how a model was made, how well it did, and what it should not be trusted with."""
 
+import datetime
 import re
 
 from webst_core import __version__
@@ -8,6 +9,15 @@ from webst_core.records import Record
 from webst_core.text.language_codes import language_name
 
 _MARKUP = re.compile(r"([\\`*_<>|!&\[\]])")
+
+
+class ClassScore(Record):
+    """On test documents. A figure with nothing to divide by is missing, not zero."""
+
+    documents: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
 
 
 class Card(Record):
@@ -25,9 +35,11 @@ class Card(Record):
     accuracy: float | None = None
     baseline_accuracy: float | None = None
     verdict: str = ""
+    date: datetime.date | None = None
+    scores: dict[str, ClassScore] = {}  # noqa: RUF012
 
     def markdown(
-        self, language: str, encoder: str | None, threshold: float, holds_examples: bool
+        self, language: str, encoder: str | None, unsure: str, holds_examples: bool
     ) -> str:
         accuracy = "Unknown: there were no test documents."
         if self.accuracy is not None:
@@ -35,12 +47,9 @@ class Card(Record):
                 f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "
                 f"{self.baseline_accuracy:.1%} without snippets. {self.verdict}"
             )
-        unsure = "For a text with nothing to go on"
-        if threshold:
-            unsure += f", an off-topic one, or a confidence under {threshold:.0%}"
         recipe, kind = self.settings.get("recipe"), self.settings.get("kind")
         facts = {
-            "Made by": f"Webst {self.webst}",
+            "Made by": f"Webst {self.webst}" + (f", on {self.date}" if self.date else ""),
             "Language": language_name(language),
             "Recipe": f"{recipe}, for {kind}; {ARM_NAMES[self.arm]}",
             "Encoder": _plain(encoder or "none"),
@@ -59,9 +68,7 @@ class Card(Record):
             "",
             *(f"- **{name}:** {value}" for name, value in facts.items()),
             "",
-            "| Class | Examples |",
-            "|---|---|",
-            *(f"| {_plain(label)} | {count} |" for label, count in self.examples.items()),
+            *self._class_table(),
             "",
             "## Use",
             "",
@@ -70,11 +77,28 @@ class Card(Record):
             "",
             "## Limits",
             "",
-            "- It may give one of these classes to a text that fits none.",
+            "- It may give one of these classes to a text that fits none, if the subject is near.",
             "- Its accuracy holds for texts like the test documents, in this language.",
             "- Its vocabulary lists words from the training texts, and so may hold names. " + held,
         ]
         return "\n".join(lines) + "\n"
+
+    def _class_table(self) -> list[str]:
+        header = [
+            "Class",
+            "Examples",
+            *(("Tested", "Precision", "Recall", "F1") if self.scores else ()),
+        ]
+        rows = [header, ["---"] * len(header)]
+        for label in self.examples | self.scores:
+            rows.append([_plain(label), str(self.examples.get(label, 0))])
+            if each := self.scores.get(label):
+                shares = (each.precision, each.recall, each.f1)
+                rows[-1] += [
+                    str(each.documents),
+                    *("–" if s is None else f"{s:.1%}" for s in shares),
+                ]
+        return [f"| {' | '.join(row)} |" for row in rows]
 
 
 def _plain(text: str) -> str:

@@ -1,7 +1,7 @@
 """Scores that are linear in a text's embedding."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from webst_core.errors import InputError
 from webst_core.events import Emit, ignore
 from webst_core.model.scorer import Scorer, Shape
 from webst_core.model.word_scorer import has_content_word
-from webst_core.text.arrays import Booleans, Floats
+from webst_core.text.arrays import Booleans, Floats, unit_vectors
 from webst_core.text.batch import Batch
-from webst_core.text.encoders.encoder import Embeddings, Encoder, Pooling
+from webst_core.text.encoders.encoder import TWO_LAYERS, Embeddings, Encoder, Pooling
 from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.language_codes import LanguageCode
 from webst_core.text.ngrams import Cut
@@ -19,6 +19,14 @@ from webst_core.text.stems import real_words
 
 _ON_TOPIC = 8  # how much being on topic raises a passage's weight
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
+
+
+class Scope(NamedTuple):
+    """A text fits a class if, seen from the centre, its cosine with the class reaches the least."""
+
+    centre: Floats
+    directions: Floats  # dimensions × classes
+    least: Floats
 
 
 class EmbeddingScorer(Scorer):
@@ -32,7 +40,14 @@ class EmbeddingScorer(Scorer):
     weights: Floats  # dimensions × classes
     passage_bias: Floats  # only for judging which passages are clear
     topic_direction: Floats  # from everyday texts towards the user's
-    off_topic_below: float | None  # for an embedding's product with that
+    # In formats 2 to 4, a text is off-topic if its product with that direction is below this.
+    off_topic_below: float | None = None
+    scope_centre: Floats | None = None
+    scope_directions: Floats | None = None
+    scope_least: Floats | None = None
+
+    def with_scope(self, scope: Scope) -> Self:
+        return self.changed(**{f"scope_{name}": each for name, each in scope._asdict().items()})
 
     def scores(self, texts: Batch) -> Floats:
         return np.asarray(self._embeddings(texts) @ self.weights)
@@ -44,7 +59,14 @@ class EmbeddingScorer(Scorer):
         has_real_word: Booleans = np.diff(counts.over(words).indptr) > 0
         return has_real_word & has_content_word(texts, self.language, self.cut)
 
+    def reads_other_languages(self) -> bool:
+        return not self.open().english_only
+
     def is_off_topic(self, texts: Batch) -> Booleans:
+        if self.scope_centre is not None and self.scope_directions is not None:
+            last_layer = unit_vectors(self._embeddings(texts)[:, : len(self.scope_centre)])
+            cosines = unit_vectors(last_layer - self.scope_centre) @ self.scope_directions
+            return np.asarray((cosines < self.scope_least).all(axis=1))
         if self.off_topic_below is None:
             return np.zeros(len(texts), bool)
         return np.asarray(self._embeddings(texts) @ self.topic_direction < self.off_topic_below)
@@ -54,12 +76,17 @@ class EmbeddingScorer(Scorer):
 
     def shapes(self, classes: int) -> dict[str, Shape]:
         dimensions = self.signature.size
-        return {
+        shapes: dict[str, Shape] = {
             "signature": (dimensions,),
             "weights": (dimensions, classes),
             "passage_bias": (classes,),
             "topic_direction": (dimensions,),
         }
+        if self.scope_centre is not None:
+            layer = dimensions // 2 if self.pooling == TWO_LAYERS else dimensions
+            shapes["scope_centre"], shapes["scope_least"] = (layer,), (classes,)
+            shapes["scope_directions"] = (layer, classes)
+        return shapes
 
     def open(self, emit: Emit = ignore) -> Encoder:
         encoder = open_encoder(self.encoder, emit, self.pooling)

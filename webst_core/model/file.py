@@ -16,6 +16,7 @@ from webst_core.errors import InputError
 from webst_core.migrations.models import upgraded_model
 from webst_core.model.card import Card
 from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.entailment_scorer import EntailmentScorer
 from webst_core.model.model import Description, Model
 from webst_core.model.scorer import Scorer
 from webst_core.model.vote_scorer import VoteScorer
@@ -23,16 +24,16 @@ from webst_core.model.word_scorer import WordScorer
 from webst_core.text.arrays import Floats
 from webst_core.text.encoders.catalogue import resolve
 
-FORMAT, VERSION = "webst-model", 4
+FORMAT, VERSION = "webst-model", 5
 SCORERS: dict[str, type[Scorer]] = {
-    each.kind: each for each in (WordScorer, VoteScorer, EmbeddingScorer)
+    each.kind: each for each in (WordScorer, VoteScorer, EmbeddingScorer, EntailmentScorer)
 }
 _MAX_UNPACKED_BYTES = 1024**3
 _MAX_SCORERS = 8  # each could name the same large array
 
 
 def model_bytes(model: Model, examples: Sequence[tuple[str, str]] = ()) -> bytes:
-    """`examples` are texts and labels. Nothing is dated, so equal models give equal bytes."""
+    """`examples` are texts and labels. Equal models give equal bytes."""
     scorers, arrays = [], dict[str, bytes]()
     for number, scorer in enumerate(model.scorers):
         files = {name: f"scorers/{number}/{name}.npy" for name in scorer.arrays}
@@ -70,8 +71,15 @@ def _array_bytes(array: Floats) -> bytes:
 def card_text(model: Model, holds_examples: bool = False) -> str:
     if model.card is None:
         return "This model was saved without a card.\n"
-    facts = model.description
-    return model.card.markdown(facts.language, model.encoder, facts.threshold, holds_examples)
+    facts, cases = model.description, ["a text with nothing to go on"]
+    if facts.abstains:
+        cases.append("one in a language that it cannot read")
+    if (facts.abstains or facts.threshold) and model.encoder and not facts.everything_else:
+        cases.append("one that fits no class")
+    if facts.threshold:
+        cases.append(f"a confidence under {facts.threshold:.0%}")
+    unsure = f"For {'; '.join(cases)}"
+    return model.card.markdown(facts.language, model.encoder, unsure, holds_examples)
 
 
 def stored_card(path: str | PathLike[str]) -> str:

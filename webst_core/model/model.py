@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
-from scipy.special import softmax
+from pydantic import Field, model_validator
+from scipy.special import logsumexp, softmax
 
 from webst_core.errors import InputError
 from webst_core.model.card import Card
-from webst_core.model.decision import AnswerForm, Prediction, decide
+from webst_core.model.decision import AnswerForm, Doubt, Prediction, decide
 from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.entailment_scorer import EntailmentScorer
 from webst_core.model.scorer import Scorer
 from webst_core.model.word_scorer import WordScorer
 from webst_core.records import Record
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 S = TypeVar("S", bound=Scorer)
+_EVERYTHING_ELSE_LEAD = 1  # in logits, over all the other classes together
 
 
 class Description(Record):
@@ -41,6 +43,15 @@ class Description(Record):
     # Which hits it reads beside a name. The baseline of a look-up reads none.
     look_up: Literal["none", "about_the_name", "top"] | None = None
     threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
+    abstains: bool = False  # from foreign and off-topic texts, even at a threshold of zero
+    catch_alls: tuple[str, ...] = ()  # classes that suit a text on any subject
+    everything_else: str | None = None  # the class that off-topic texts are given
+
+    @model_validator(mode="after")
+    def _check_classes(self) -> Self:
+        if self.everything_else not in (None, *self.classes):
+            raise ValueError("everything_else is no class")
+        return self
 
     @property
     def reads_names(self) -> bool:
@@ -70,7 +81,7 @@ class Model:
         return self.probabilities(as_batch(texts))
 
     def classify(self, texts: Iterable[object]) -> "pd.DataFrame":
-        """The columns that `webst predict` adds: a class or "unsure", and the confidence."""
+        """The columns that `webst predict` adds: a class or "unsure", the confidence, and why."""
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
@@ -88,14 +99,20 @@ class Model:
         return AnswerForm(facts.classes, facts.threshold, facts.searches)
 
     def with_threshold(self, threshold: float) -> "Model":
-        """A copy that calls less confident texts unsure and, above zero, off-topic ones too."""
+        """A copy that also calls less confident texts unsure."""
         return replace(self, description=self.description.changed(threshold=threshold))
 
     def predictions(self, batch: Batch) -> list[Prediction]:
         chances = self.probabilities(batch)
         confidences = np.where(self.has_evidence(batch), chances.max(axis=1).round(4), 0.0)
-        labels, off_topic = self.classes_[decide(chances)], self.is_off_topic(batch)
+        labels = self.classes_[decide(chances)]
+        off_topic = self.is_off_topic(batch) & ~np.isin(labels, self.description.catch_alls)
         predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
+        if self.description.abstains:
+            for row in np.flatnonzero(off_topic & (confidences > 0)).tolist():
+                predictions[row] = predictions[row]._replace(abstention=Doubt.FITS_NO_CLASS)
+            for row in self._unreadable(batch):
+                predictions[row] = predictions[row]._replace(abstention=Doubt.FOREIGN)
         if not self.description.searches:
             return predictions
         return [
@@ -103,21 +120,33 @@ class Model:
             for each, found in zip(predictions, map(LookedUp.of, batch.texts), strict=True)
         ]
 
+    def _unreadable(self, batch: Batch) -> list[int]:
+        words = self.scorer(WordScorer)
+        if words is None or any(scorer.reads_other_languages() for scorer in self.scorers):
+            return []
+        return self.read(batch).foreign_rows(words.language, words.cut)
+
     def probabilities(self, batch: Batch) -> Floats:
         scores = self.scores(batch)
         return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
 
     def scores(self, batch: Batch) -> Floats:
-        return self._sum(batch, lambda scorer, texts: scorer.scores(texts))
+        scores = self._sum(batch, lambda scorer, so_far, texts: scorer.scores_after(so_far, texts))
+        if (other := self.description.everything_else) is not None:
+            misfits = self.is_off_topic(batch)
+            if misfits.any():
+                lead = logsumexp(scores[misfits], axis=1) + _EVERYTHING_ELSE_LEAD
+                scores[misfits, self.description.classes.index(other)] = lead
+        return scores
 
     def leanings(self, batch: Batch) -> Floats:
-        return self._sum(batch, lambda scorer, texts: scorer.leanings(texts))
+        return self._sum(batch, lambda scorer, _, texts: scorer.leanings(texts))
 
-    def _sum(self, batch: Batch, score: Callable[[Scorer, Batch], Floats]) -> Floats:
+    def _sum(self, batch: Batch, score: Callable[[Scorer, Floats, Batch], Floats]) -> Floats:
         total = np.zeros((len(batch), len(self.description.classes)))
         for scorer in self.scorers:
             texts = self.read(batch).part(scorer.reads)
-            scores = scorer.share * score(scorer, texts)
+            scores = scorer.share * score(scorer, total, texts)
             if scorer.reads == "evidence":  # a name without any falls back on itself
                 scores[[not text for text in texts.texts]] = 0
             total += scores
@@ -139,6 +168,15 @@ class Model:
 
     def scorer(self, kind: type[S]) -> S | None:
         return next((each for each in self.scorers if isinstance(each, kind)), None)
+
+    @property
+    def is_thorough(self) -> bool:
+        return self.scorer(EntailmentScorer) is not None
+
+    def without_entailment(self) -> "Model":
+        """For going through many texts, where a rough answer will do."""
+        quick = [each for each in self.scorers if not isinstance(each, EntailmentScorer)]
+        return replace(self, scorers=quick)
 
     @property
     def vocabulary(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Self
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from webst_core.records import Record
 from webst_core.text.arrays import Booleans, Floats
@@ -25,6 +25,12 @@ class Scorer(Record):
     reads: Part = "whole"
     share: float = Field(1, ge=0, le=100)  # of its scores in the model's
 
+    @field_validator("*")
+    @classmethod
+    def _laid_out_as_when_loaded(cls, value: object) -> object:
+        """Or sums would differ in their last digits once it has been saved."""
+        return np.ascontiguousarray(value) if isinstance(value, np.ndarray) else value
+
     @abstractmethod
     def scores(self, texts: Batch) -> Floats:
         """A row for each text and a column for each class. Their softmax is the probability."""
@@ -40,6 +46,13 @@ class Scorer(Record):
     def leanings(self, texts: Batch) -> Floats:
         """Like `scores`, but moving with every word, for explanations."""
         return self.scores(texts)
+
+    def scores_after(self, so_far: Floats, texts: Batch) -> Floats:
+        """For a costly scorer, which looks only at the classes that the earlier ones favour."""
+        return self.scores(texts)
+
+    def reads_other_languages(self) -> bool:
+        return False
 
     def has_evidence(self, texts: Batch) -> Booleans:
         """Whether there is anything to go on in each text."""

@@ -14,7 +14,6 @@ from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
 from webst_core.learning.fates import Fate, FateRecorder, Selection
 from webst_core.learning.loop import SelfTraining, Step
 from webst_core.learning.trainer import Stop
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
 from webst_core.pipeline.looking_up import Informed, train_informed
 from webst_core.pipeline.planning import fetch_snippets
@@ -102,6 +101,7 @@ def compare_prepared(
             test_documents=result.tested,
             accuracy=result.accuracy(arm),
             baseline_accuracy=result.accuracy("baseline"),
+            scores=result.class_scores(arm),
             verdict=verdict.headline if arm == KEPT else "",
         )
         models[arm] = replace(model, card=card)
@@ -129,7 +129,7 @@ class _Tested(NamedTuple):
 
 def _tested(prepared: PreparedSplit, step: Step) -> _Tested:
     model = prepared.as_saved(step)
-    predicted = decide(model.scores(prepared.test))
+    predicted = model.answer_form.numbers(model.predictions(prepared.test))
     score = IterationScore.of(prepared.truth, predicted, model.description.classes)
     return _Tested(step, model, predicted, score)
 

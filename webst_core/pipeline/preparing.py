@@ -6,7 +6,7 @@ import numpy as np
 
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks, copies_of
-from webst_core.corpus.splits import Split
+from webst_core.corpus.splits import Split, truth_of
 from webst_core.events import Emit, ignore
 from webst_core.learning.loop import Step
 from webst_core.learning.redaction import Redactor
@@ -22,7 +22,7 @@ class PreparedSplit:
         self.split, examples = split, split.examples
         number_of = {label: number for number, label in enumerate(examples.classes)}
         self.test = RunBatch((document.text for document in split.test), "test set", emit)
-        self.truth = np.array([number_of[document.label] for document in split.test], np.intp)
+        self.truth = truth_of(split.test, examples.classes)
 
         candidates = [snippet for snippet in pool.usable if snippet.web_label]
         copies = copies_of(self.test.texts, [snippet.text for snippet in candidates])

@@ -1,6 +1,7 @@
 """Training one arm. Nothing here looks at a test document."""
 
 from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 from webst_core.arms import KEPT, Arm
@@ -63,6 +64,7 @@ def untested_card(
     examples = prepared.split.examples
     return Card(
         arm=arm,
+        date=date.today(),
         settings=dict(settings.changed(encoder=ENCODER.shown(model.encoder or NO_ENCODER))),
         examples=examples.class_sizes,
         own_texts=len(examples.unlabelled),

@@ -123,3 +123,12 @@ class NameOrPath(Option[str]):
     def shown(self, value: Any) -> str:
         """Reports are passed on, so it holds no folder but the last."""
         return PurePath(value).name
+
+
+@dataclass(frozen=True, eq=False)
+class ClassName(Option[str | None]):
+    """One of the user's classes."""
+
+    @property
+    def annotation(self) -> Any:
+        return str | None

@@ -2,10 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from webst_core.recipes.auto.options import COMPACT, GUARD, NAMES, OWN_TEXTS
+from webst_core.errors import InputError
+from webst_core.recipes.auto.options import (
+    ABSTAIN,
+    COMPACT,
+    EVERYTHING_ELSE,
+    GUARD,
+    NAMES,
+    OWN_TEXTS,
+    THOROUGH,
+)
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.recipes.common_options import ENCODER, LOOK_UP, SNIPPETS_PER_CLASS, TARGET_FIRST
 from webst_core.recipes.recipe import Recipe
+from webst_core.wording import quoted
 
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus
@@ -16,7 +26,18 @@ if TYPE_CHECKING:
 
 class AutoRecipe(Recipe):
     name, title, learner = "auto", "Automatic", "prototypes"
-    options = (ENCODER, NAMES, OWN_TEXTS, GUARD, COMPACT, LOOK_UP, TARGET_FIRST)
+    options = (
+        ENCODER,
+        NAMES,
+        OWN_TEXTS,
+        GUARD,
+        COMPACT,
+        LOOK_UP,
+        TARGET_FIRST,
+        THOROUGH,
+        ABSTAIN,
+        EVERYTHING_ELSE,
+    )
     usual_m = "a fifth"
 
     def __init__(self, tuning: Tuning | None = None) -> None:
@@ -46,6 +67,11 @@ class AutoRecipe(Recipe):
         return usual
 
     def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+        if (marked := settings[EVERYTHING_ELSE]) not in (None, *corpus.classes):
+            raise InputError(
+                f"There is no class “{marked}” to stand for everything else. The classes are "
+                f"{quoted(corpus.classes, 12)}."
+            )
         if not settings[OWN_TEXTS]:
             corpus = corpus.changed(unlabelled=())
         return (corpus if settings[NAMES] else corpus.without_names()), []

@@ -36,7 +36,10 @@ class CompactTrainer(Trainer):
         data, self._tuning, self.warnings = full.data, tuning, full.warnings
         self.teacher = teacher = full.fit({})
         self._language, classes = data.examples.language, len(data.examples.classes)
-        self._judgement = super().judge(teacher)
+        self._judgement, self._log_proportions = full.judge(teacher), full.log_proportions
+        self._description = data.describe("auto", "compact").changed(
+            abstains=teacher.description.abstains
+        )
 
         phrases = filter(None, class_phrases(data.examples).values())
         batches = [
@@ -45,7 +48,7 @@ class CompactTrainer(Trainer):
             data.snippet_texts,
         ]
         self._given = sum(map(len, batches[:-1]))
-        scores = np.vstack([teacher.scores(batch) for batch in batches])
+        scores = np.vstack([teacher.scores(batch) for batch in batches]) - full.log_proportions
         self._targets = scores - scores.mean(axis=1, keepdims=True)
 
         self._most_stems = min(_MOST_STEMS, _MOST_WEIGHTS // classes)
@@ -83,7 +86,7 @@ class CompactTrainer(Trainer):
             self._scorer(np.sort(seen[strongest[: self._most_stems]]), weights, is_common=False),
             self._scorer(np.arange(self._common), weights, is_common=True),
         ]
-        return Model(self.data.describe("auto", "compact"), scorers)
+        return Model(self._description, scorers)
 
     def _targets_of(self, rows: Integers, taken: Taken) -> Floats:
         """The control arm gives a snippet another class than the teacher does: the two swap."""
@@ -100,7 +103,7 @@ class CompactTrainer(Trainer):
             cut=CUT,
             weighting="weighted_stems",
             weights=weights[stems],
-            bias=np.zeros(weights.shape[1]),
+            bias=self._log_proportions * is_common,  # once, between the two scorers
             is_common=is_common,
         )
 

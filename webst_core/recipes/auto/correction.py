@@ -15,12 +15,10 @@ MOST_ROWS = 600
 _STEPS = 150
 
 
-def corrected(
-    linear: Linear, texts: Views, truth: Floats, sharpness: float, tuning: Tuning
-) -> Linear:
+def corrected(linear: Linear, texts: Views, truth: Floats, spread: float, tuning: Tuning) -> Linear:
     """By gradient descent on one coefficient for each text and class. `truth` is one-hot."""
-    strength, scale = tuning.correction_strength, tuning.correction_softening * sharpness
-    centre, spread = texts.embeddings.mean(axis=0), texts.spread()
+    strength, scale = tuning.correction_strength, tuning.correction_softening
+    centre = texts.mean
     standardised = (texts.embeddings - centre) / spread
     kernel = standardised @ standardised.T + (texts.words @ texts.words.T).toarray()
     scores, coefficients = scale * linear.scores(texts), np.zeros_like(truth)

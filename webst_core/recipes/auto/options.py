@@ -1,6 +1,6 @@
 """The parts of the default recipe that can be switched off."""
 
-from webst_core.recipes.option import Stage, Switch
+from webst_core.recipes.option import ClassName, Stage, Switch
 
 NAMES = Switch(
     "names",
@@ -38,4 +38,32 @@ COMPACT = Switch(
     "accurate, and snippets matter to it.",
     stage=Stage.QUERIES,
     can_vary=False,
+)
+THOROUGH = Switch(
+    "thorough",
+    False,
+    title="Thorough",
+    label="Be thorough",
+    help="An entailment model also reads each text against each class's description. It helps "
+    "with opinions and intents, in English, and classifying becomes about twenty times slower.",
+    stage=Stage.LEARNER,
+    leads_the_verdict=True,
+)
+ABSTAIN = Switch(
+    "abstain",
+    True,
+    title="Abstaining",
+    label="Answer “unsure” if no class fits",
+    help="A text that fits no class, or is in a language that the model cannot read, is called "
+    "unsure.",
+    stage=Stage.LEARNER,
+    leads_the_verdict=True,
+)
+EVERYTHING_ELSE = ClassName(
+    "everything_else",
+    None,
+    title="Everything else",
+    label="The class for everything else",
+    help="A text that fits no other class is given this one, and is not called unsure.",
+    stage=Stage.LEARNER,
 )

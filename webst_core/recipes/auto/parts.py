@@ -11,7 +11,7 @@ from webst_core.learning.trainer import ClassTrust, Judgement, Stop, Taken, Trai
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
 from webst_core.model.scorer import Scorer
-from webst_core.recipes.auto.options import COMPACT, GUARD
+from webst_core.recipes.auto.options import COMPACT, GUARD, THOROUGH
 from webst_core.recipes.auto.trainer import AutoTrainer
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.recipes.common_options import ENCODER, LOOK_UP, TARGET_FIRST
@@ -21,6 +21,11 @@ from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import AUTO, NO_ENCODER
 from webst_core.text.parts import Part, part_of
 
+_FOR_PLAIN_TEXTS = {
+    COMPACT: "A compact model reads only plain texts, so this is a full one.",
+    THOROUGH: "The thorough setting reads only plain texts, so it was left out.",
+}
+
 
 class PartsTrainer(Trainer):
     """Ordinary snippets have no target, so they teach the sentence's prototypes alone."""
@@ -28,12 +33,12 @@ class PartsTrainer(Trainer):
     def __init__(self, data: TrainingData, settings: Settings, tuning: Tuning) -> None:
         shares = _shares(settings, tuning)
         self._lead: Part = next(iter(shares))
+        ignored = [note for option, note in _FOR_PLAIN_TEXTS.items() if settings[option]]
+        settings = settings.changed(thorough=False)
         lead = AutoTrainer(_only(self._lead, data), settings, tuning)
         super().__init__(data, lead.iterations, lead.per_iteration)
         self._trainer = lead if settings[GUARD] else lead.unguarded()
-        self._shares, self.warnings = shares, lead.warnings
-        if settings[COMPACT]:
-            self.warnings.append("A compact model reads only plain texts, so this is a full one.")
+        self._shares, self.warnings = shares, lead.warnings + ignored
         self._description = data.describe("auto", "prototypes").changed(
             reader=None,
             has_target=settings[TARGET_FIRST],
@@ -72,7 +77,7 @@ class PartsTrainer(Trainer):
         scorers = []
         for scorer in model.scorers:
             if isinstance(scorer, EmbeddingScorer):  # names are all unlike everyday talk
-                scorer = scorer.changed(off_topic_below=None)
+                scorer = scorer.changed(scope_centre=None, scope_directions=None, scope_least=None)
             scorers.append(scorer.changed(reads=part, share=self._shares[part]))
         return scorers
 

@@ -1,148 +1,167 @@
-"""The default learner: each class is a prototype in two views, its words and its embedding.
+"""Each class as a prototype in two views, its words and its embedding.
 
 A prototype is a weighted sum of the class's examples, its name, the user's own texts that resemble
 it, and its snippets.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import linalg
+from scipy.special import softmax
 
 from webst_core.learning.trainer import one_hot
-from webst_core.model.decision import decide
+from webst_core.recipes.auto.name_axes import NameAxes
 from webst_core.recipes.auto.trust import trust_in_names, trust_in_own_texts
-from webst_core.recipes.auto.tuning import Tuning, Weight
-from webst_core.recipes.auto.views import Linear, Views
-from webst_core.text.arrays import Booleans, Floats, Integers
+from webst_core.recipes.auto.tuning import Scales, Tuning, Weight
+from webst_core.recipes.auto.views import Lessons, Linear, Views
+from webst_core.text.arrays import Floats, Integers, unit_vectors
+
+
+class Opinions(NamedTuple):
+    """Three classifiers, whose scores add up to logits."""
+
+    by_words: Linear
+    by_embedding: Linear
+    by_names: Linear
+
+    def scores(self, texts: Views) -> Floats:
+        words = texts.words @ self.by_words.words.T
+        embedding = texts.embeddings @ (self.by_embedding.embedding + self.by_names.embedding).T
+        return np.asarray(words + embedding + sum(each.bias for each in self))
+
+    def towards(self, other: "Opinions", share: float) -> "Opinions":
+        return Opinions(*(old.towards(new, share) for old, new in zip(self, other, strict=True)))
 
 
 class _Sums(NamedTuple):
-    """What the prototypes are solved from. The first two have a row for each class."""
+    """What the prototypes are solved from, with a row for each class."""
 
     words: Floats
     embeddings: Floats  # standardised
-    scatter: Floats  # within the classes
 
 
 class Prototypes:
-    def __init__(
-        self,
-        examples: Views,
-        labels: Integers,
-        names: Views,
-        named: Booleans,
-        own: Views,
-        word_weight: float,
-        tuning: Tuning,
-    ) -> None:
-        self._own, self._word_weight, self._tuning = own, word_weight, tuning
-        self._classes, has_embeddings = len(named), examples.embeddings.size > 0
-        members = one_hot(labels, self._classes)
-        sizes = members.sum(axis=0)
+    def __init__(self, lessons: Lessons, scales: Scales, tuning: Tuning) -> None:
+        self._lessons, self._scales, self._tuning = lessons, scales, tuning
+        examples, labels, sizes = lessons.examples, lessons.labels, lessons.sizes
         prior = _shrunk_prior(sizes, tuning.shrinkage)
         example_weights = prior[labels] / sizes[labels]
-        name_offsets = _offsets_from_their_mean(names.embeddings, named)
 
         # Embeddings are standardised: measured from the centre, in units of their spread.
         self._centre = example_weights @ examples.embeddings
         if not sizes.all():  # the names say which way the classes without examples lie
-            self._centre = self._centre - tuning.name_reach * prior @ name_offsets
-        self._spread = examples.spread(ddof=min(1, len(labels) - 1))
-        standardised = (examples.embeddings - self._centre) / self._spread
+            self._centre = self._centre - tuning.name_reach * prior @ lessons.name_offsets
+        own_share = 0.0
+        if len(lessons.own) or not len(labels):
+            own_share = tuning.own_centre**2 / (tuning.own_centre**2 + len(labels) ** 2)
+        self._centre = self._centre + own_share * (lessons.usual_mean - self._centre)
+        standardised = (examples.embeddings - self._centre) / lessons.spread
 
         # The centre holds each class's own noise, which would count against the small classes.
-        self._noise_bias = np.zeros(self._classes)
-        if has_embeddings:
+        self._noise_bias = np.zeros(lessons.classes)
+        if lessons.has_embeddings:
             noise_in_centre = prior - sizes * (example_weights @ example_weights)
-            self._noise_bias = tuning.within_class_share * noise_in_centre
-        self._background = self._words_of_other_classes(examples, members, example_weights)
+            self._noise_bias = tuning.within_class_share * (1 - own_share) * noise_in_centre
+        self._background = self._words_of_other_classes(example_weights)
 
-        name_directions, fit = _unit(name_offsets), 1.0
-        if has_embeddings:
-            fit = trust_in_names(standardised @ name_directions.T, labels, named, tuning)
+        name_directions, fit = unit_vectors(lessons.name_offsets), 1.0
+        if lessons.has_embeddings:
+            fit = trust_in_names(standardised @ name_directions.T, labels, lessons.named, tuning)
         name_trust = np.where(sizes > 0, fit, 1)[:, None]  # a name may be all that a class has
-        class_sums = members.T @ standardised
+        class_sums = lessons.members.T @ standardised
         residuals = standardised - class_sums[labels] / sizes[labels, None]
         self._sums = _Sums(
-            words=members.T @ examples.words
-            + tuning.name.words * name_trust * names.words.toarray(),
+            words=lessons.members.T @ examples.words
+            + tuning.name.words * name_trust * lessons.names.words.toarray(),
             embeddings=class_sums + tuning.name.embedding * name_trust * name_directions,
-            scatter=tuning.example_scatter * residuals.T @ residuals,
         )
-        self.own_trust = self._trust_in_own_texts(sizes.mean())
+        # Whitening: directions in which one class's texts differ among themselves count less.
+        self._covariance = np.eye(len(self._centre))
+        self._covariance += tuning.example_scatter * (residuals.T @ residuals)
+        self._whitening = _factored(self._covariance)
 
-    def without_snippets(self) -> Linear:
+        self._axes = NameAxes(lessons, self._centre, tuning.axes)
+        self._by_names = self._axes.classifier()
+        self._sharpness = scales.sharpness * (1 - tuning.axes.takes_over * self._axes.share)
+        self.own_trust = self._trust_in_own_texts()
+
+    def without_snippets(self) -> Opinions:
         return self._learn(self._sums)
 
-    def with_snippets(self, snippets: Views, labels: Integers, trust: Floats) -> Linear:
-        sums, _ = self._adding(self._sums, snippets, labels, self._tuning.snippets, trust)
-        return self._learn(sums)
+    def with_snippets(self, snippets: Views, labels: Integers, trust: Floats) -> Opinions:
+        members = one_hot(labels, self._lessons.classes)
+        return self._learn(
+            self._adding(self._sums, snippets, members, self._tuning.snippets, trust)
+        )
 
-    def _words_of_other_classes(self, examples: Views, members: Floats, weights: Floats) -> Floats:
+    def _words_of_other_classes(self, weights: Floats) -> Floats:
         """For each class, their mean, shrunk. It shows what any text would score."""
-        others = (1 - members) * weights[:, None]
+        lessons = self._lessons
+        others = (1 - lessons.members) * weights[:, None]
         others /= np.maximum(others.sum(axis=0), 1e-12)
-        count = len(weights) * (1 - 1 / self._classes)
-        return np.asarray(count / (count + self._tuning.shrinkage) * (others.T @ examples.words))
+        count = len(weights) * (1 - 1 / lessons.classes)
+        means = others.T @ lessons.examples.words
+        return np.asarray(count / (count + self._tuning.shrinkage) * means)
 
-    def _trust_in_own_texts(self, class_size: float) -> float:
-        if not len(self._own.embeddings):
+    def _trust_in_own_texts(self) -> float:
+        own, class_size = self._lessons.own, self._lessons.sizes.mean()
+        if not len(own):
             return 0.0
-        if not self._own.embeddings.size:
-            return class_size / (class_size + self._tuning.own_half_trusted_at)
-        model = self._solve(self._sums)
-        by_words = self._own.words @ model.words.T
-        return trust_in_own_texts(by_words, self._own.embeddings @ model.embedding.T, self._tuning)
+        if not self._lessons.has_embeddings:
+            return float(class_size / (class_size + self._tuning.own_half_trusted_at))
+        first = self._solve(self._sums, self._whitening, self._by_names)
+        by_words, by_embedding = first.by_words.scores(own), first.by_embedding.scores(own)
+        return trust_in_own_texts(by_words, by_embedding, self._tuning)
 
-    def _learn(self, sums: _Sums) -> Linear:
+    def _learn(self, sums: _Sums) -> Opinions:
         """Solve, then label the user's own texts and solve again with them, a few times."""
-        first = model = self._solve(sums)
+        own, tuning = self._lessons.own, self._tuning
+        first = latest = self._solve(sums, self._whitening, self._by_names)
         if not self.own_trust:
             return first
-        for _ in range(self._tuning.own_rounds):
-            guesses = decide(model.scores(self._own))
-            with_own, means = self._adding(sums, self._own, guesses, self._tuning.own_texts, 1)
-            residuals = (self._own.embeddings - means[guesses]) / self._spread
-            scatter = sums.scatter + self._tuning.own_text_scatter * residuals.T @ residuals
-            model = self._solve(with_own._replace(scatter=scatter))
-        return first.towards(model, self.own_trust)
+        for _ in range(tuning.own_rounds):
+            members = softmax(tuning.own_hardening * latest.scores(own), axis=1)
+            class_sums = members.T @ own.embeddings
+            between = class_sums.T @ (class_sums / (members.sum(axis=0)[:, None] + 1e-9))
+            scatter = (own.products - between) * (tuning.own_text_scatter / self._lessons.spread**2)
+            latest = self._solve(
+                self._adding(sums, own, members, tuning.own_texts, 1),
+                _factored(self._covariance + scatter),
+                self._axes.classifier(members),
+            )
+        return first.towards(latest, self.own_trust)
 
     def _adding(
-        self, sums: _Sums, texts: Views, labels: Integers, weight: Weight, trust: Floats | float
-    ) -> tuple[_Sums, Floats]:
-        """The sums with a group of texts added, and the group's mean embedding in each class."""
-        members = one_hot(labels, self._classes)
+        self, sums: _Sums, texts: Views, members: Floats, weight: Weight, trust: Floats | float
+    ) -> _Sums:
         shares = members * trust / (members.sum(axis=0) + self._tuning.half_weight_at)
-        amounts = shares.sum(axis=0)
-        means = shares.T @ texts.embeddings / np.maximum(amounts, 1e-12)[:, None]
+        amounts, totals = shares.sum(axis=0), shares.T @ texts.embeddings
         # Less the group's own centre, so that "reads like an encyclopedia" teaches nothing.
-        centre = amounts @ means / max(amounts.sum(), 1e-12)
-        offsets = amounts[:, None] * (means - centre) / self._spread
+        centre = totals.sum(axis=0) / max(amounts.sum(), 1e-12)
+        offsets = (totals - amounts[:, None] * centre) / self._lessons.spread
         words, embeddings = weight.words * (shares.T @ texts.words), weight.embedding * offsets
-        return _Sums(sums.words + words, sums.embeddings + embeddings, sums.scatter), means
+        return _Sums(sums.words + words, sums.embeddings + embeddings)
 
-    def _solve(self, sums: _Sums) -> Linear:
-        word_weights = self._word_weight * _unit(np.sqrt(sums.words))  # so that rare words count
-        # Whitening: directions in which one class's texts differ among themselves count less.
-        covariance = np.eye(len(sums.scatter)) + sums.scatter
-        directions = np.linalg.solve(covariance, sums.embeddings.T).T
+    def _solve(self, sums: _Sums, whitening: Any, by_names: Linear) -> Opinions:
+        roots = unit_vectors(np.sqrt(sums.words))  # so that rare words count
+        words = self._sharpness * self._scales.words * roots
+        directions = linalg.cho_solve(whitening, sums.embeddings.T, check_finite=False).T
         lengths = np.sqrt(np.maximum((directions * sums.embeddings).sum(axis=1), 1e-2))
-        weights = directions / lengths[:, None] / self._spread
-        bias = self._noise_bias / lengths - weights @ self._centre
-        return Linear(word_weights, weights, bias - (word_weights * self._background).sum(axis=1))
+        weights = self._sharpness * directions / lengths[:, None] / self._lessons.spread
+        bias = self._sharpness * self._noise_bias / lengths - weights @ self._centre
+        return Opinions(
+            Linear(words, np.zeros_like(weights), -(words * self._background).sum(axis=1)),
+            Linear(np.zeros_like(words), weights, bias),
+            by_names,
+        )
+
+
+def _factored(covariance: Floats) -> Any:
+    return linalg.cho_factor(covariance, check_finite=False)
 
 
 def _shrunk_prior(sizes: Floats, shrinkage: float) -> Floats:
     """Each class's part in an average text. It is equal for all that have many examples."""
     believed = sizes / (sizes + shrinkage)
-    return np.asarray(believed / believed.sum())
-
-
-def _offsets_from_their_mean(names: Floats, named: Booleans) -> Floats:
-    """Zero for a class whose name says nothing."""
-    mean = names[named].sum(axis=0) / max(1, named.sum())
-    return np.where(named[:, None], names - mean, 0.0)
-
-
-def _unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
+    return np.asarray(believed / max(believed.sum(), 1e-12))

@@ -3,26 +3,32 @@
 import math
 from functools import cached_property
 from importlib.resources import files
+from itertools import compress
 
 import numpy as np
+from scipy.special import softmax
 
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.events import ignore
-from webst_core.learning.guard import GuardedTrainer
-from webst_core.learning.trainer import NO_PREDICTION, Taken, TrainingData, one_hot
+from webst_core.learning.guard import GuardedTrainer, Trust
+from webst_core.learning.trainer import NO_PREDICTION, Judgement, Taken, TrainingData, one_hot
 from webst_core.model.decision import decide
-from webst_core.model.embedding_scorer import EmbeddingScorer
+from webst_core.model.embedding_scorer import EmbeddingScorer, Scope
 from webst_core.model.model import Model
+from webst_core.model.scorer import Scorer
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.correction import MOST_ROWS, corrected
-from webst_core.recipes.auto.prototypes import Prototypes
+from webst_core.recipes.auto.learner import Learner
+from webst_core.recipes.auto.options import ABSTAIN, EVERYTHING_ELSE, THOROUGH
+from webst_core.recipes.auto.scope import fit_scope
+from webst_core.recipes.auto.thorough import weigh_entailment, why_not_thorough
 from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Scales, Tuning
-from webst_core.recipes.auto.views import Linear, Views
+from webst_core.recipes.auto.views import Lessons, Linear, Views, weighted_sum
 from webst_core.recipes.common_options import ENCODER, ITERATIONS, PER_ITERATION
 from webst_core.recipes.settings import Settings, needs_only_english
-from webst_core.text.arrays import Booleans, Floats, even_sample
+from webst_core.text.arrays import Booleans, Floats, even_sample, unit_vectors
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.catalogue import AUTO
 from webst_core.text.encoders.encoder import Encoder
@@ -34,6 +40,7 @@ from webst_core.text.tokens import stop_words, terms_of
 CUT: Cut = "marked_words"
 _EVERYDAY = files(__package__) / "everyday.txt"  # model-written, on no one subject
 _MOST_ECHOED = 50  # examples of a class; the words of more would leave nothing of a snippet
+_VARIED = 20  # own texts, to show how much such texts differ
 _POOR_OWN_TEXTS = 0.25  # a trust below which the user is told
 
 
@@ -42,9 +49,8 @@ class AutoTrainer(GuardedTrainer):
         super().__init__(data, settings.or_default(ITERATIONS), settings[PER_ITERATION])
         self._corpus, self._tuning = data.examples, tuning
         self.settled_share = tuning.settled_share
-        self.encoder = self._open_encoder(
-            settings[ENCODER], needs_only_english(self._corpus, settings)
-        )
+        all_english = needs_only_english(self._corpus, settings)
+        self.encoder = self._open_encoder(settings[ENCODER], all_english)
         self._letter_runs = self.encoder is None and self._corpus.language != "en"
 
         phrases = list(class_phrases(self._corpus).values())
@@ -56,39 +62,84 @@ class AutoTrainer(GuardedTrainer):
         if not (self._vocabulary or self.encoder):
             raise InputError("The examples hold no words: there is nothing to learn from.")
 
-        self._examples, self._own = self._views(data.example_texts), self._views(own_as_read)
-        self._prototypes = Prototypes(
-            examples=self._examples,
-            labels=np.array(self._corpus.class_numbers),
-            names=self._views_of_names(phrases),
-            named=np.array([bool(phrase) for phrase in phrases]),
-            own=self._own,
-            word_weight=self._scales(self.encoder).words if self.encoder else 1,
-            tuning=tuning,
-        )
-        self._baseline = self._prototypes.without_snippets()
-        if self.encoder and len(own) and self._prototypes.own_trust < _POOR_OWN_TEXTS:
+        self._everyday = self._views(RunBatch(_EVERYDAY.read_text().splitlines(), "", ignore))
+        self._lessons = self._lessons_from(own_as_read, phrases)
+        self._learner = Learner(self._lessons, self._scales(), tuning)
+        self.log_proportions = np.log(self._proportions(settings[EVERYTHING_ELSE]))
+        self._thorough = None
+        if settings[THOROUGH] and (reason := why_not_thorough(phrases, all_english)):
+            self.warnings.append(reason)
+        elif settings[THOROUGH]:
+            self._thorough = weigh_entailment(data, phrases, self._learner, tuning)
+        if self.encoder and len(own) and self._learner.own_trust < _POOR_OWN_TEXTS:
             self.warnings.append(
                 "Your own texts fit these classes poorly, so they count for little."
             )
 
-        self._snippets = self._views(data.snippet_texts)
-        asked = one_hot(data.web_labels, len(phrases))
-        self.trust = trust_in_snippets(
-            asked, self._predicted(self._snippets), self._echoing(asked, phrases), tuning
+        self._description = data.describe("auto", "prototypes").changed(
+            abstains=settings[ABSTAIN],
+            everything_else=settings[EVERYTHING_ELSE],
+            catch_alls=self._catch_alls(settings[EVERYTHING_ELSE]),
         )
+        self._snippets = self._views(data.snippet_texts)
+        self._phrases = phrases
+
+    def measure_trust(self) -> Trust:
+        asked = one_hot(self.data.web_labels, len(self._phrases))
+        echoing = self._echoing(asked, self._phrases)
+        return trust_in_snippets(asked, self._predicted(self._snippets), echoing, self._tuning)
 
     def fit(self, taken: Taken) -> Model:
-        if not taken:
-            return self._as_model(self._baseline, web_share=0)
-        labels = np.full(len(self.data.snippets), NO_PREDICTION)
-        labels[list(taken)] = list(taken.values())
-        enriched = self._prototypes.with_snippets(self._snippets, labels, self.trust.classes)
-        share = self._tuning.web_share * self.trust.source
-        return self._as_model(self._baseline.towards(enriched, share), share)
+        linear = self._learner.baseline
+        if taken:
+            labels = np.full(len(self.data.snippets), NO_PREDICTION)
+            labels[list(taken)] = list(taken.values())
+            enriched = self._learner.with_snippets(self._snippets, labels, self.trust.classes)
+            share = self._tuning.web_share * self.trust.source
+            linear = linear.towards(enriched, share)
+            if self.encoder is None:  # word scores are flatter for prototypes made of many texts
+                linear = weighted_sum([linear], [1 + share])
+        return self._as_model(linear)
+
+    def judge(self, model: Model) -> Judgement:
+        """As many snippets were fetched for one class as for another, however common it is."""
+        words, *others = model.without_entailment().scorers
+        assert isinstance(words, WordScorer)
+        even = words.changed(bias=words.bias - self.log_proportions)
+        return super().judge(Model(self.data.describe("auto", "prototypes"), [even, *others]))
+
+    def _lessons_from(self, own_texts: Batch, phrases: list[str]) -> Lessons:
+        examples, own = self._views(self.data.example_texts), self._views(own_texts)
+        count, varied = len(examples) + len(own), own if len(own) >= _VARIED else self._everyday
+        return Lessons(
+            examples=examples,
+            labels=np.array(self._corpus.class_numbers, np.intp),
+            names=self._views_of_names(phrases),
+            named=np.array([bool(phrase) for phrase in phrases]),
+            own=own,
+            usual_mean=(len(examples) * examples.mean + len(own) * own.mean) / count,
+            usual_variance=varied.squares / len(varied),
+        )
+
+    def _proportions(self, everything_else: str | None) -> Floats:
+        """The texts that a user was asked to label are the doubtful ones, and no fair sample."""
+        answered = set(self._corpus.answered)
+        unprompted = np.array([text not in answered for text in self._corpus.texts], float)
+        shares = self._learner.proportions(unprompted @ self._lessons.members)
+        if everything_else is not None:
+            size = self._corpus.class_sizes[everything_else] + 1
+            believed = size / (size + self._tuning.proportions.everything_else)
+            shares[self._corpus.classes.index(everything_else)] *= believed
+        return shares
+
+    def _catch_alls(self, everything_else: str | None) -> list[str]:
+        if everything_else is not None:
+            return [everything_else]
+        shares = softmax(self._learner.baseline.scores(self._everyday), axis=1).mean(axis=0)
+        return list(compress(self._corpus.classes, shares >= self._tuning.scope.catch_all))
 
     def _predicted(self, texts: Views) -> Floats:
-        return one_hot(decide(self._baseline.scores(texts)), len(self._corpus.classes))
+        return one_hot(decide(self._learner.baseline.scores(texts)), len(self._corpus.classes))
 
     def _echoing(self, asked: Floats, phrases: list[str]) -> Booleans:
         if self.encoder is None:  # words alone know nothing of a class but its own words
@@ -135,70 +186,62 @@ class AutoTrainer(GuardedTrainer):
             self._stems(Batch(phrases)).over(self._vocabulary), np.mean(embeddings, axis=0)
         )
 
-    def _scales(self, encoder: Encoder) -> Scales:
-        return self._tuning.crowded_encoder if encoder.crowded else self._tuning.other_encoder
-
-    def _sharpness(self, web_share: float) -> float:
+    def _scales(self) -> Scales:
         if self.encoder:
-            return self._scales(self.encoder).sharpness
+            tuning = self._tuning
+            return tuning.crowded_encoder if self.encoder.crowded else tuning.other_encoder
         # Word scores are flatter for long texts, and for prototypes made of many texts.
-        stems = self.data.example_texts.stems(self._corpus.language, cut=CUT)
-        examples = len(self._corpus.documents)
-        for_length = max(1, stems.values.nnz / examples) ** 0.3
-        root_size = math.sqrt(examples / len(self._corpus.classes))
-        sharpness = self._tuning.words_sharpness * for_length * root_size / (root_size + 1.6)
-        return float(sharpness * (1 + web_share))
+        texts = self.given_texts[0] if self._corpus.documents else self.given_texts[1]
+        stems = texts.stems(self._corpus.language, cut=CUT)
+        for_length = max(1, stems.values.nnz / len(texts)) ** 0.3
+        root_size = math.sqrt(max(1, self._lessons.sizes.mean()))
+        return Scales(1, self._tuning.words_sharpness * for_length * root_size / (root_size + 1.6))
 
-    def _corrected(self, linear: Linear, sharpness: float) -> Linear:
+    def _corrected(self, linear: Linear) -> Linear:
         """On the labels that the user was asked for, and as many others as there is room for."""
-        answered, texts = set(self._corpus.answered), self._corpus.texts
+        answered, texts, lessons = set(self._corpus.answered), self._corpus.texts, self._lessons
         rows = sorted(range(len(texts)), key=lambda at: texts[at] not in answered)[:MOST_ROWS]
-        truth = one_hot(np.array(self._corpus.class_numbers)[rows], len(self._corpus.classes))
-        return corrected(linear, self._examples.rows(rows), truth, sharpness, self._tuning)
+        examples, truth = lessons.examples.rows(rows), lessons.members[rows]
+        return corrected(linear, examples, truth, lessons.spread, self._tuning)
 
     @cached_property
-    def _topic(self) -> tuple[Floats, float | None]:
-        """The way from everyday texts to the user's, and where along it the topic begins."""
-        ours = np.vstack([self._examples.embeddings, self._own.embeddings])
-        everyday = self._embed(RunBatch(_EVERYDAY.read_text().splitlines(), "class names", ignore))
-        direction = ours.mean(axis=0) - everyday.mean(axis=0)
-        if len(ours) < 2 or not all(self._corpus.class_sizes.values()):
-            return direction, None
-        # Each text is part of its own group's mean, which would push the groups apart.
-        inside = (ours @ direction).mean() - _variance_of_the_mean(ours)
-        outside = (everyday @ direction).mean() + _variance_of_the_mean(everyday)
-        return direction, float(outside + self._tuning.topic_begins * (inside - outside))
+    def _scope(self) -> Scope:
+        assert self.encoder is not None
+        everyday = unit_vectors(self._everyday.embeddings[:, : self.encoder.layer_size])
+        marked = self._description.everything_else
+        number = None if marked is None else self._corpus.classes.index(marked)
+        return fit_scope(
+            self._lessons, everyday, number, self._scales().scope_reach, self._tuning.scope
+        )
 
-    def _as_model(self, linear: Linear, web_share: float) -> Model:
-        sharpness = self._sharpness(web_share)
+    def _as_model(self, linear: Linear) -> Model:
         if self._corpus.answered or self._letter_runs:
-            linear = self._corrected(linear, sharpness)
-        description = self.data.describe("auto", "prototypes")
+            linear = self._corrected(linear)
+        if self._thorough:
+            linear = weighted_sum([linear], [self._thorough.others])
         used = np.flatnonzero(linear.words.any(axis=0))
-        words = WordScorer(
-            language=self._corpus.language,
-            vocabulary=tuple(self._vocabulary[at] for at in used),
-            cut=CUT,
-            weighting="stems_and_runs" if self._letter_runs else "weighted_stems",
-            weights=sharpness * linear.words.T[used],
-            bias=sharpness * linear.bias,
-        )
-        if self.encoder is None:
-            return Model(description, [words])
-        direction, least = self._topic
-        embedding = EmbeddingScorer(
-            language=self._corpus.language,
-            cut=CUT,
-            encoder=self.encoder.name,
-            pooling=self.encoder.pooling,
-            signature=self.encoder.signature.astype(np.float64),
-            weights=sharpness * linear.embedding.T,
-            passage_bias=words.bias,
-            topic_direction=direction,
-            off_topic_below=least,
-        )
-        return Model(description, [words, embedding])
-
-
-def _variance_of_the_mean(embeddings: Floats) -> float:
-    return float(embeddings.var(axis=0, ddof=1).sum() / len(embeddings))
+        scorers: list[Scorer] = [
+            WordScorer(
+                language=self._corpus.language,
+                vocabulary=tuple(self._vocabulary[at] for at in used),
+                cut=CUT,
+                weighting="stems_and_runs" if self._letter_runs else "weighted_stems",
+                weights=linear.words.T[used],
+                bias=linear.bias + self.log_proportions,
+            )
+        ]
+        if self.encoder:
+            embedding = EmbeddingScorer(
+                language=self._corpus.language,
+                cut=CUT,
+                encoder=self.encoder.name,
+                pooling=self.encoder.pooling,
+                signature=self.encoder.signature.astype(np.float64),
+                weights=linear.embedding.T,
+                passage_bias=linear.bias,
+                topic_direction=self._lessons.usual_mean - self._everyday.mean,
+            )
+            scorers.append(embedding.with_scope(self._scope))
+        if self._thorough:
+            scorers.append(self._thorough.scorer)
+        return Model(self._description, scorers)

@@ -1,28 +1,94 @@
 """Texts as words and embeddings, and a linear model over both."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from webst_core.text.arrays import Floats
+from webst_core.learning.trainer import one_hot
+from webst_core.text.arrays import Booleans, Floats, Integers
 
 _LEAST_SPREAD = 0.05  # or two near-copies would blow every other difference up
 
 
-class Views(NamedTuple):
+@dataclass(frozen=True)
+class Views:
     """A row for each text. Without an encoder, `embeddings` has no columns."""
 
     words: sparse.csr_array
     embeddings: Floats
 
-    def rows(self, positions: list[int]) -> "Views":
+    def __len__(self) -> int:
+        return len(self.embeddings)
+
+    def rows(self, positions: list[int] | Integers) -> "Views":
         return Views(self.words[positions], self.embeddings[positions])
 
-    def spread(self, ddof: int = 0) -> float:
-        """The root of the embeddings' total variance."""
-        return max(math.sqrt(self.embeddings.var(axis=0, ddof=ddof).sum()), _LEAST_SPREAD)
+    @cached_property
+    def mean(self) -> Floats:
+        return np.asarray(self.embeddings.sum(axis=0) / max(1, len(self)))
+
+    @cached_property
+    def squares(self) -> float:
+        """The sum of the embeddings' squared distances from their mean."""
+        return float(((self.embeddings - self.mean) ** 2).sum())
+
+    @cached_property
+    def products(self) -> Floats:
+        """The sum of the embeddings' outer products. It is costly, and every fold needs it."""
+        return self.embeddings.T @ self.embeddings
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """All that the user gave to learn from."""
+
+    examples: Views
+    labels: Integers
+    names: Views
+    named: Booleans  # for each class, whether its name says anything
+    own: Views
+    # Of the embeddings of texts like these, for where the examples are too few to show them.
+    usual_mean: Floats
+    usual_variance: float
+
+    def with_examples(self, rows: Integers) -> "Lessons":
+        return replace(self, examples=self.examples.rows(rows), labels=self.labels[rows])
+
+    @property
+    def classes(self) -> int:
+        return len(self.named)
+
+    @property
+    def has_embeddings(self) -> bool:
+        return self.names.embeddings.size > 0
+
+    @cached_property
+    def members(self) -> Floats:
+        return one_hot(self.labels, self.classes)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.asarray(self.members.sum(axis=0))
+
+    @cached_property
+    def name_offsets(self) -> Floats:
+        """From the names' mean. Zero for a class whose name says nothing."""
+        names = self.names.embeddings
+        mean = names[self.named].sum(axis=0) / max(1, self.named.sum())
+        return np.where(self.named[:, None], names - mean, 0.0)
+
+    @cached_property
+    def spread(self) -> float:
+        """The root of the embeddings' total variance. The usual one counts as two examples."""
+        variance = (self.examples.squares + 2 * self.usual_variance) / (
+            max(1, len(self.labels)) + 1
+        )
+        return max(math.sqrt(variance), _LEAST_SPREAD)
 
 
 class Linear(NamedTuple):
@@ -38,4 +104,14 @@ class Linear(NamedTuple):
         )
 
     def towards(self, other: "Linear", share: float) -> "Linear":
-        return Linear(*(old + share * (new - old) for old, new in zip(self, other, strict=True)))
+        return weighted_sum([self, other], [1 - share, share])
+
+    def plus(self, bias: Floats) -> "Linear":
+        return self._replace(bias=self.bias + bias)
+
+
+def weighted_sum(models: Iterable[Linear], weights: Iterable[float]) -> Linear:
+    scaled = [
+        [weight * each for each in model] for model, weight in zip(models, weights, strict=True)
+    ]
+    return Linear(*(np.sum(arrays, axis=0) for arrays in zip(*scaled, strict=True)))

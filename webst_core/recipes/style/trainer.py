@@ -39,7 +39,6 @@ class StyleTrainer(GuardedTrainer):
         self._snippets = self._features(data.snippet_texts)
         self._weights, self._bias, self._left_out = self._ridge()
         self._sharpness = self._calibrate()
-        self.trust = self._trust_in_snippets(data.web_labels)
 
     def fit(self, taken: Taken) -> Model:
         weights, bias = self._weights, self._bias
@@ -100,12 +99,13 @@ class StyleTrainer(GuardedTrainer):
         means = self._snippets[rows].T @ (members / np.maximum(members.sum(axis=0), 1))
         return np.asarray((means - means[:, present].mean(axis=1, keepdims=True)) * present)
 
-    def _trust_in_snippets(self, web_labels: Integers) -> Trust:
+    def measure_trust(self) -> Trust:
         """Snippets count only if their function words alone tell the examples' authors apart.
 
         Other words would prove nothing, since the queries were made of the examples' words.
         """
         classes, weights, guess = self._classes, self._example_weights, 1 / self._classes
+        web_labels = self.data.web_labels
         if len(set(web_labels.tolist())) < classes:
             return Trust(np.zeros(classes), np.zeros(classes), 0.0)
         centroids = self._centroids(list(range(len(web_labels))), web_labels)
