@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.names import class_phrases
 from webst_core.errors import InputError
 from webst_core.model.decision import decide
 from webst_core.model.file import model_bytes
@@ -22,6 +23,7 @@ from webst_core.pipeline.classifying import Searching, looked_up
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.splitting import make_split
 from webst_core.pipeline.training import train_model
+from webst_core.recipes.auto.options import EVERYTHING_ELSE, NAMES
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import Settings
@@ -33,6 +35,11 @@ from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
 
 Named = str | PathLike[str] | Sequence[str | PathLike[str]] | None  # one source, or several
+
+_NUMBERS_FOR_NAMES = (
+    "The labels are numbers, so the classes' names cannot help. Give them as `class_names`, or "
+    "set `names=False`."
+)
 
 
 def look_up(model: Model, texts: Iterable[str], source: Named) -> list[str]:
@@ -51,6 +58,10 @@ def _open(source: Named, language: str) -> Sources | None:
     return open_sources(parse_sources(map(str, names or ())), language)
 
 
+def _are_encoded(labels: NDArray[Any]) -> bool:
+    return labels.dtype.kind in "iu" and bool((labels >= 0).all())
+
+
 def _listing_every_option(init: Callable[..., None]) -> Signature:
     """scikit-learn reads an estimator's parameters from its signature, and so does `help`."""
     *own, _ = signature(init).parameters.values()
@@ -62,6 +73,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     """The model that `webst train` saves. The parameters are that command's options.
 
     `describe` maps classes to a few words, and `unlabelled` holds texts.
+    `class_names` names the labels 0, 1, … Some of scikit-learn's tools, such as `VotingClassifier`,
+    pass those on in place of your own. Give `sorted(set(y))`, or describe every class.
     `fit` searches only a `source` that you name, with queries made of the examples' words.
     People's names stay out of those for a remote source, unless they are in `release`.
     With `look_up`, both `fit` and `predict` send every whole text to that source.
@@ -73,6 +86,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         source: Named = None,
         release: Sequence[str] = (),
         describe: Mapping[Any, str] | None = None,
+        class_names: Sequence[str] | None = None,
         unlabelled: Iterable[str] | None = None,
         language: str | None = None,
         **options: Any,
@@ -80,6 +94,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.source = source
         self.release = release
         self.describe = describe
+        self.class_names = class_names
         self.unlabelled = unlabelled
         self.language = language
         for option in all_options():
@@ -96,7 +111,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         if any(pd.isna(label) or not str(label).strip() for label in given):
             raise InputError("A label is missing. Give texts without one as `unlabelled`.")
         check_consistent_length(texts, labels)
-        split = make_split(self._corpus(texts, labels), settings)
+        names = self._names_of(labels)
+        split = make_split(self._corpus(texts, labels.tolist(), names), settings)
 
         sources = _open(self.source, split.examples.language)
         if settings.is_on(LOOK_UP) and not sources:
@@ -109,34 +125,67 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         for warning in (*settings.ignored(), *problems):
             warnings.warn(warning, stacklevel=2)
 
-        described = [
-            label for label in self.describe or {} if str(label) in split.examples.descriptions
-        ]
-        classes = np.unique([*labels, *described] if described else labels)
-        self.classes_: NDArray[Any] = classes.astype(object) if labels.dtype == object else classes
+        if (
+            settings.is_on(NAMES)
+            and _are_encoded(labels)
+            and not any(class_phrases(split.examples).values())
+        ):
+            warnings.warn(_NUMBERS_FOR_NAMES, stacklevel=2)
+
+        known = {label: name for label, name in names.items() if name in split.examples.classes}
+        self.classes_: NDArray[Any] = np.array(
+            sorted(known), labels.dtype if labels.dtype.kind != "U" else str
+        )
+        # The model sorts its classes as text, where 10 comes before 2.
+        self._order = [split.examples.classes.index(known[label]) for label in sorted(known)]
         return self
+
+    def _names_of(self, labels: NDArray[Any]) -> dict[Any, str]:
+        """Each label's class in the model, for those in `labels` and those only described."""
+        given, described = labels.tolist(), list(self.describe or {})
+        by_name = [key for key in described if isinstance(key, str)]
+        if not _are_encoded(labels) or (
+            self.class_names is None and all(map(str.isdecimal, by_name))
+        ):
+            kind = int if _are_encoded(labels) else lambda key: key
+            names = {label: str(label) for label in (*given, *map(kind, described))}
+            if len({isinstance(label, str) for label in names}) > 1:
+                raise InputError("The keys of `describe` must be of the same type as the labels.")
+            return names
+        listed = sorted(by_name) if self.class_names is None else list(map(str, self.class_names))
+        if (
+            max(given) >= len(listed)
+            or len(set(listed)) < len(listed)
+            or not set(by_name) <= set(listed)
+        ):
+            raise InputError(
+                "The labels arrived as numbers, as they do in some of scikit-learn's tools. Name "
+                "every class once, with `class_names=sorted(set(y))`."
+            )
+        return dict(enumerate(listed))
 
     def _settings(self) -> Settings:
         values = {option.name: getattr(self, option.name) for option in all_options()}
         paths = {
             name: fspath(value) for name, value in values.items() if isinstance(value, PathLike)
         }
+        if (marked := values[EVERYTHING_ELSE.name]) is not None:
+            values[EVERYTHING_ELSE.name] = str(marked)
         return Settings.checked(**values | paths)
 
-    def _corpus(self, texts: list[str], labels: NDArray[Any]) -> Corpus:
+    def _corpus(self, texts: list[str], labels: list[Any], names: dict[Any, str]) -> Corpus:
+        described = dict(self.describe or {})
         return Corpus(
-            documents=tuple(map(Document, texts, map(str, labels))),
+            documents=tuple(map(Document, texts, map(names.__getitem__, labels))),
             language=check_language(self.language) if self.language else detect_language(texts),
-            descriptions={str(label): words for label, words in dict(self.describe or {}).items()},
+            descriptions={names.get(key, str(key)): words for key, words in described.items()},
             unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
         )
 
     def predict_proba(self, X: Iterable[str]) -> Floats:  # noqa: N803
         check_is_fitted(self)
-        # The model sorts its classes as text, where 10 comes before 2.
-        order = [self.model_.description.classes.index(str(label)) for label in self.classes_]
         texts = look_up(self.model_, X, self.source) if self.model_.description.searches else X
-        return self.model_.predict_proba(texts)[:, order]
+        return self.model_.predict_proba(texts)[:, self._order]
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
         best = decide(self.predict_proba(X))
