@@ -1,15 +1,16 @@
 """Print the tables of docs/benchmarks.md: `python -m benchmarks.accuracy DATA [TABLE…]`."""
 
 import argparse
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import bad_collections, labelling, peers, variants
+from benchmarks import bad_collections, everyday, labelling, peers, variants
 from benchmarks.printing import Row, print_table
-from benchmarks.tasks import Task
+from benchmarks.tasks import Task, Tasks
 from benchmarks.trials import Setup, mean_figure, trial
 from benchmarks.wrappings import WRAPPINGS
 from webst_core.arms import ARMS
@@ -26,8 +27,6 @@ NAMES = {
     "wsd_seal": (),
 }
 DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
-
-Tasks = dict[str, Task]
 
 
 def _across(tasks: Tasks, name: str, figure: Callable[[Task], float]) -> Row:
@@ -249,6 +248,12 @@ def labelling_table(tasks: Tasks) -> Iterator[Row]:
 
 TABLES = {
     "main": main_table,
+    "everyday": everyday.everyday_table,
+    "sizes": everyday.sizes_table,
+    "published": everyday.published_table,
+    "proportions": everyday.proportions_table,
+    "none": everyday.none_table,
+    "thorough": everyday.thorough_table,
     "calibration": calibration_table,
     "parts": parts_table,
     "harm": harm_table,
@@ -271,10 +276,8 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", default="main", choices=TABLES)
     parser.add_argument("--tuning", action="store_true", help="use no test row")
     arguments = parser.parse_args()
-    tasks = {
-        name: Task(arguments.data, name, arguments.tuning)
-        for name in (*ENGLISH, *OTHERS, *OTHER_LANGUAGES, *OPINIONS, *NAMES, "enron_spam")
-    }
+    names = json.loads((arguments.data / "tasks.json").read_bytes())
+    tasks = {name: Task(arguments.data, name, arguments.tuning) for name in names}
     for table in ["main"] if arguments.tables == "main" else arguments.tables:
         print(f"\n{table}\n")
         print_table(TABLES[table](tasks))

@@ -16,9 +16,11 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.costs import Cost, command_cost
 from benchmarks.tasks import Draw
+from webst_core.corpus.corpus import Corpus
 from webst_core.events import ignore
 from webst_core.text.batch import RunBatch
-from webst_core.text.encoders.opening import open_encoder
+from webst_core.text.encoders.catalogue import AUTO
+from webst_core.text.encoders.opening import choose_encoder, open_encoder
 
 Peer = Callable[[list[str], list[int], list[str], Draw], Sequence[int]]
 
@@ -60,6 +62,23 @@ def minilm_logistic(texts: list[str], labels: list[int], scored: list[str], draw
     encoder = open_encoder("Xenova/all-MiniLM-L6-v2")
     known, unknown = (RunBatch(part, "", ignore).embeddings(encoder) for part in (texts, scored))
     return LogisticRegression(C=10, max_iter=1000).fit(known, labels).predict(unknown)
+
+
+def same_encoder_logistic(
+    texts: list[str], labels: list[int], scored: list[str], draw: Draw
+) -> Any:
+    """On the very embeddings that Webst gets, centred and scaled to a total variance of one."""
+    encoder, reader = (
+        choose_encoder(AUTO, True),
+        Corpus(documents=draw.examples, language="en").reader,
+    )
+    assert encoder is not None
+    known, unknown = (
+        RunBatch(part, "", ignore).read_by(reader).embeddings(encoder) for part in (texts, scored)
+    )
+    centre, spread = known.mean(axis=0), np.sqrt(known.var(axis=0).sum())
+    model = LogisticRegression(C=10, max_iter=1000).fit((known - centre) / spread, labels)
+    return model.predict((unknown - centre) / spread)
 
 
 def with_torch(job: dict[str, Any]) -> tuple[Any, Cost]:

@@ -65,9 +65,10 @@ class Task:
         columns = Columns.of(["target", "text"], "label") if self.has_target else Columns()
         return list(read_corpus(path, columns, self.language).documents)
 
-    def draw(self, per_class: int, number: int) -> Draw:
+    def draw(self, per_class: int, number: int, first_rows: int = 0) -> Draw:
+        """With `first_rows`, the examples are that many of the pool's, as they come."""
         seed = number + _FIRST_TUNING_SEED * self.tuning
-        examples = standard_draw(self.pool, per_class, seed)
+        examples = self.pool[:first_rows] or standard_draw(self.pool, per_class, seed)
         own = random.Random(0).sample(self.pool, min(_OWN_TEXTS, len(self.pool)))
         if not self.tuning:
             scored = self.test[: _MORE_SCORED_ROWS.get(self.name, _SCORED_ROWS)]
@@ -75,3 +76,6 @@ class Task:
             shuffled = random.Random(1).sample(self.pool, len(self.pool))
             scored = shuffled[: min(_SCORED_ROWS, len(shuffled) // 2)]
         return Draw(seed, examples, [document.text for document in own], scored)
+
+
+Tasks = dict[str, Task]

@@ -6,13 +6,16 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from sklearn.metrics import matthews_corrcoef
 
-from benchmarks.tasks import Task
+from benchmarks.tasks import Draw, Task
 from benchmarks.wrappings import WRAPPINGS
 from webst_core.advice.footprint import footprint
 from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Corpus, Document
+from webst_core.evaluation.scores import score
 from webst_core.events import ignore
+from webst_core.model.decision import decide
 from webst_core.pipeline.comparing import run_all
 from webst_core.pipeline.looking_up import as_read_by
 from webst_core.pipeline.splitting import make_split
@@ -38,6 +41,9 @@ class Setup:
     wrapped_examples: bool = False
     compact: bool = False
     look_up: bool = False
+    first_rows: int = 0  # of the pool, instead of a draw
+    thorough: bool = False
+    abstain: bool = True
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
@@ -47,7 +53,10 @@ def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
 
 @cache
 def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
-    draw = task.draw(setup.per_class, number)
+    return trial_on(task, setup, task.draw(setup.per_class, number, setup.first_rows))
+
+
+def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[str, float]:
     classes = sorted({document.label for document in draw.examples})
 
     def labelled(documents: list[Document], wrapping: str) -> tuple[Document, ...]:
@@ -68,6 +77,9 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
         look_up=setup.look_up,
         target_first=task.has_target,
         seed=draw.seed,
+        thorough=setup.thorough,
+        abstain=setup.abstain,
+        **options,
     )
     split = make_split(corpus, settings, labelled(draw.scored, setup.wrapping))
     names = tuple(map(str, setup.collections or [task.collection])) if setup.search else ()
@@ -78,10 +90,12 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
 
     texts = as_read_by(run.models[KEPT], [document.text for document in split.test], run.pool)
     scored = RunBatch(texts, "test set", ignore)
-    confidence = run.models[KEPT].probabilities(scored).max(axis=1)
-    right = run.result.right(KEPT)
+    chances, truth = run.models[KEPT].probabilities(scored), run.result.truth
+    confidence, right = chances.max(axis=1), np.equal(decide(chances), truth)
     gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
     figures = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
+    figures["f1"] = float(score(truth, run.result.arms[KEPT].predictions, "f1").mean())
+    figures["mcc"] = float(matthews_corrcoef(truth, run.result.arms[KEPT].predictions))
     if run.teacher:
         compact, full = (footprint(each, scored.texts) for each in (run.models[KEPT], run.teacher))
         figures["full"], figures["bytes"] = full.accuracy or 0.0, compact.bytes
