@@ -17,7 +17,7 @@ from webst_core.jobs import queue
 from webst_core.projects.listing import Projects
 from webst_core.store import job_rows
 from webst_core.store.access import SYSTEM
-from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL
+from webst_core.text.encoders.catalogue import ENGLISH, ENTAILMENT, MULTILINGUAL
 from webst_core.text.encoders.opening import obtain
 
 REAL_HUB = environment().hub_url
@@ -80,7 +80,7 @@ def downloaded(request):
         try:
             return [
                 obtain(name, ignore)
-                for name in (ENGLISH, MULTILINGUAL, READY_ONNX, SAME_AS_READY_ONNX)
+                for name in (ENGLISH, MULTILINGUAL, READY_ONNX, SAME_AS_READY_ONNX, ENTAILMENT)
             ]
         except DownloadError as error:
             pytest.skip(str(error))

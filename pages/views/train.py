@@ -26,6 +26,7 @@ from pages.widgets import (
 from webst_core.arms import KEPT, Arm
 from webst_core.evaluation.result import Result
 from webst_core.events import Event, IterationFinished, TakenSnippet
+from webst_core.pipeline.waiting import training_wait
 from webst_core.projects.past_runs import past_runs
 from webst_core.reporting.looks import NEUTRAL
 from webst_core.reporting.sections import run_recall_section
@@ -49,6 +50,13 @@ def start_section() -> None:
         else:
             button("Train", project.runs.start_training, type="primary")
             small_print([describe_download(project)])
+    if not active:
+        state = project.state
+        small_print(
+            filter(
+                None, [training_wait(project.texts.split(), state.settings, bool(state.sources))]
+            )
+        )
 
 
 def iterations_of(events: list[Event]) -> list[IterationFinished]:

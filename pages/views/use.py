@@ -17,6 +17,7 @@ from webst_core.advice.footprint import Footprint
 from webst_core.arms import ARMS, KEPT, Arm
 from webst_core.jobs.folder import FULL
 from webst_core.model.file import card_text
+from webst_core.pipeline.waiting import classifying_wait
 from webst_core.projects import using
 from webst_core.recipes.common_options import ENCODER
 from webst_core.tables.writing import serialise_table
@@ -57,8 +58,7 @@ def threshold_section() -> None:
         threshold,
         lambda new: project.update(threshold=round(new, 2)),
         format="percent",
-        help="Above zero, texts that are unlike your own are also called unsure. It is saved in "
-        "the model that you download.",
+        help="A less confident text is called unsure. It is saved in the model you download.",
     )
     here = next((each for each in curve if each.threshold == threshold), None)
     if here is None:
@@ -120,6 +120,8 @@ arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.result().searched e
 using.warm_up(run, arm)
 with st.container(border=True):
     section("Classify a file")
+    sample = run.request().split.examples.texts
+    small_print(filter(None, [classifying_wait(run.model(arm), sample, 0)]))
     file_section(project, run, arm)
 with st.container(border=True):
     section("Classify a text")

@@ -7,6 +7,7 @@ import typer
 from webst_core import __version__
 from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
+from webst_core.cli.evaluate import evaluate
 from webst_core.cli.inputs import Reading, columns_used, held_back_notes, read_texts, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
@@ -131,6 +132,7 @@ app.command()(compare)
 
 
 app.command()(predict)
+app.command()(evaluate)
 app.command()(card)
 app.add_typer(sources.app, name="sources")
 
@@ -138,19 +140,22 @@ app.add_typer(sources.app, name="sources")
 @app.command()
 def download(
     encoder: Annotated[
-        str, typer.Argument(help="english, multilingual, or a name on Hugging Face.")
+        str, typer.Argument(help="english, multilingual, thorough, or a name on Hugging Face.")
     ] = "english",
     as_json: options.Json = False,
 ) -> None:
     """Download a sentence encoder now, so that later runs need no network."""
-    from webst_core.text.encoders.catalogue import folder_of, resolve
-    from webst_core.text.encoders.opening import open_encoder
+    from webst_core.text.encoders.catalogue import ENTAILMENT, THOROUGH, folder_of, resolve
+    from webst_core.text.encoders.opening import open_encoder, open_entailment_model
 
-    name = resolve(encoder)
+    name = ENTAILMENT if encoder == THOROUGH else resolve(encoder)
     if name is None:
         raise InputError("Name an encoder to download.")
     with progress_bars() as emit:
-        open_encoder(name, emit).encode(["It is ready only if it runs."])
+        if name == ENTAILMENT:
+            open_entailment_model(emit).read([("It runs.", "It is ready.")])
+        else:
+            open_encoder(name, emit).encode(["It is ready only if it runs."])
     folder = folder_of(name)
     if as_json:
         print_json({"encoder": name, "folder": str(folder)})

@@ -19,6 +19,10 @@ HOW_TO_LOOK_UP = (
     "These texts look like names, which no encoder knows. With --look-up and a --source, each "
     "is searched for, and classified from what comes back."
 )
+NO_LOOK_UP = (
+    "This model looks its texts up, but no source was named, so it went by the names alone. "
+    "Add --source, as in training."
+)
 _LISTED_NAMES = 30
 
 
@@ -71,12 +75,7 @@ def read_texts(
         return read_table(path, Header(reading.header_rows if same_kind else None))
 
     def resolved(table: "Table", columns: Columns) -> "Chosen":
-        if not reading.target_column:
-            return columns.resolve(table)
-        target = table.find(reading.target_column)
-        rest = Columns.of([name for name in columns.texts if name != target], columns.label)
-        chosen = rest.resolve(table.without_column(target))
-        return chosen._replace(texts=(target, *chosen.texts))
+        return columns.resolve_beside(reading.target_column, table)
 
     table = table_of(file)
     given = Columns.of(reading.text_columns, reading.label_column)

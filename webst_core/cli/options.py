@@ -62,3 +62,16 @@ Release = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Let queries hold this name, which is held back. Repeatable."),
 ]
+
+SavedModel = Annotated[Path, Argument(help="A model saved by `train` or the dashboard.")]
+Threshold = Annotated[
+    float | None,
+    Option(min=0, max=1, help="Call less confident texts unsure. The model's own by default."),
+]
+MovedEncoder = Annotated[
+    str | None, Option(help="A folder that holds the model's encoder, if it has moved.")
+]
+LookUpSource = Annotated[
+    list[str] | None,
+    Option(help="Where to look each text up, for a model trained with --look-up. Repeatable."),
+]

@@ -16,7 +16,13 @@ from webst_core.cli.inputs import (
     read_texts,
     sources_of,
 )
-from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
+from webst_core.cli.output import (
+    print_json,
+    print_lines,
+    print_progress,
+    print_table,
+    progress_bars,
+)
 from webst_core.cli.settings import with_settings
 from webst_core.errors import InputError, SourceError
 from webst_core.recipes.common_options import ENCODER, LOOK_UP
@@ -60,6 +66,7 @@ def train(
     from webst_core.pipeline.comparing import run_all
     from webst_core.pipeline.planning import plan_look_up
     from webst_core.pipeline.splitting import make_split
+    from webst_core.pipeline.waiting import training_wait
     from webst_core.queries.names import look_like_names
     from webst_core.sources.evidence import found_phrase
     from webst_core.tables.writing import check_format, serialise_table
@@ -80,6 +87,8 @@ def train(
         check_format(enriched.name)
         check_destination(enriched, [out, *inputs])
     split = make_split(corpus, settings, test_documents, hold_out)
+    if wait := training_wait(split, settings, sources is not None):
+        print_progress(wait)
     try:
         with progress_bars() as emit:
             run = run_all(split, settings, sources, emit, release or ())

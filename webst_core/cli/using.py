@@ -7,39 +7,25 @@ from typer import Argument, Option
 
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
-from webst_core.cli.inputs import sources_of
-from webst_core.cli.output import print_json, print_lines, progress_bars
+from webst_core.cli.inputs import NO_LOOK_UP, sources_of
+from webst_core.cli.output import print_json, print_lines, print_progress, progress_bars
 from webst_core.records import replacing
 from webst_core.wording import quoted
 
-SavedModel = Annotated[Path, Argument(help="A model saved by `train` or the dashboard.")]
-
 
 def predict(
-    model: SavedModel,
+    model: options.SavedModel,
     file: Annotated[Path, Argument(help="Texts: a table, or a folder or zip of files.")],
     out: Annotated[Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file to write.")],
-    threshold: Annotated[
-        float | None,
-        Option(
-            min=0,
-            max=1,
-            help="Call less confident and off-topic texts unsure. The model's own by default.",
-        ),
-    ] = None,
-    encoder: Annotated[
-        str | None, Option(help="A folder that holds the model's encoder, if it has moved.")
-    ] = None,
-    source: Annotated[
-        list[str] | None,
-        Option(help="Where to look each text up, for a model trained with --look-up. Repeatable."),
-    ] = None,
+    threshold: options.Threshold = None,
+    encoder: options.MovedEncoder = None,
+    source: options.LookUpSource = None,
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     target_column: options.TargetColumn = None,
     as_json: options.Json = False,
 ) -> None:
-    """Classify a file, adding `predicted` and `confidence` to every row."""
+    """Classify a file, adding `predicted`, `confidence` and, if unsure, the `reason`."""
     from webst_core.model.file import load_model
     from webst_core.pipeline.classifying import Searching, classify_stream, with_target_column
     from webst_core.tables.formats.layout import Header
@@ -56,30 +42,33 @@ def predict(
         loaded = with_target_column(loaded, target_column)
     if threshold is not None:
         loaded = loaded.with_threshold(threshold)
+    searching = Searching(sources) if sources else None
     with progress_bars() as emit, replacing(out) as written:
-        searching = Searching(sources) if sources else None
-        classified, columns = classify_stream(loaded, stream, text_column or (), emit, searching)
-        rows = write_table(classified, out.name, written)
-    notes = list(stream.notes)
+        classified = classify_stream(loaded, stream, text_column or (), emit, searching)
+        if classified.wait:
+            print_progress(classified.wait)
+        rows = write_table(classified.stream, out.name, written)
+    columns, doubts, notes = classified.text_columns, classified.doubts, list(stream.notes)
     if loaded.description.searches and not sources:
-        notes.append(
-            "This model looks its texts up, but no source was named, so it went by the "
-            "names alone. Add --source, as in training."
-        )
+        notes.append(NO_LOOK_UP)
     if as_json:
-        print_json({"rows": rows, "out": str(out), "text_columns": columns, "notes": notes})
-    else:
-        used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
-        print_lines(*used, *notes, f"Wrote {rows:,} rows to {out}.")
+        summary = {"rows": rows, "unsure": doubts.total(), "reasons": doubts, "out": str(out)}
+        print_json(summary | {"text_columns": columns, "notes": notes})
+        return
+    used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
+    print_lines(*used, *notes, f"Wrote {rows:,} rows to {out}, {doubts.total():,} of them unsure.")
+    print_lines(*(f"  {count:,}: {doubt.sentence}" for doubt, count in doubts.most_common()))
 
 
-def card(model: SavedModel, as_json: options.Json = False) -> None:
+def card(model: options.SavedModel, as_json: options.Json = False) -> None:
     """Show a model's card: how it was made, and how well it did."""
     from webst_core.model.file import load_model, stored_card
 
     loaded = load_model(model)
     if as_json:
-        facts = loaded.description.model_dump(include={"classes", "language", "threshold"})
+        facts = loaded.description.model_dump(
+            include={"classes", "language", "threshold", "abstains"}
+        )
         print_json(facts | {"encoder": loaded.encoder} | dict(loaded.card or {}))
     else:
         print_lines(*stored_card(model).splitlines())

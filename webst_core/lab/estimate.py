@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from webst_core.corpus.corpus import Document
 from webst_core.evaluation.design import Trial
 from webst_core.events import duration
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.running import local_workers
 from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.waiting import thorough_seconds
 from webst_core.queries.plan import Plan
+from webst_core.recipes.auto.options import THOROUGH
 from webst_core.recipes.common_options import ENCODER, ITERATIONS, LOOK_UP, QUERIES_PER_CLASS
 from webst_core.recipes.settings import recipe_for
 from webst_core.sources.fetching import estimated_seconds, planned_requests
@@ -41,6 +44,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     """Cached replies and embeddings can only make it quicker."""
     requests = Counter[str]()
     looked_up: dict[SourceNames, set[str]] = defaultdict(set)
+    read_closely: set[tuple[Document, ...]] = set()
     waiting = computing = 0.0
     plans: dict[object, tuple[list[str], Plan | None]] = {}
     documents = experiment.test or experiment.corpus.documents
@@ -74,6 +78,12 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
             iterations = trial.settings.or_default(ITERATIONS) if snippets else 0
             fits = 1 + 2 * iterations  # the baseline, and two arms that iterate
             computing += _TRIAL + fits * (tested + snippets + len(texts)) * _SCORE_TEXT
+        if thorough := next((t for t in group if t.settings.is_on(THOROUGH)), None):
+            split = experiment.sample(thorough).split
+            if split.test in read_closely:  # the cache has their pairs
+                split = split.changed(test=())
+            read_closely.add(split.test)
+            waiting += thorough_seconds(split, thorough.settings, source is not None)
         if any(map(_encodes, group)):
             computing += (snippets + _passages(texts)) * _ENCODE_TEXT
             encodes = True

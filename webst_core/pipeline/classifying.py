@@ -1,6 +1,6 @@
 """Predictions as people see them, in files and on the page."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,21 +8,23 @@ from typing import Any, NamedTuple
 
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit, Event, Working, ignore
-from webst_core.model.decision import AnswerForm, Prediction
+from webst_core.model.decision import AnswerForm, Doubt, Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
 from webst_core.pipeline.looking_up import as_read_by
+from webst_core.pipeline.waiting import classifying_wait
 from webst_core.queries.names import names_to_look_up
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.looking_up import LookUp
 from webst_core.sources.source import Sources
-from webst_core.tables.columns import Columns
+from webst_core.tables.columns import Chosen, Columns
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
+from webst_core.text.encoders.opening import open_entailment_model
 from webst_core.text.parts import LookedUp, name_in
 
-_CHUNK_WITH_ENCODER, _CHUNK = 200, 5000
+_THOROUGH_CHUNK, _CHUNK_WITH_ENCODER, _CHUNK = 20, 200, 5000
 _GUESSED_FROM_ROWS = 200
 _CHUNK_CHARACTERS = 5_000_000
 
@@ -64,8 +66,11 @@ def classify(
 ) -> Iterator[Prediction]:
     if embedding := model.scorer(EmbeddingScorer):
         embedding.open(emit)  # so that a download shows its progress
-    done = 0
-    for chunk in _chunks(texts, _CHUNK_WITH_ENCODER if model.encoder else _CHUNK):
+    most, done = _CHUNK_WITH_ENCODER if model.encoder else _CHUNK, 0
+    if model.is_thorough:
+        open_entailment_model(emit)
+        most = _THOROUGH_CHUNK
+    for chunk in _chunks(texts, most):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
         report = partial(_report_within, emit, done, max(total, done + len(chunk)))
         read = looked_up(model, chunk, searching, report) if searching else chunk
@@ -104,6 +109,14 @@ def text_columns_for(model: Model, table: Table, chosen: Sequence[str] = ()) -> 
     return columns.resolve_texts(table)
 
 
+def labelled_columns_for(model: Model, table: Table, given: Columns) -> Chosen:
+    """What `given` leaves open is as the model learned it, or else is guessed."""
+    trained = model.card.text_columns if model.card else ()
+    target = trained[0] if model.description.has_target and len(trained) > 1 else None
+    named = Columns.of([name for name in trained if not is_unnamed(name)]).present_in(table)
+    return given.completed_by(named).resolve_beside(target, table)
+
+
 def with_target_column(model: Model, name: str) -> Model:
     """For a file that calls it something else than the examples did."""
     if not (model.description.has_target and model.card):
@@ -121,16 +134,26 @@ def with_predictions(stream: Stream, predictions: Iterable[Prediction], form: An
     return stream._replace(columns=stream.columns + added, rows=rows, added=len(added))
 
 
+class Classifying(NamedTuple):
+    """Its rows are classified as they are read."""
+
+    stream: Stream
+    text_columns: tuple[str, ...]
+    doubts: Counter[Doubt]  # of the rows that have been read
+    wait: str
+
+
 def classify_stream(
     model: Model,
     stream: Stream,
     text_columns: Sequence[str] = (),
     emit: Emit = ignore,
     searching: Searching | None = None,
-) -> tuple[Stream, tuple[str, ...]]:
-    """With the columns that it reads. Only a few thousand rows are in memory at a time."""
+) -> Classifying:
+    """Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
     columns = text_columns_for(model, top, text_columns) if top.rows else ()
+    doubts = Counter[Doubt]()
     waiting = deque[list[Any]]()  # rows whose texts have been read, but not yet classified
 
     def texts() -> Iterator[str]:
@@ -142,5 +165,12 @@ def classify_stream(
         while waiting:
             yield waiting.popleft()
 
-    predictions = classify(model, texts(), emit, stream.length, searching)
-    return with_predictions(stream._replace(rows=rows()), predictions, model.answer_form), columns
+    def predictions() -> Iterator[Prediction]:
+        for each in classify(model, texts(), emit, stream.length, searching):
+            if doubt := each.doubt(model.description.threshold):
+                doubts[doubt] += 1
+            yield each
+
+    classified = with_predictions(stream._replace(rows=rows()), predictions(), model.answer_form)
+    wait = classifying_wait(model, top.texts(columns) if columns else [], stream.length)
+    return Classifying(classified, columns, doubts, wait)

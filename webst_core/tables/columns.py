@@ -28,6 +28,15 @@ class Columns(Record):
     def texts(self) -> tuple[str, ...]:
         return (self.text, *self.more_text) if self.text else ()
 
+    def resolve_beside(self, target: str | None, table: Table) -> "Chosen":
+        """The column of targets, if one is named, leads the texts and has no part in the guess."""
+        if not target:
+            return self.resolve(table)
+        target = table.find(target)
+        rest = Columns.of([name for name in self.texts if name != target], self.label)
+        chosen = rest.resolve(table.without_column(target))
+        return chosen._replace(texts=(target, *chosen.texts))
+
     def resolve_texts(self, table: Table, ask: bool = True) -> tuple[str, ...]:
         """Without `ask`, the likeliest column is taken even if another is close."""
         return self._texts(table, Roles(table), ask)
