@@ -252,6 +252,7 @@ TABLES = {
     "sizes": everyday.sizes_table,
     "published": everyday.published_table,
     "proportions": everyday.proportions_table,
+    "unseen": everyday.unseen_table,
     "none": everyday.none_table,
     "thorough": everyday.thorough_table,
     "calibration": calibration_table,

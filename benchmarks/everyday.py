@@ -16,6 +16,7 @@ EVERYDAY = (
     *("sst5", "cr", "emotion", "trec", "counterfactual"),
     *("sms_spam", "tweet_sentiment", "phrasebank", "airline_reasons", "hwu64"),
 )
+UNSEEN = ("sst2", "enron_spam", "banking77")
 # The entailment model was trained on the other five, or on data that holds them.
 UNSEEN_BY_ENTAILMENT = ("cr", "trec", "counterfactual", "tweet_sentiment", "airline_reasons")
 # Tunstall et al. (2022), table 2: paraphrase-mpnet at 8 a class, on their own splits.
@@ -96,6 +97,16 @@ def published_table(tasks: Tasks) -> Iterator[Row]:
         )
         yield [title, *figures]
     yield ["SetFit, as published", *PUBLISHED_SETFIT.values()]
+
+
+def unseen_table(tasks: Tasks) -> Iterator[Row]:
+    """Tasks that had no part in choosing the recipe's structure or its constants."""
+    chosen = [tasks[name] for name in UNSEEN]
+    yield ["", *UNSEEN, "mean"]
+    for name, setup in {"8 a class": EIGHT, "400 labels": replace(EIGHT, first_rows=400)}.items():
+        yield _webst(chosen, f"{name}: accuracy", setup)
+        yield _webst(chosen, f"{name}: calibration error", setup, "ece")
+        yield _logistic(chosen, f"{name}: logistic regression", setup)
 
 
 def thorough_table(tasks: Tasks) -> Iterator[Row]:

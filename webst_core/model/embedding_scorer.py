@@ -62,14 +62,14 @@ class EmbeddingScorer(Scorer):
     def reads_other_languages(self) -> bool:
         return not self.open().english_only
 
-    def is_off_topic(self, texts: Batch) -> Booleans:
+    def misfit(self, texts: Batch) -> Floats:
         if self.scope_centre is not None and self.scope_directions is not None:
             last_layer = unit_vectors(self._embeddings(texts)[:, : len(self.scope_centre)])
             cosines = unit_vectors(last_layer - self.scope_centre) @ self.scope_directions
-            return np.asarray((cosines < self.scope_least).all(axis=1))
+            return np.asarray((self.scope_least - cosines).min(axis=1))
         if self.off_topic_below is None:
-            return np.zeros(len(texts), bool)
-        return np.asarray(self._embeddings(texts) @ self.topic_direction < self.off_topic_below)
+            return super().misfit(texts)
+        return np.asarray(self.off_topic_below - self._embeddings(texts) @ self.topic_direction)
 
     def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
         return self

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 S = TypeVar("S", bound=Scorer)
-_EVERYTHING_ELSE_LEAD = 1  # in logits, over all the other classes together
+_MISFIT_SLOPE, _LOG_ODDS_AT_THE_BOUND = 12, -0.4  # of the class for everything else
 
 
 class Description(Record):
@@ -106,7 +106,7 @@ class Model:
         chances = self.probabilities(batch)
         confidences = np.where(self.has_evidence(batch), chances.max(axis=1).round(4), 0.0)
         labels = self.classes_[decide(chances)]
-        off_topic = self.is_off_topic(batch) & ~np.isin(labels, self.description.catch_alls)
+        off_topic = (self.misfit(batch) > 0) & ~np.isin(labels, self.description.catch_alls)
         predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
         if self.description.abstains:
             for row in np.flatnonzero(off_topic & (confidences > 0)).tolist():
@@ -133,10 +133,10 @@ class Model:
     def scores(self, batch: Batch) -> Floats:
         scores = self._sum(batch, lambda scorer, so_far, texts: scorer.scores_after(so_far, texts))
         if (other := self.description.everything_else) is not None:
-            misfits = self.is_off_topic(batch)
-            if misfits.any():
-                lead = logsumexp(scores[misfits], axis=1) + _EVERYTHING_ELSE_LEAD
-                scores[misfits, self.description.classes.index(other)] = lead
+            # It overtakes a doubtful class sooner than a clear one.
+            log_odds = _MISFIT_SLOPE * self.misfit(batch) + _LOG_ODDS_AT_THE_BOUND
+            at = self.description.classes.index(other)
+            scores[:, at] = np.maximum(scores[:, at], logsumexp(scores, axis=1) + log_odds)
         return scores
 
     def leanings(self, batch: Batch) -> Floats:
@@ -159,9 +159,9 @@ class Model:
         found = [scorer.has_evidence(self.read(batch)) for scorer in self.scorers]
         return np.asarray(np.any(found, axis=0))
 
-    def is_off_topic(self, batch: Batch) -> Booleans:
-        found = [each.is_off_topic(self.read(batch).part(each.reads)) for each in self.scorers]
-        return np.asarray(np.any(found, axis=0))
+    def misfit(self, batch: Batch) -> Floats:
+        found = [each.misfit(self.read(batch).part(each.reads)) for each in self.scorers]
+        return np.asarray(np.max(found, axis=0))
 
     def read(self, batch: Batch) -> Batch:
         return batch.read_by(self.description.reader)

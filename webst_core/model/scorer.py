@@ -58,8 +58,9 @@ class Scorer(Record):
         """Whether there is anything to go on in each text."""
         return np.ones(len(texts), bool)
 
-    def is_off_topic(self, texts: Batch) -> Booleans:
-        return np.zeros(len(texts), bool)
+    def misfit(self, texts: Batch) -> Floats:
+        """How far each text falls short of fitting any class. Above zero, it is off-topic."""
+        return np.full(len(texts), -np.inf)
 
     @property
     def arrays(self) -> dict[str, Floats]:

@@ -133,8 +133,8 @@ class AutoTrainer(GuardedTrainer):
         return shares
 
     def _catch_alls(self, everything_else: str | None) -> list[str]:
-        if everything_else is not None:
-            return [everything_else]
+        if everything_else is not None:  # a misfit goes there, and the rest keep their classes
+            return self._corpus.classes
         shares = softmax(self._learner.baseline.scores(self._everyday), axis=1).mean(axis=0)
         return list(compress(self._corpus.classes, shares >= self._tuning.scope.catch_all))
 
