@@ -71,7 +71,7 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
     given, answers = shown.columns[:-added], shown.columns[-added:]
     evidence, reason = answers[2:-1], answers[-1]
     first = [*answers[:2], *texts, *evidence, *([reason] if unsure else [])]
-    wide, links = [*texts, *evidence[:1]], evidence[1:]
+    wide, links = [*texts, *evidence[:1], *([reason] if unsure else [])], evidence[1:]
     file = partial(classified.file, threshold)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for title, ending in _FORMS.items():

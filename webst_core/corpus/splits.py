@@ -38,6 +38,7 @@ class Sampling(NamedTuple):
     hold_out: bool
     undersample: bool
     most_examples: int | None
+    everything_else: str | None = None  # the class of test documents with any other label
 
 
 def can_hold_out(corpus: Corpus) -> bool:
@@ -74,7 +75,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         notes.append(f"A random {most:,} texts of each class, at most, are used.")
         groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
-    known, test_notes = spelled_like(examples.classes, test)
+    known, test_notes = spelled_like(examples.classes, test, sampling.everything_else)
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
     own, leaked = own_texts(corpus, scorable, sampling.seed)
@@ -121,7 +122,7 @@ def truth_of(test: Sequence[Document], classes: Sequence[str]) -> Integers:
 
 
 def spelled_like(
-    classes: Sequence[str], test: Sequence[Document]
+    classes: Sequence[str], test: Sequence[Document], everything_else: str | None
 ) -> tuple[list[Document], list[str]]:
     """The documents with their labels as the classes have them, and a note on any others."""
     spelling = {label_key(label): label for label in classes}
@@ -135,6 +136,9 @@ def spelled_like(
     if unknown:
         notes.append(
             f"{len(unknown):,} test document(s) have a label that is no class: "
-            f"{quoted(sorted(set(unknown)))}. The right answer for those is “unsure”."
+            f"{quoted(sorted(set(unknown)))}. The right answer for those is “{everything_else or 'unsure'}”."
         )
-    return [Document(text, spelling.get(label_key(label), label)) for text, label in test], notes
+    return [
+        Document(text, spelling.get(label_key(label), everything_else or label))
+        for text, label in test
+    ], notes

@@ -55,7 +55,7 @@ def evaluate_model(
     searching: Searching | None = None,
 ) -> Evaluation:
     classes = model.description.classes
-    documents, notes = spelled_like(classes, documents)
+    documents, notes = spelled_like(classes, documents, model.description.everything_else)
     texts, truth = [each.text for each in documents], truth_of(documents, classes)
     said = model.answer_form.numbers(classify(model, texts, emit, len(texts), searching))
     claimed, answers = (

@@ -65,5 +65,5 @@ EVERYTHING_ELSE = ClassName(
     title="Everything else",
     label="The class for everything else",
     help="A text that fits no other class is given this one, and is not called unsure.",
-    stage=Stage.LEARNER,
+    stage=Stage.SPLIT,
 )
