@@ -136,7 +136,8 @@ def spelled_like(
     if unknown:
         notes.append(
             f"{len(unknown):,} test document(s) have a label that is no class: "
-            f"{quoted(sorted(set(unknown)))}. The right answer for those is “{everything_else or 'unsure'}”."
+            f"{quoted(sorted(set(unknown)))}. "
+            f"The right answer for those is “{everything_else or 'unsure'}”."
         )
     return [
         Document(text, spelling.get(label_key(label), everything_else or label))

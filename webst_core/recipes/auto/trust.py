@@ -60,5 +60,6 @@ def trust_in_names(similarity: Floats, labels: Integers, named: Booleans, tuning
     if len(rows) < 2 or named.sum() < 2:
         return 1.0
     wins = similarity[rows, labels[rows], None] > similarity[rows][:, named]
-    fit = wins.sum(axis=1).mean() / (named.sum() - 1)
+    # Two or three examples that stray are not yet a reason to give the names up.
+    fit = (wins.sum() / (named.sum() - 1) + tuning.name_credit) / (len(rows) + tuning.name_credit)
     return float(np.interp(fit, tuning.name_fit, (0, 1)))

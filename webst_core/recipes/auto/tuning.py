@@ -147,6 +147,7 @@ class Tuning:
     english_name_forms: tuple[str, ...] = ("{}", "This text is about {}.")  # they are averaged
     name_reach: float = 0.2  # how far apart classes lie, as a share of how far their names do
     name_fit: Range = (0.65, 0.85)  # how often an example is nearer its own name than another
+    name_credit: float = 3  # examples that are taken to fit
 
     # The own texts.
     own_rounds: int = 3
