@@ -63,7 +63,7 @@ def untidy_workbook(file):
 
 
 def task(text, *votes, **flags):
-    annotations = [{"result": [{"value": {"choices": [vote]}}], **flags} for vote in votes]
+    annotations = [{"result": [{"value": {"choices": vote.split("+")}}], **flags} for vote in votes]
     return {"id": 1, "data": {"review": text}, "annotations": annotations}
 
 
@@ -144,7 +144,7 @@ def test_word_and_pdf_files_are_read_and_a_damaged_one_is_reported():
             "a.json",
             json.dumps(
                 [
-                    task("hail fell", "cold", "wet", "wet"),
+                    task("hail fell", "wet+cold"),
                     task("the sun shone", "dry"),
                     task("frost", "cold"),
                     task("rain", "wet"),
@@ -154,8 +154,9 @@ def test_word_and_pdf_files_are_read_and_a_damaged_one_is_reported():
         ),
     ],
 )
-def test_a_row_with_several_labels_is_kept_and_reported(name, content):
-    corpus = read(name, content)
+def test_a_row_with_several_labels_keeps_them_unless_told_otherwise(name, content):
+    assert dict(read(name, content).documents)["hail fell"] == "cold; wet"
+    corpus = read(name, content, multi_label=False)
     assert dict(corpus.documents) == {
         "hail fell": "wet",
         "the sun shone": "dry",

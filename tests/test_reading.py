@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webst_core.corpus.corpus import corpus_from_table, read_corpus
+from webst_core.corpus.from_table import corpus_from_table, read_corpus
 from webst_core.errors import InputError
 from webst_core.tables.columns import Columns
 from webst_core.tables.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_ROWS
@@ -30,9 +30,9 @@ def as_csv(rows=ROWS, header=("text", "label"), **dialect):
     return buffer.getvalue()
 
 
-def read(name, content, **columns):
+def read(name, content, multi_label=None, **columns):
     content = content.encode() if isinstance(content, str) else content
-    return corpus_from_table(parse_table(name, content), Columns(**columns))
+    return corpus_from_table(parse_table(name, content), Columns(**columns), None, multi_label)
 
 
 JSON_LINES = "\n".join(json.dumps({"text": text, "label": label}) for text, label in ROWS)

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import InputError
-from webst_core.model.decision import decide
+from webst_core.estimator_labels import Labels
+from webst_core.model.decision import MultiLabel, decide
 from webst_core.model.file import model_bytes
 from webst_core.model.model import Model, as_batch
 from webst_core.pipeline.classifying import Searching, looked_up
@@ -56,10 +57,6 @@ def look_up(model: Model, texts: Iterable[str], source: Named) -> list[str]:
 def _open(source: Named, language: str) -> Sources | None:
     names = [source] if isinstance(source, str | PathLike) else source
     return open_sources(parse_sources(map(str, names or ())), language)
-
-
-def _are_encoded(labels: NDArray[Any]) -> bool:
-    return labels.dtype.kind in "iu" and bool((labels >= 0).all())
 
 
 def _listing_every_option(init: Callable[..., None]) -> Signature:
@@ -104,15 +101,13 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
 
     __init__.__signature__ = _listing_every_option(__init__)  # type: ignore[attr-defined]
 
-    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:  # noqa: N803
-        settings = self._settings()
-        texts, labels = as_batch(X).texts, column_or_1d(np.asarray(y))
-        given = np.asarray(y, dtype=object).ravel()  # or nan among strings would become "nan"
-        if any(pd.isna(label) or not str(label).strip() for label in given):
-            raise InputError("A label is missing. Give texts without one as `unlabelled`.")
-        check_consistent_length(texts, labels)
-        names = self._names_of(labels)
-        split = make_split(self._corpus(texts, labels.tolist(), names), settings)
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:  # noqa: N803
+        """Without `y`, it learns from the texts, and from `describe` or `class_names`."""
+        settings, texts = self._settings(), as_batch(X).texts
+        self._labels = labels = Labels(y, list(self.describe or {}), self.class_names)
+        if y is not None:
+            check_consistent_length(texts, range(len(labels)))
+        split = make_split(self._corpus(texts, labels), settings)
 
         sources = _open(self.source, split.examples.language)
         if settings.is_on(LOOK_UP) and not sources:
@@ -122,47 +117,17 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.model_, problems = train_model(split, pool, settings)
         if pool.shortfall:
             problems.append(f"The fetch was partial. {pool.shortfall.phrase}")
+        has_no_names = not any(class_phrases(split.examples).values())
+        if settings.is_on(NAMES) and labels.are_numbers and has_no_names:
+            problems.append(_NUMBERS_FOR_NAMES)
         for warning in (*settings.ignored(), *problems):
             warnings.warn(warning, stacklevel=2)
 
-        if (
-            settings.is_on(NAMES)
-            and _are_encoded(labels)
-            and not any(class_phrases(split.examples).values())
-        ):
-            warnings.warn(_NUMBERS_FOR_NAMES, stacklevel=2)
-
-        known = {label: name for label, name in names.items() if name in split.examples.classes}
-        self.classes_: NDArray[Any] = np.array(
-            sorted(known), labels.dtype if labels.dtype.kind != "U" else str
-        )
+        classes = split.examples.classes
+        self.classes_: NDArray[Any] = labels.of_classes(classes)
         # The model sorts its classes as text, where 10 comes before 2.
-        self._order = [split.examples.classes.index(known[label]) for label in sorted(known)]
+        self._order = [classes.index(labels.names[label]) for label in self.classes_.tolist()]
         return self
-
-    def _names_of(self, labels: NDArray[Any]) -> dict[Any, str]:
-        """Each label's class in the model, for those in `labels` and those only described."""
-        given, described = labels.tolist(), list(self.describe or {})
-        by_name = [key for key in described if isinstance(key, str)]
-        if not _are_encoded(labels) or (
-            self.class_names is None and all(map(str.isdecimal, by_name))
-        ):
-            kind = int if _are_encoded(labels) else lambda key: key
-            names = {label: str(label) for label in (*given, *map(kind, described))}
-            if len({isinstance(label, str) for label in names}) > 1:
-                raise InputError("The keys of `describe` must be of the same type as the labels.")
-            return names
-        listed = sorted(by_name) if self.class_names is None else list(map(str, self.class_names))
-        if (
-            max(given) >= len(listed)
-            or len(set(listed)) < len(listed)
-            or not set(by_name) <= set(listed)
-        ):
-            raise InputError(
-                "The labels arrived as numbers, as they do in some of scikit-learn's tools. Name "
-                "every class once, with `class_names=sorted(set(y))`."
-            )
-        return dict(enumerate(listed))
 
     def _settings(self) -> Settings:
         values = {option.name: getattr(self, option.name) for option in all_options()}
@@ -173,13 +138,19 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
             values[EVERYTHING_ELSE.name] = str(marked)
         return Settings.checked(**values | paths)
 
-    def _corpus(self, texts: list[str], labels: list[Any], names: dict[Any, str]) -> Corpus:
-        described = dict(self.describe or {})
+    def _corpus(self, texts: list[str], labels: Labels) -> Corpus:
+        own = [] if self.unlabelled is None else as_batch(self.unlabelled).texts
+        described = {
+            labels.names.get(k, str(k)): words for k, words in (self.describe or {}).items()
+        }
         return Corpus(
-            documents=tuple(map(Document, texts, map(names.__getitem__, labels))),
-            language=check_language(self.language) if self.language else detect_language(texts),
-            descriptions={names.get(key, str(key)): words for key, words in described.items()},
-            unlabelled=() if self.unlabelled is None else tuple(as_batch(self.unlabelled).texts),
+            documents=tuple(map(Document, texts, labels.as_text())),
+            language=check_language(self.language)
+            if self.language
+            else detect_language(texts or own),
+            descriptions=dict.fromkeys(labels.declared, "") | described,
+            unlabelled=(*own, *texts[len(labels) :]),
+            multi_label=labels.multi_label,
         )
 
     def predict_proba(self, X: Iterable[str]) -> Floats:  # noqa: N803
@@ -188,8 +159,19 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         return self.model_.predict_proba(texts)[:, self._order]
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
-        best = decide(self.predict_proba(X))
-        return np.asarray(self.classes_[best])
+        chances = self.predict_proba(X)
+        if not self._labels.multi_label:
+            return np.asarray(self.classes_[decide(chances)])
+        rule = self.model_.description.multi_label or MultiLabel(least=1, at_least_one=True)
+        return self._labels.like_y(self.classes_, rule.chosen(chances))
+
+    def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:  # noqa: N803
+        """The share of texts whose answer is right. With several labels, all of them must be."""
+        predicted = self.predict(X)
+        if self._labels.multi_label and predicted.ndim == 1:
+            right = [set(said) == set(true) for said, true in zip(predicted, y, strict=True)]
+            return float(np.average(right, weights=sample_weight))
+        return float(accuracy_score(y, predicted, sample_weight=sample_weight))
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a file for `load_model` and `webst predict`, in which labels are text."""

@@ -8,11 +8,16 @@ from webst_core.advice.footprint import Footprint, footprint
 from webst_core.advice.suggestions import Suggestion, suggest
 from webst_core.advice.text_map import TextMap, map_texts
 from webst_core.arms import KEPT, Arm
+from webst_core.corpus.corpus import Document
+from webst_core.learning.trainer import TrainingData
+from webst_core.model.decision import Prediction
+from webst_core.model.model import Model
 from webst_core.pipeline.comparing import Run
 from webst_core.pipeline.looking_up import as_read_by, prepared_for
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.recipes.settings import Settings
 from webst_core.records import Record
+from webst_core.text.arrays import Floats
 from webst_core.text.batch import RunBatch
 from webst_core.text.parts import LookedUp
 
@@ -24,6 +29,7 @@ class Advice(Record):
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
     text_map: TextMap = TextMap()
     compact_and_full: tuple[Footprint, Footprint] | None = None
+    predictions: tuple[Prediction, ...] = ()  # for the examples, own texts and test documents
 
 
 def advise(
@@ -35,17 +41,37 @@ def advise(
     own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
     chances = review.left_out_chances(data, settings, run.result.encoder)
     suggestions = suggest(model, own, data.example_texts)
-    suspects = review.suspects(chances, data.examples.classes)
+    suspects, confusions = [], []
+    if not data.examples.multi_label:
+        suspects = review.suspects(chances, data.examples.classes)
+        confusions = review.confusions(chances, model, own)
     truth = [document.label for document in prepared.split.test]
-    timed = prepared.test.texts or data.example_texts.texts
+    timed = prepared.test.texts or data.example_texts.texts or own.texts
     return Advice(
         compact_and_full=run.teacher and (footprint(model, timed), footprint(run.teacher, timed)),
         suggestions=[each._replace(text=LookedUp.of(each.text).own) for each in suggestions],
         suspects=[each._replace(text=LookedUp.of(each.text).own) for each in suspects],
-        confusions=review.confusions(chances, model, own),
+        confusions=confusions,
+        predictions=[
+            *_for_examples(model, data, chances),
+            *model.predictions(own),
+            *run.models[KEPT].predictions(as_read[KEPT].test),
+        ],
         coverage={
             arm: coverage_curve(each.predictions(as_read[arm].test), truth)
             for arm, each in run.models.items()
         },
         text_map=map_texts(prepared.data, run.models["baseline"], run.selections),
     )
+
+
+def _for_examples(
+    model: Model, data: TrainingData, left_out: dict[Document, Floats]
+) -> list[Prediction]:
+    """From a model that had not seen the example, where there is one."""
+    predictions = model.predictions(data.example_texts)
+    for at, document in enumerate(data.examples.documents):
+        if document in left_out:
+            (label,), (confidence,) = model.best_answers(left_out[document][None])
+            predictions[at] = Prediction(label, round(float(confidence), 4), off_topic=False)
+    return predictions

@@ -17,7 +17,7 @@ from webst_core.recipes.auto import AutoRecipe
 from webst_core.recipes.auto.tuning import CalibrationTuning, Tuning
 from webst_core.recipes.common_options import RECIPE, SEED
 from webst_core.recipes.settings import Settings, recipe_for
-from webst_core.text.arrays import Floats
+from webst_core.text.arrays import Floats, even_sample
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
@@ -47,6 +47,10 @@ def left_out_chances(
     rows = {document: at for at, document in enumerate(corpus.documents)}
     most = max(2, _MOST_REVIEWED // len(corpus.classes))
     reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
+    if corpus.multi_label:
+        reviewed = [
+            corpus.documents[at] for at in even_sample(len(corpus.documents), _MOST_REVIEWED)
+        ]
     settings = settings.changed(
         recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False, thorough=False
     )
@@ -54,16 +58,19 @@ def left_out_chances(
     if isinstance(recipe, AutoRecipe):  # folds within these folds would cost five times as much
         recipe = AutoRecipe(Tuning(calibration=CalibrationTuning(folds=0)))
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
+    every_class = dict.fromkeys(corpus.classes, "") | corpus.descriptions
     chances: dict[Document, Floats] = {}
     for number in range(folds):
         try:
-            kept, held = draws.fold(reviewed, folds, number, settings[SEED])
+            kept, held = draws.fold(reviewed, folds, number, settings[SEED], corpus.multi_label)
             fewer = replace(
                 data.without_snippets(),
-                examples=corpus.changed(documents=kept, unlabelled=(), answered=()),
+                examples=corpus.changed(
+                    documents=kept, descriptions=every_class, unlabelled=(), answered=()
+                ),
                 example_texts=data.example_texts.rows([rows[document] for document in kept]),
             )
-            model = recipe.trainer(fewer, settings).fit({})
+            model = recipe.trainer_for(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from
             continue
         batch = data.example_texts.rows([rows[document] for document in held])

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from webst_core.advice.likeness import likeness
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
 from webst_core.text.batch import Batch
 
@@ -23,7 +22,8 @@ def suggest(model: Model, own: Batch, examples: Batch, count: int = SCREENFUL) -
     if not len(own):
         return []
     chances = model.probabilities(own)
-    second, first = np.sort(chances, axis=1)[:, -2:].T
+    labels, first = model.best_answers(chances)
+    second = 0 if model.description.multi_label else np.sort(chances, axis=1)[:, -2]
     doubt = (1 - (first - second)).astype(np.float32)
     alike = likeness(model, own, own)
     covered = likeness(model, examples, own).max(axis=0, initial=0)
@@ -36,5 +36,4 @@ def suggest(model: Model, own: Batch, examples: Batch, count: int = SCREENFUL) -
         chosen.append(int(np.where(open_to_ask, gains, -1).argmax()))
         open_to_ask[chosen[-1]] = False
         covered = np.maximum(covered, alike[chosen[-1]])
-    labels = model.classes_[decide(chances)]
     return [Suggestion(own.texts[at], labels[at], float(first[at])) for at in chosen]

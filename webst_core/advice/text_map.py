@@ -59,14 +59,17 @@ def map_texts(
     if not any(selections.values()):
         return TextMap()
     classes, documents = data.examples.classes, data.examples.documents
-    examples = even_sample(len(documents), _MOST_EXAMPLES)
+    classes_in = data.examples.classes_in
+    examples = [
+        at for at in even_sample(len(documents), _MOST_EXAMPLES) if classes_in(documents[at].label)
+    ]
     snippets = even_sample(len(data.snippets), _MOST_SNIPPETS)
     scores = [
         baseline.leanings(data.example_texts.rows(examples)),
         baseline.leanings(data.snippet_texts.rows(snippets)),
     ]
     corners = _corners(len(classes))
-    labelled = [documents[at] for at in examples]
+    labelled = [(documents[at].text, classes_in(documents[at].label)[0]) for at in examples]
     labelled_snippets = [(data.snippets[at].text, data.snippets[at].web_label) for at in snippets]
     points = _points(_places(np.vstack(scores), corners), [*labelled, *labelled_snippets])
 

@@ -88,6 +88,7 @@ def compare(
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     target_column: options.TargetColumn = None,
+    multi_label: options.MultiLabel = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
@@ -98,7 +99,7 @@ def compare(
     from webst_core.lab.running import run_experiment
     from webst_core.lab.trials import TrialFolder
 
-    reading = Reading(header_rows, text_column, label_column, language, target_column)
+    reading = Reading(header_rows, text_column, label_column, language, target_column, multi_label)
     corpus, test_documents, columns = read_texts(file, reading, describe, unlabelled, test)
     design = tested(
         design_of(grid._replace(fixed=reading.applied_to(grid.fixed)), preset, source or ()),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from webst_core.cli import options
-from webst_core.cli.inputs import NO_LOOK_UP, sources_of
+from webst_core.cli.inputs import NO_LOOK_UP, read_labelled_for, sources_of
 from webst_core.cli.output import (
     print_json,
     print_lines,
@@ -38,29 +38,23 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score a saved model on labelled texts, for each class and with 95% intervals."""
-    from webst_core.corpus.corpus import labelled_corpus
     from webst_core.model.file import load_model
-    from webst_core.pipeline.classifying import Searching, labelled_columns_for, with_target_column
+    from webst_core.pipeline.classifying import Searching, with_target_column
     from webst_core.pipeline.evaluating import evaluate_model
     from webst_core.pipeline.waiting import classifying_wait
     from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
-    from webst_core.tables.reading import read_table
 
     models = [load_model(path, encoder) for path in filter(None, (model, against))]
     if threshold is not None:
         models = [each.with_threshold(threshold) for each in models]
     first = with_target_column(models[0], target_column) if target_column else models[0]
-    if len({each.description.has_target for each in models}) > 1:
-        raise InputError("Only one of these models reads a target, so they need different texts.")
-    table = read_table(file, Header(header_rows))
-    chosen = labelled_columns_for(first, table, Columns.of(text_column, label_column))
-    language = first.description.language
-    corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), language)
-    sources, found = sources_of(source, language), []
-    notes = [f"{table.name}: {chosen.phrase}.", *table.notes]
-    if corpus.unlabelled:
-        notes.append(f"{counted(len(corpus.unlabelled), 'row')} without a label went unscored.")
+    if len({(each.description.has_target, each.answer_form.multi_label) for each in models}) > 1:
+        raise InputError("Only one of these models reads a target, or gives several labels.")
+    corpus = read_labelled_for(
+        first, file, Columns.of(text_column, label_column), Header(header_rows)
+    )
+    sources, found, notes = sources_of(source, corpus.language), [], list(corpus.notes)
     for each in models:
         if wait := classifying_wait(each, corpus.texts, len(corpus.texts)):
             print_progress(wait)
@@ -86,6 +80,7 @@ def _as_json(found: "Evaluation") -> dict[str, object]:
         "accuracy": found.accuracy,
         "accuracy_interval": found.interval,
         "macro_f1": found.macro_f1,
+        "micro_f1": found.micro_f1,
         "unsure": found.unsure,
         "classes": {
             label: {**dict(score), "precision_interval": precision, "recall_interval": recall}
@@ -105,6 +100,7 @@ def _print_evaluation(name: str, found: "Evaluation") -> None:
         f"{name}: accuracy {_shown(found.accuracy, found.interval)} on "
         f"{counted(len(found.right), 'row')}, {found.unsure:,} of them unsure. "
         f"Macro F1 {found.macro_f1:.1%}."
+        + ("" if found.micro_f1 is None else f" Micro F1 {found.micro_f1:.1%}.")
     )
     rows = [
         (label, s.documents, _shown(s.precision, precision), _shown(s.recall, recall), _shown(s.f1))

@@ -3,12 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from webst_core.errors import InputError
 from webst_core.recipes.settings import Settings
+from webst_core.wording import counted, quoted
 
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus, Document
+    from webst_core.model.model import Model
     from webst_core.sources.source import Sources
-    from webst_core.tables.columns import Chosen
+    from webst_core.tables.columns import Chosen, Columns
+    from webst_core.tables.formats.layout import Header
     from webst_core.tables.table import Table
 
 HOW_TO_SEARCH = (
@@ -22,6 +26,10 @@ HOW_TO_LOOK_UP = (
 NO_LOOK_UP = (
     "This model looks its texts up, but no source was named, so it went by the names alone. "
     "Add --source, as in training."
+)
+_WITHOUT_LABELS = (
+    "Name the classes with --describe, label a few texts of each, or say which column holds the "
+    "labels. `webst groups FILE` suggests classes."
 )
 _LISTED_NAMES = 30
 
@@ -40,6 +48,7 @@ class Reading(NamedTuple):
     label_column: str | None
     language: str | None
     target_column: str | None = None
+    multi_label: bool | None = None
 
     def applied_to(self, settings: Settings) -> Settings:
         return settings.changed(target_first=True) if self.target_column else settings
@@ -63,12 +72,11 @@ def read_texts(
     test: Path | None = None,
 ) -> Texts:
     """The corpus's notes say which columns of each file were used."""
-    from webst_core.corpus.corpus import labelled_corpus
     from webst_core.corpus.descriptions import read_descriptions
+    from webst_core.corpus.from_table import corpus_from_table, labelled_corpus
     from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import read_table
-    from webst_core.wording import quoted
 
     def table_of(path: Path) -> "Table":
         same_kind = path.suffix.lower() == file.suffix.lower()
@@ -80,11 +88,15 @@ def read_texts(
     table = table_of(file)
     given = Columns.of(reading.text_columns, reading.label_column)
     chosen = resolved(table, given)
-    corpus = labelled_corpus(table, Columns.of(chosen.texts, chosen.label), reading.language)
+    descriptions = read_descriptions(describe) if describe else {}
+    if given.label is None and _is_no_label_column(table, chosen, descriptions):
+        chosen = chosen._replace(labels=())
+    corpus = corpus_from_table(table, chosen.settled, reading.language, reading.multi_label)
+    if not (corpus.documents or descriptions):
+        raise InputError(f"{table.name} has texts, but no labels. {_WITHOUT_LABELS}")
     notes = [f"{table.name}: {chosen.phrase}.", *corpus.notes]
     same = given.completed_by(chosen.by_name())
-    if describe:
-        corpus = corpus.with_extras(read_descriptions(describe), ())
+    corpus = corpus.with_extras(descriptions, ())
     if unlabelled:
         table = table_of(unlabelled)
         like = Columns.of(same.texts).present_in(table)
@@ -97,10 +109,38 @@ def read_texts(
     if test:
         table = table_of(test)
         found = resolved(table, same.present_in(table))
-        held = labelled_corpus(table, Columns.of(found.texts, found.label), corpus.language)
+        held = labelled_corpus(table, found.settled, corpus.language, corpus.multi_label)
         notes += [f"{table.name}: {found.phrase}.", *(f"Test file: {n}" for n in held.notes)]
         test_documents = held.documents
     return Texts(corpus.changed(notes=notes), test_documents, columns_used(chosen))
+
+
+def read_labelled_for(model: "Model", file: Path, given: "Columns", header: "Header") -> "Corpus":
+    """As the model's examples were read. The notes say which columns and rows were used."""
+    from webst_core.corpus.from_table import labelled_corpus
+    from webst_core.pipeline.classifying import labelled_columns_for
+    from webst_core.tables.reading import read_table
+
+    table = read_table(file, header)
+    chosen, multi_label = labelled_columns_for(model, table, given), model.answer_form.multi_label
+    corpus = labelled_corpus(table, chosen.settled, model.description.language, multi_label)
+    notes = [f"{table.name}: {chosen.phrase}.", *table.notes]
+    if corpus.unlabelled:
+        notes.append(f"{counted(len(corpus.unlabelled), 'row')} without a label went unscored.")
+    return corpus.changed(notes=notes)
+
+
+def _is_no_label_column(table: "Table", guessed: "Chosen", described: dict[str, str]) -> bool:
+    """A column such as “channel” is taken for the labels, for want of any other."""
+    from webst_core.tables.guessing.vocabulary import STRONG_LABEL_HINTS, is_unnamed
+    from webst_core.tables.labels import label_key, labels_in
+
+    if len(guessed.labels) != 1 or len(described) < 2:
+        return False
+    (name,) = guessed.labels
+    values = {label_key(label) for labels in labels_in(table.column(name)) for label in labels}
+    is_plainly_one = name.lower() in STRONG_LABEL_HINTS or is_unnamed(name)
+    return not is_plainly_one and values.isdisjoint(map(label_key, described))
 
 
 def held_back_notes(names: list[str]) -> list[str]:

@@ -10,7 +10,8 @@ _READING = "Reading"
 Examples = Annotated[
     Path,
     Argument(
-        metavar="FILE", help="Labelled texts: a table, or a folder or zip with one for each class."
+        metavar="FILE",
+        help="Texts, some labelled: a table, or a folder or zip with one for each class.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
@@ -45,6 +46,14 @@ HeaderRows = Annotated[
         rich_help_panel=_READING,
     ),
 ]
+MultiLabel = Annotated[
+    bool | None,
+    Option(
+        "--multi-label/--single-label",
+        help="Whether a text may have several labels. Detected by default.",
+        rich_help_panel=_READING,
+    ),
+]
 Language = Annotated[
     str | None, Option(help="A code such as es. Detected by default.", rich_help_panel=_READING)
 ]
@@ -56,7 +65,7 @@ Source = Annotated[
     ),
 ]
 Test = Annotated[Path | None, Option(help="Labelled texts to measure on.")]
-Describe = Annotated[Path | None, Option(help="A JSON file that gives classes a few words each.")]
+Describe = Annotated[Path | None, Option(help="A JSON file of classes, with a few words for each.")]
 Unlabelled = Annotated[Path | None, Option(help="Your own texts, without labels.")]
 Release = Annotated[
     list[str] | None,

@@ -57,6 +57,7 @@ def train(
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
     target_column: options.TargetColumn = None,
+    multi_label: options.MultiLabel = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
@@ -73,7 +74,7 @@ def train(
 
     if test and hold_out:
         raise InputError("Give --test or --hold-out, not both.")
-    reading = Reading(header_rows, text_column, label_column, language, target_column)
+    reading = Reading(header_rows, text_column, label_column, language, target_column, multi_label)
     settings = reading.applied_to(settings)
     corpus, test_documents, columns = read_texts(file, reading, describe, unlabelled, test)
     sources = sources_of(source, corpus.language)
@@ -133,6 +134,7 @@ def _as_json(run: "Run") -> dict[str, object]:
         "arms": {
             arm: {
                 "accuracy": result.accuracy(arm),
+                "micro_f1": result.micro_f1(arm),
                 "snippets": each.snippets,
                 "iterations": each.iterations,
                 "stop_reason": each.stop.sentence if each.stop else "",
@@ -140,6 +142,7 @@ def _as_json(run: "Run") -> dict[str, object]:
             for arm, each in result.arms.items()
         },
         "accuracy": result.accuracy(KEPT),
+        "micro_f1": result.micro_f1(KEPT),
         "full_model_accuracy": _full_accuracy(run),
         "fetched": result.fetched,
         "requests": run.pool.requests,

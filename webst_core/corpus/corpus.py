@@ -1,31 +1,26 @@
-"""Labelled documents, and how a table becomes them."""
+"""Labelled documents, with all else that is known of their classes."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import compress
+from operator import not_
 from typing import NamedTuple
 
 from pydantic import Field
 
 from webst_core.errors import InputError
+from webst_core.label_sets import NO_LABEL, joinable, joined, parted
 from webst_core.records import Record
-from webst_core.tables.columns import Columns
-from webst_core.tables.guessing.vocabulary import is_unnamed
-from webst_core.tables.labels import common_spellings, label_key, labels_in, tidy_label
+from webst_core.tables.labels import label_key, tidy_label
 from webst_core.tables.limits import MAX_CLASSES
-from webst_core.tables.reading import read_table
-from webst_core.tables.table import Table
-from webst_core.text.cells import cell_text
-from webst_core.text.language import detect_language, mixes_languages
-from webst_core.text.language_codes import check_language
+from webst_core.text.language import mixes_languages
 from webst_core.text.reader import Reader
-from webst_core.text.tokens import text_key
 
 
 class Document(NamedTuple):
     text: str
-    label: str
+    label: str  # or several, as `label_sets` joins them
 
 
 class Corpus(Record):
@@ -37,11 +32,18 @@ class Corpus(Record):
     answered: tuple[str, ...] = ()  # the examples that were own texts until Webst asked about them
     text_columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    # Left out when false, since stored experiments know their trials by the corpus's fingerprint.
+    multi_label: bool = Field(False, exclude_if=not_)
+
+    def classes_in(self, label: str) -> list[str]:
+        return parted(label) if self.multi_label else [label]
 
     @property
     def class_sizes(self) -> dict[str, int]:
-        """A class that has only a description has size 0."""
-        sizes = Counter(document.label for document in self.documents)
+        """A class that has only a name, or a description, has size 0."""
+        sizes = Counter[str]()
+        for label, count in Counter(self.labels).items():
+            sizes.update(dict.fromkeys(self.classes_in(label), count))
         return {label: sizes[label] for label in sorted(sizes.keys() | self.descriptions.keys())}
 
     @property
@@ -58,7 +60,7 @@ class Corpus(Record):
 
     @property
     def all_english(self) -> bool:
-        return self.language == "en" and not mixes_languages(self.texts)
+        return self.language == "en" and not mixes_languages(self.texts or self.unlabelled)
 
     @property
     def reader(self) -> Reader:
@@ -79,18 +81,53 @@ class Corpus(Record):
         """Classes and documents in sorted order, so that the order of rows decides nothing."""
         groups: dict[str, list[Document]] = {label: [] for label in self.classes}
         for document in sorted(self.documents):
-            groups[document.label].append(document)
+            for label in self.classes_in(document.label):
+                groups[label].append(document)
         return groups
+
+    def one_row_a_label(self) -> "Corpus":
+        """For whatever knows only one class a text. A text is repeated for each of its labels."""
+        if not self.multi_label:
+            return self
+        rows = [Document(text, each) for text, label in self.documents for each in parted(label)]
+        return self.changed(documents=rows, multi_label=False)
+
+    def clearest_of_each_class(self) -> "Corpus":
+        """For queries: each class with those of its examples that have the fewest other labels."""
+        if not self.multi_label:
+            return self
+        rows = []
+        for label, documents in self.by_class().items():
+            counts = [len(parted(each.label)) for each in documents]
+            fewest = min(counts, default=0)
+            clearest = compress(documents, (count == fewest for count in counts))
+            rows += [Document(each.text, label) for each in clearest]
+        return self.changed(documents=rows, multi_label=False)
+
+    def renamed(self, names: Mapping[str, str]) -> "Corpus":
+        """An empty new name deletes the class. A text left with none becomes an own text."""
+        if not names:
+            return self
+        rows = [
+            Document(t, renamed_label(label, names, self.multi_label))
+            for t, label in self.documents
+        ]
+        return self.changed(
+            documents=[each for each in rows if each.label],
+            unlabelled=(*self.unlabelled, *(each.text for each in rows if not each.label)),
+        )
 
     def without_names(self) -> "Corpus":
         """Neither the classes' names nor their descriptions are read."""
         return self.changed(descriptions={}, use_names=False)
 
     def with_extras(self, descriptions: Mapping[str, str], unlabelled: Iterable[str]) -> "Corpus":
+        """A class that has no example is kept even if its description is empty."""
         spelling = {label_key(label): label for label in self.classes}
         described = {}
         for name, description in descriptions.items():
-            if (label := tidy_label(name)) and description.strip():
+            label = joinable(tidy_label(name)) if self.multi_label else tidy_label(name)
+            if label and (description.strip() or label_key(label) not in spelling):
                 described[spelling.setdefault(label_key(label), label)] = tidy_text(description)
         own = (*self.unlabelled, *filter(None, map(tidy_text, unlabelled)))
         corpus = self.changed(descriptions=self.descriptions | described, unlabelled=own)
@@ -99,95 +136,13 @@ class Corpus(Record):
         return corpus
 
 
-def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
-    return labelled_corpus(read_table(path), columns, language)
-
-
-def corpus_from_table(table: Table, columns: Columns, language: str | None = None) -> Corpus:
-    """It has no documents if no row has a label."""
-    chosen = columns.resolve(table)
-    table, columns = chosen.with_one_label_column(table)
-    text_columns, label_column = columns.texts, columns.label
-    labels: list[list[str]] = [[]] * len(table.rows)
-    if label_column:
-        position = table.columns.index(label_column)
-        labels = labels_in([row[position] for row in table.rows])
-    rows = [
-        Document(tidy_text(text), each[0] if each else "")
-        for text, each, cells in zip(table.texts(text_columns), labels, table.rows, strict=True)
-        if text or any(map(cell_text, cells))
-    ]
-    if not any(row.text for row in rows):
-        raise InputError(f"The text column of {table.name}, “{text_columns[0]}”, is empty.")
-    documents = [row for row in rows if row.text and row.label]
-    spellings = common_spellings(document.label for document in documents)
-    if len(set(spellings.values())) > MAX_CLASSES:
-        raise InputError(
-            f"Column “{label_column}” has more than {MAX_CLASSES:,} different labels. "
-            "Is it the right column?"
-        )
-    documents = [Document(text, spellings[label]) for text, label in documents]
-    return Corpus(
-        documents=tuple(documents),
-        language=check_language(language)
-        if language
-        else detect_language(d.text for d in documents or rows),
-        text_columns=text_columns,
-        unlabelled=tuple(row.text for row in rows if row.text and not row.label),
-        notes=(
-            *table.notes,
-            *_spill_notes(table, columns),
-            *_notes(rows, documents, spellings, sum(len(each) > 1 for each in labels)),
-        ),
-    )
-
-
-def labelled_corpus(table: Table, columns: Columns, language: str | None = None) -> Corpus:
-    corpus = corpus_from_table(table, columns, language)
-    if corpus.documents:
-        return corpus
-    if label := columns.resolve(table).label:
-        text = corpus.text_columns[0]
-        raise InputError(
-            f"No row of {table.name} has both a text (“{text}”) and a label (“{label}”)."
-        )
-    raise InputError(
-        f"{table.name} has texts, but no column of labels was found in it. Label a few texts of "
-        "each class, or say which column holds the labels."
-    )
-
-
 def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _spill_notes(table: Table, columns: Columns) -> list[str]:
-    """A bare separator in a text pushes the rest of it into a column that has no name."""
-    last = columns.texts[-1]
-    beside = table.columns[table.columns.index(last) + 1 :][:1]
-    if not beside or not is_unnamed(beside[0]) or is_unnamed(last) or beside[0] == columns.label:
-        return []
-    count = sum(map(bool, table.column(beside[0])))
-    return [f"{count:,} row(s) go on in “{beside[0]}”, which was not read."] if count else []
-
-
-def _notes(
-    rows: Sequence[Document], documents: Sequence[Document], spellings: dict[str, str], several: int
-) -> list[str]:
-    labels_of: dict[str, set[str]] = defaultdict(set)
-    for text, label in documents:
-        labels_of[text_key(text)].add(label)
-    counts = {
-        "row(s) without a text were left out.": sum(not row.text for row in rows),
-        "row(s) without a label count as your own texts.": sum(
-            bool(t) and not label for t, label in rows
-        ),
-        "row(s) have several labels, and were kept under the first.": several,
-        "row(s) repeat an earlier text and label, and were kept.": len(documents)
-        - sum(map(len, labels_of.values())),
-        "text(s) appear under more than one label, and were kept under each.": sum(
-            len(labels) > 1 for labels in labels_of.values()
-        ),
-    }
-    merged = [f"“{old}” was read as “{new}”." for old, new in spellings.items() if old != new]
-    return [f"{count:,} {note}" for note, count in counts.items() if count] + merged
+def renamed_label(label: str, names: Mapping[str, str], multi_label: bool) -> str:
+    """Empty if all of its classes were deleted."""
+    if not multi_label or label == NO_LABEL:
+        return names.get(label, label)
+    kept = list(filter(None, (names.get(each, each) for each in parted(label))))
+    return joined(kept) if kept else ""

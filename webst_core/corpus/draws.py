@@ -1,12 +1,13 @@
 """Repeatable samples of a corpus: the standard draw, hold-outs and folds."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
+from webst_core.label_sets import parted
 
 Parts = tuple[list[Document], list[Document]]  # to draw examples from, and to test on
 
@@ -30,12 +31,25 @@ def standard_draw(documents: Sequence[Document], per_class: int, seed: int) -> l
     return [document for rows in groups.values() for document in chance.sample(rows, per_class)]
 
 
+def multi_label_draw(documents: Sequence[Document], per_class: int, seed: int) -> list[Document]:
+    """Texts in random order, each taken if one of its classes is still short of examples."""
+    sizes, drawn = Counter[str](), []
+    for document in random.Random(seed).sample(list(documents), len(documents)):
+        if any(sizes[label] < per_class for label in parted(document.label)):
+            sizes.update(parted(document.label))
+            drawn.append(document)
+    return drawn
+
+
 @lru_cache(maxsize=8)  # every fold of a draw asks for the same
-def _testable(documents: tuple[Document, ...], seed: int) -> list[list[int]]:
-    """Each class's positions, shuffled. A class's only example has to stay in training."""
+def _testable(documents: tuple[Document, ...], seed: int, multi_label: bool) -> list[list[int]]:
+    """Each class's positions, shuffled. A class's only example has to stay in training.
+
+    Texts that may have several labels are shuffled all together.
+    """
     chance, positions = random.Random(seed), defaultdict(list)
     for at in sorted(range(len(documents)), key=documents.__getitem__):
-        positions[documents[at].label].append(at)
+        positions["" if multi_label else documents[at].label].append(at)
     groups = [
         chance.sample(rows, len(rows)) for _, rows in sorted(positions.items()) if len(rows) > 1
     ]
@@ -51,17 +65,21 @@ def _parted(documents: Sequence[Document], held: set[int]) -> Parts:
     return kept, sorted(documents[at] for at in held)
 
 
-def hold_out(documents: Sequence[Document], share: float, seed: int) -> Parts:
-    groups = _testable(tuple(documents), seed)
+def hold_out(
+    documents: Sequence[Document], share: float, seed: int, multi_label: bool = False
+) -> Parts:
+    groups = _testable(tuple(documents), seed, multi_label)
     counts = [min(len(rows) - 1, max(1, round(share * len(rows)))) for rows in groups]
     return _parted(
         documents, {at for rows, n in zip(groups, counts, strict=True) for at in rows[:n]}
     )
 
 
-def fold(documents: Sequence[Document], folds: int, number: int, seed: int) -> Parts:
+def fold(
+    documents: Sequence[Document], folds: int, number: int, seed: int, multi_label: bool = False
+) -> Parts:
     """The classes are dealt out in turn, so that each fold gets its share of every one."""
-    dealt = [at for rows in _testable(tuple(documents), seed) for at in rows]
+    dealt = [at for rows in _testable(tuple(documents), seed, multi_label) for at in rows]
     if len(dealt) < folds:
         raise InputError(f"{len(dealt)} examples cannot fill {folds} folds. Ask for fewer folds.")
     return _parted(documents, set(dealt[number::folds]))

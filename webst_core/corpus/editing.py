@@ -1,9 +1,9 @@
-"""Adding, removing and relabelling the rows of a table of examples."""
+"""Adding and removing the rows of a table of examples."""
 
 from collections import Counter
 from collections.abc import Collection
 
-from webst_core.corpus.corpus import Document, tidy_text
+from webst_core.corpus.corpus import Document
 from webst_core.tables.columns import Columns
 from webst_core.tables.table import Table, unique_name
 
@@ -31,15 +31,6 @@ def joined(table: Table, ours: Columns, more: Table, theirs: Columns) -> tuple[T
         workbook=table.workbook if all_labelled else None,
     )
     return result.stream().collect(), ours
-
-
-def relabelled(table: Table, columns: Columns, text: str, label: str) -> Table:
-    at = table.columns.index(str(columns.label))
-    rows = [
-        [*row[:at], label, *row[at + 1 :]] if tidy_text(own) == text else row
-        for row, own in zip(table.rows, table.texts(columns.texts), strict=True)
-    ]
-    return table.changed(rows=rows)
 
 
 def rows_to_remove(

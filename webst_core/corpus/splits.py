@@ -1,22 +1,20 @@
 """Which documents train and which test."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
-
-import numpy as np
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
+from webst_core.label_sets import joined, parted
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
-from webst_core.text.arrays import Integers
 from webst_core.wording import quoted
 
 HOLD_OUT_SHARE = 0.3
-MIN_EXAMPLES_TO_HOLD_OUT = 8
+MIN_EXAMPLES_TO_HOLD_OUT, _FEWEST_MULTI_LABEL = 8, 60
 MAX_OWN_TEXTS = 3000  # each has to be embedded, and together they weigh a fixed amount
 
 
@@ -42,17 +40,29 @@ class Sampling(NamedTuple):
 
 
 def can_hold_out(corpus: Corpus) -> bool:
-    return min(filter(None, corpus.class_sizes.values())) >= MIN_EXAMPLES_TO_HOLD_OUT
+    if corpus.multi_label:
+        return len(corpus.documents) >= _FEWEST_MULTI_LABEL
+    return min(filter(None, corpus.class_sizes.values()), default=0) >= MIN_EXAMPLES_TO_HOLD_OUT
+
+
+def _check_classes(corpus: Corpus) -> None:
+    if not corpus.documents and len(corpus.classes) < 2:
+        raise InputError("Name at least two classes, or label a few texts of each.")
+    if len(corpus.classes) < 2:
+        raise InputError(
+            f"All the examples are labelled “{corpus.labels[0]}”. Add at least one more class."
+        )
+    if not (corpus.documents or corpus.unlabelled):
+        raise InputError("With no labels, Webst needs some texts to learn from.")
 
 
 def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -> Split:
+    _check_classes(corpus)
     bare = [label for label, size in corpus.class_sizes.items() if not size]
-    notes = [f"“{label}” has a description and no example." for label in bare]
+    notes = [f"There is no example of {quoted(bare, 8)}."] if bare and corpus.documents else []
     groups = {label: documents for label, documents in corpus.by_class().items() if documents}
-    if len(corpus.classes) < 2:
-        raise InputError(
-            f"All the examples are labelled “{corpus.classes[0]}”. Add at least one more class."
-        )
+    if corpus.multi_label and groups:  # a text is in several classes, so it is sampled as a whole
+        groups = {"": sorted(corpus.documents)}
     chance = random.Random(sampling.seed)
     if sampling.hold_out and can_hold_out(corpus):
         held: list[Document] = []
@@ -62,12 +72,15 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
             held += documents[:count]
             groups[label] = documents[count:]
         test = sorted(held)
-    elif sampling.hold_out:
+    elif sampling.hold_out and corpus.documents:
+        needed = f"{MIN_EXAMPLES_TO_HOLD_OUT} examples in every class"
+        if corpus.multi_label:
+            needed = f"{_FEWEST_MULTI_LABEL} examples"
         notes.append(
-            f"Holding out a test set takes {MIN_EXAMPLES_TO_HOLD_OUT} examples in every class, "
-            "so all the examples train and accuracy is unknown."
+            f"Holding out a test set takes {needed}, so all the examples train and accuracy is "
+            "unknown."
         )
-    if sampling.undersample:
+    if sampling.undersample and groups:
         size = min(map(len, groups.values()))
         groups = {label: chance.sample(documents, size) for label, documents in groups.items()}
     if sampling.most_examples and sum(map(len, groups.values())) > sampling.most_examples:
@@ -75,7 +88,9 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         notes.append(f"A random {most:,} texts of each class, at most, are used.")
         groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
-    known, test_notes = spelled_like(examples.classes, test, sampling.everything_else)
+    known, test_notes = spelled_like(
+        examples.classes, test, corpus.multi_label, sampling.everything_else
+    )
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
     own, leaked = own_texts(corpus, scorable, sampling.seed)
@@ -100,46 +115,54 @@ def own_texts(corpus: Corpus, test: Sequence[Document], seed: int) -> tuple[list
 
 
 def with_answers(split: Split, answers: Sequence[Document]) -> Split:
-    """Labels given to own texts train, but come too late to be held out or to shape a query."""
-    leaked = copies_of((document.text for document in split.test), [text for text, _ in answers])
-    given = {text: label for at, (text, label) in enumerate(answers) if label and at not in leaked}
+    """Labels given by hand train, but come too late to be held out or to shape a query.
+
+    One for an example, or for a test document, replaces the label that it had.
+    """
+    given = {text: label for text, label in answers if label}
     if not given:
         return split
-    examples = split.examples
+    examples, test = split.examples, corrected(split.test, given)
+    known = {*examples.texts, *(document.text for document in test)}
+    new = [text for text in given if text not in known]
+    leaked = copies_of((document.text for document in test), new)
+    added = [Document(text, given[text]) for at, text in enumerate(new) if at not in leaked]
+    documents = sorted([*corrected(examples.documents, given), *added])
     return split.changed(
         examples=examples.changed(
-            documents=sorted([*examples.documents, *map(Document._make, given.items())]),
+            documents=documents,
             unlabelled=[text for text in examples.unlabelled if text not in given],
-            answered=sorted(given),
-        )
+            answered=sorted(each.text for each in added),
+        ),
+        test=test,
     )
 
 
-def truth_of(test: Sequence[Document], classes: Sequence[str]) -> Integers:
-    """Each document's class by its number. The number after the last is for any other label."""
-    numbers = {label: number for number, label in enumerate(classes)}
-    return np.array([numbers.get(document.label, len(classes)) for document in test], np.intp)
+def corrected(documents: Sequence[Document], labels: Mapping[str, str]) -> list[Document]:
+    return [Document(text, labels.get(text) or label) for text, label in documents]
 
 
 def spelled_like(
-    classes: Sequence[str], test: Sequence[Document], everything_else: str | None
+    classes: Sequence[str], test: Sequence[Document], multi_label: bool, everything_else: str | None
 ) -> tuple[list[Document], list[str]]:
     """The documents with their labels as the classes have them, and a note on any others."""
     spelling = {label_key(label): label for label in classes}
-    unknown = [label for _, label in test if label_key(label) not in spelling]
-    if test and len(unknown) == len(test):
+    labels = [parted(label) if multi_label else [label] for _, label in test]
+    unknown = {each for row in labels for each in row if label_key(each) not in spelling}
+    if unknown and unknown == set().union(*labels):
         raise InputError(
             f"The test file's labels (such as “{min(unknown)}”) match none of the classes "
             f"(such as “{classes[0]}”). Check its label column."
         )
     notes = []
     if unknown:
+        outcome = f"The right answer for those is “{everything_else or 'unsure'}”."
         notes.append(
-            f"{len(unknown):,} test document(s) have a label that is no class: "
-            f"{quoted(sorted(set(unknown)))}. "
-            f"The right answer for those is “{everything_else or 'unsure'}”."
+            f"{sum(not unknown.isdisjoint(row) for row in labels):,} test document(s) have a label "
+            f"that is no class: {quoted(sorted(unknown))}. "
+            + ("That counts as missed." if multi_label else outcome)
         )
+    respelled = ([spelling.get(label_key(c), everything_else or c) for c in row] for row in labels)
     return [
-        Document(text, spelling.get(label_key(label), everything_else or label))
-        for text, label in test
+        Document(each.text, joined(row)) for each, row in zip(test, respelled, strict=True)
     ], notes

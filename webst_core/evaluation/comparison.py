@@ -12,6 +12,7 @@ import numpy as np
 from webst_core.arms import KEPT, Arm
 from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
 from webst_core.evaluation.design import Design, Trial
+from webst_core.evaluation.label_scores import Marks
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.scores import Measure, score
 from webst_core.evaluation.setup import Setup, differing
@@ -24,6 +25,7 @@ from webst_core.evaluation.significance import (
 )
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import SourceNames
+from webst_core.text.arrays import Floats
 
 
 class Contrast(NamedTuple):
@@ -106,6 +108,14 @@ class Comparison:
         """How many different documents were scored."""
         return len({document for result in self.results.values() for document in result.documents})
 
+    @property
+    def multi_label(self) -> bool:
+        return any(result.multi_label for result in self.results.values())
+
+    def micro_f1(self, setups: Sequence[Setup], arm: Arm) -> float:
+        results = (result for setup in setups for result in self.results_of(setup))
+        return fmean(result.micro_f1(arm) or 0 for result in results)
+
     def size(self, setup: Setup) -> float:
         """Examples a class."""
         means = (each.examples / len(each.classes) for each in self.results_of(setup))
@@ -174,10 +184,8 @@ class Comparison:
                 draws[draw][fold] = result
             scored = self._parts[setup, arm, measure] = {}
             for draw, folds in draws.items():
-                truth = list(chain(*(each.truth for each in folds.values())))
-                said = list(chain(*(each.arms[arm].predictions for each in folds.values())))
                 ends = np.cumsum([len(each.truth) for each in folds.values()])[:-1]
-                pieces = np.split(score(truth, said, measure), ends)
+                pieces = np.split(_parts_of(list(folds.values()), arm, measure), ends)
                 for (fold, result), parts in zip(folds.items(), pieces, strict=True):
                     scored[draw, fold] = Paired(np.array(result.documents), parts)
         return self._parts[setup, arm, measure]
@@ -208,6 +216,15 @@ class Comparison:
         if paired and self.design.draws_of(contrast.setup) < draws:  # its one draw stands for all
             return {(draw, 0): paired[0, 0] for draw in range(draws)}
         return paired
+
+
+def _parts_of(folds: Sequence[Result], arm: Arm, measure: Measure) -> Floats:
+    if measure == "accuracy" or not folds[0].multi_label:
+        truth = list(chain(*(each.truth for each in folds)))
+        return score(truth, list(chain(*(each.arms[arm].predictions for each in folds))), measure)
+    true_sets = list(chain(*(each.true_answers for each in folds)))
+    said_sets = list(chain(*(each.predicted(arm) for each in folds)))
+    return Marks.of(true_sets, said_sets, (), multi_label=True).parts(measure)
 
 
 def _mean_of(draws: Sequence[Paired]) -> Paired:

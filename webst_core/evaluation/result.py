@@ -9,7 +9,7 @@ from webst_core.arms import Arm
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.filtering import Filtering
-from webst_core.evaluation.scores import class_scores
+from webst_core.evaluation.label_scores import Marks
 from webst_core.learning.trainer import ClassTrust, Stop
 from webst_core.model.card import ClassScore
 from webst_core.model.decision import unsure_among
@@ -25,12 +25,11 @@ class IterationScore(NamedTuple):
     recalls: dict[str, float]
 
     @classmethod
-    def of(cls, truth: Integers, predicted: Integers, classes: Sequence[str]) -> Self | None:
+    def of(cls, truth: Integers, predicted: Integers, answers: Sequence[str]) -> Self | None:
         if not len(truth):
             return None
         right = predicted == truth
         hits, sizes = np.bincount(truth, right), np.bincount(truth)
-        answers = [*classes, unsure_among(classes)]
         recalls = {answers[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes).tolist()}
         return cls(float(right.mean()), recalls)
 
@@ -61,10 +60,17 @@ class Result(Record):
     warnings: tuple[str, ...] = ()
     overlap: float | None = None  # the held-out part over the rest; None with a test file
     filtering: Filtering = Filtering()  # stored for a trial; a run's follows from its fates
+    label_sets: tuple[str, ...] = ()  # the answers, where a text may have several labels
+
+    @property
+    def multi_label(self) -> bool:
+        return bool(self.label_sets)
 
     @property
     def answers(self) -> tuple[str, ...]:
         """The classes, and then "unsure" if that is ever the answer, or should be."""
+        if self.label_sets:
+            return self.label_sets
         numbers = (*self.truth, *(n for arm in self.arms.values() for n in arm.predictions))
         if len(self.classes) in numbers:
             return (*self.classes, unsure_among(self.classes))
@@ -97,8 +103,20 @@ class Result(Record):
     def accuracy(self, arm: Arm) -> float | None:
         return float(self.right(arm).mean()) if self.tested else None
 
+    def marks(self, arm: Arm) -> Marks:
+        return Marks.of(self.true_answers, self.predicted(arm), self.classes, self.multi_label)
+
     def class_scores(self, arm: Arm) -> dict[str, ClassScore]:
-        return class_scores(self.truth, self.arms[arm].predictions, self.answers)
+        return self.marks(arm).class_scores() if self.tested else {}
+
+    def micro_f1(self, arm: Arm) -> float | None:
+        """Only where a text may have several labels."""
+        return self.marks(arm).micro_f1 if self.multi_label and self.tested else None
+
+    @property
+    def true_answers(self) -> list[str]:
+        answers = self.answers
+        return [answers[number] for number in self.truth]
 
     def predicted(self, arm: Arm) -> list[str]:
         answers = self.answers

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from webst_core.model.card import ClassScore
 from webst_core.text.arrays import Floats
 
 Measure = Literal["accuracy", "precision", "recall", "f1"]
@@ -43,25 +42,3 @@ def score(truth: Sequence[int], predicted: Sequence[int], measure: Measure) -> F
     as_said = share(hits[said], actual[said], claimed[said] - 1.0) - each[said]
     change = (as_true + (1 - right) * as_said) / tested
     return np.asarray(each.sum() / tested - (len(true) - 1) * (change - change.mean()))
-
-
-def class_scores(
-    truth: Sequence[int], predicted: Sequence[int], answers: Sequence[str]
-) -> dict[str, ClassScore]:
-    """Empty without any document."""
-    true, said = np.asarray(truth, np.intp), np.asarray(predicted, np.intp)
-    counts = (
-        np.bincount(each, minlength=len(answers)) for each in (true[true == said], true, said)
-    )
-    return {
-        answer: ClassScore(
-            documents=actual,
-            precision=hits / claimed if claimed else None,
-            recall=hits / actual if actual else None,
-            f1=2 * hits / (actual + claimed) if actual + claimed else None,
-        )
-        for answer, hits, actual, claimed in zip(
-            answers, *(c.tolist() for c in counts), strict=False
-        )
-        if len(true)
-    }

@@ -30,7 +30,8 @@ class Verdict(Record):
 
 
 def verdict_of(comparison: Comparison) -> Verdict:
-    verdict, run = _from_the_figures(comparison), comparison.only_result
+    verdict = _from_the_figures(comparison).adding(_label_by_label(comparison))
+    run = comparison.only_result
     if run and run.shortfall:  # the guard cannot tell missing snippets from misleading ones
         return _after_a_partial_fetch(verdict, run.shortfall)
     if run:
@@ -51,6 +52,15 @@ def _from_the_figures(comparison: Comparison) -> Verdict:
     return _without_the_web(comparison)
 
 
+def _label_by_label(comparison: Comparison) -> str:
+    if not comparison.multi_label:
+        return ""
+    setups = comparison.searching or comparison.setups
+    before, after = (comparison.micro_f1(setups, arm) for arm in ("baseline", KEPT))
+    figure = f"went from {before:.1%} to {after:.1%}" if comparison.searching else f"is {after:.1%}"
+    return f"A text counts as right only if all its labels are. Label by label, micro F1 {figure}."
+
+
 def _untested(run: Result | None) -> Verdict:
     if run is None:
         return Verdict(
@@ -62,8 +72,11 @@ def _untested(run: Result | None) -> Verdict:
         kind="unknown", headline="The classifier is trained, but its accuracy is unknown."
     )
     learned = f"It learned from {counted(run.examples, 'example')}"
+    if not run.examples:
+        learned = "It learned from the classes' names"
     if not run.searched:
-        return verdict.adding(f"{learned}. Measuring it takes test documents.")
+        measuring = "Measuring it takes test documents, or some checked rows of a classified file."
+        return verdict.adding(f"{learned}.", measuring)
     return verdict.adding(
         f"{learned} and {counted(run.arms[KEPT].snippets, 'snippet')}.",
         "Without test documents nobody can say whether the snippets helped.",

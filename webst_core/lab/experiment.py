@@ -20,6 +20,8 @@ from webst_core.sources.gate import Outgoing, outgoing_of
 from webst_core.sources.registry import open_sources, sources_key
 from webst_core.sources.source import Sources
 
+NEEDS_LABELS = "An experiment draws from labelled texts. Label some first."
+
 
 class Sample(NamedTuple):
     split: Split
@@ -38,6 +40,8 @@ class Experiment(Record):
 
     def ready(self) -> "Experiment":
         """Refuse now what would fail later, and note the state that each source is in."""
+        if not self.corpus.documents:
+            raise InputError(NEEDS_LABELS)
         if self.design.testing == "test_file" and not self.test:
             raise InputError("Add a test file, or test by hold-out or cross-validation.")
         trials = self.design.trials()
@@ -115,10 +119,12 @@ class Experiment(Record):
     def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
         design, seed = self.design, trial.settings[SEED]
         rest, test = list(self.corpus.documents), list(self.test)
+        multi_label = self.corpus.multi_label
         if design.testing == "hold_out":
-            rest, test = draws.hold_out(rest, design.hold_out_share, seed)
+            rest, test = draws.hold_out(rest, design.hold_out_share, seed, multi_label)
         elif design.testing == "k_fold":
-            rest, test = draws.fold(rest, design.folds, trial.fold, seed)
+            rest, test = draws.fold(rest, design.folds, trial.fold, seed, multi_label)
         size = trial.setup.per_class
-        examples = draws.standard_draw(rest, size, seed) if size else rest
+        draw = draws.multi_label_draw if multi_label else draws.standard_draw
+        examples = draw(rest, size, seed) if size else rest
         return examples, test, None if design.testing == "test_file" else len(test) / len(rest)

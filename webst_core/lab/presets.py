@@ -4,8 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 from webst_core.corpus.corpus import Corpus
+from webst_core.errors import InputError
 from webst_core.evaluation.design import Design
 from webst_core.evaluation.setup import Setup
+from webst_core.lab.experiment import NEEDS_LABELS
 from webst_core.recipes.paper.options import FEATURES
 from webst_core.recipes.recipe import Kind
 
@@ -77,6 +79,10 @@ PRESETS = {
 def fitted(design: Design, corpus: Corpus, has_test_file: bool) -> Design:
     """The nearest design that these examples allow."""
     sizes = [size for size in corpus.class_sizes.values() if size]
+    if not sizes:
+        raise InputError(NEEDS_LABELS)
+    if corpus.multi_label:  # a draw takes as many of a rare class as there are
+        sizes = [min(max(sizes), len(corpus.documents))]
     if design.testing == "test_file" and not has_test_file:
         design = design.changed(testing="k_fold", draws=2)
     testable = sum(size for size in sizes if size > 1)

@@ -42,6 +42,8 @@ def cells(comparison: Comparison) -> list[dict[str, object]]:
                 str(m): comparison.by_draw(setup, arm, m)[trial.draw] for m in MEASURES
             }
             scores["fold_accuracy"] = result.accuracy(arm)
+            if result.multi_label:
+                scores["micro_f1"] = result.micro_f1(arm)
             counts = {"snippets": each.snippets, "test_documents": len(result.truth)}
             leaks = {f"leaked_{name}": count for name, count in result.leaks}
             rows.append({**values, "arm": arm, **scores, **counts, **leaks})

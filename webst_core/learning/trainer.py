@@ -53,6 +53,12 @@ class TrainingData:
     def without_snippets(self) -> "TrainingData":
         return replace(self, snippets=(), snippet_texts=Batch([]), web_labels=np.zeros(0, np.intp))
 
+    def one_row_a_label(self) -> "TrainingData":
+        examples = self.examples
+        rows = [at for at, label in enumerate(examples.labels) for _ in examples.classes_in(label)]
+        texts = self.example_texts.rows(rows)
+        return replace(self, examples=examples.one_row_a_label(), example_texts=texts)
+
     def describe(self, recipe: str, learner: str) -> Description:
         return Description(
             recipe=recipe,
@@ -92,7 +98,11 @@ class Trainer(ABC):
     def judge(self, model: Model) -> Judgement:
         chances = model.probabilities(self.data.snippet_texts)
         known = model.has_evidence(self.data.snippet_texts)
-        return Judgement(np.where(known, decide(chances), NO_PREDICTION), chances.max(axis=1))
+        predicted, rows = decide(chances), np.arange(len(chances))
+        if rule := model.description.multi_label:  # it agrees if any of its labels is the query's
+            asked = self.data.web_labels
+            predicted = np.where(rule.chosen(chances)[rows, asked], asked, predicted)
+        return Judgement(np.where(known, predicted, NO_PREDICTION), chances[rows, predicted])
 
     def tie_order(self) -> Integers:
         """Each snippet's rank among equally confident ones. The pool is sorted by content."""

@@ -35,6 +35,7 @@ class Card(Record):
     accuracy: float | None = None
     baseline_accuracy: float | None = None
     verdict: str = ""
+    micro_f1: float | None = None  # if a text may have several labels
     date: datetime.date | None = None
     scores: dict[str, ClassScore] = {}  # noqa: RUF012
 
@@ -46,6 +47,10 @@ class Card(Record):
             accuracy = (
                 f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "
                 f"{self.baseline_accuracy:.1%} without snippets. {self.verdict}"
+            )
+        if self.micro_f1 is not None:
+            accuracy += (
+                f" That is for all of a text's labels at once. Micro F1 is {self.micro_f1:.1%}."
             )
         recipe, kind = self.settings.get("recipe"), self.settings.get("kind")
         facts = {

@@ -74,7 +74,11 @@ def card_text(model: Model, holds_examples: bool = False) -> str:
     facts, cases = model.description, ["a text with nothing to go on"]
     if facts.abstains:
         cases.append("one in a language that it cannot read")
-    if (facts.abstains or facts.threshold) and model.encoder and not facts.everything_else:
+    if (
+        (facts.abstains or facts.threshold)
+        and model.encoder
+        and not (facts.everything_else or facts.multi_label)
+    ):
         cases.append("one that fits no class")
     if facts.threshold:
         cases.append(f"a confidence under {facts.threshold:.0%}")

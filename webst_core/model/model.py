@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 
 from webst_core.errors import InputError
+from webst_core.label_sets import NO_LABEL
 from webst_core.model.card import Card
-from webst_core.model.decision import AnswerForm, Doubt, Prediction, decide
+from webst_core.model.decision import AnswerForm, Doubt, MultiLabel, Prediction, best_answers
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.entailment_scorer import EntailmentScorer
 from webst_core.model.scorer import Scorer
@@ -46,6 +47,7 @@ class Description(Record):
     abstains: bool = False  # from foreign and off-topic texts, even at a threshold of zero
     catch_alls: tuple[str, ...] = ()  # classes that suit a text on any subject
     everything_else: str | None = None  # the class that off-topic texts are given
+    multi_label: MultiLabel | None = None
 
     @model_validator(mode="after")
     def _check_classes(self) -> Self:
@@ -73,8 +75,14 @@ class Model:
         return np.array(self.description.classes, dtype=object)
 
     def predict(self, texts: Iterable[str]) -> NDArray[Any]:
-        """The most probable class of each text."""
-        return np.asarray(self.classes_[decide(self.scores(as_batch(texts)))])
+        """The most probable class of each text. Several are joined by "; "."""
+        labels, _ = self.best_answers(self.predict_proba(texts))
+        if self.description.multi_label:
+            labels = ["" if label == NO_LABEL else label for label in labels]
+        return np.array(labels, dtype=object)
+
+    def best_answers(self, chances: Floats) -> tuple[list[str], Floats]:
+        return best_answers(chances, self.description.classes, self.description.multi_label)
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """A row for each text and a column for each of `classes_`."""
@@ -96,16 +104,15 @@ class Model:
     @property
     def answer_form(self) -> AnswerForm:
         facts = self.description
-        return AnswerForm(facts.classes, facts.threshold, facts.searches)
+        return AnswerForm(facts.classes, facts.threshold, facts.searches, bool(facts.multi_label))
 
     def with_threshold(self, threshold: float) -> "Model":
         """A copy that also calls less confident texts unsure."""
         return replace(self, description=self.description.changed(threshold=threshold))
 
     def predictions(self, batch: Batch) -> list[Prediction]:
-        chances = self.probabilities(batch)
-        confidences = np.where(self.has_evidence(batch), chances.max(axis=1).round(4), 0.0)
-        labels = self.classes_[decide(chances)]
+        labels, confidences = self.best_answers(self.probabilities(batch))
+        confidences = np.where(self.has_evidence(batch), confidences.round(4), 0.0)
         off_topic = (self.misfit(batch) > 0) & ~np.isin(labels, self.description.catch_alls)
         predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
         if self.description.abstains:
@@ -128,6 +135,8 @@ class Model:
 
     def probabilities(self, batch: Batch) -> Floats:
         scores = self.scores(batch)
+        if self.description.multi_label:
+            return np.asarray(expit(scores))
         return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
 
     def scores(self, batch: Batch) -> Floats:

@@ -65,7 +65,7 @@ def compare_prepared(
 ) -> Run:
     """The arms share examples, snippets, seed and test set. Test labels are only scored."""
     recipe = recipe or recipe_for(settings)
-    trainer = recipe.trainer(prepared.data, settings)
+    trainer = recipe.trainer_for(prepared.data, settings)
     start = _tested(prepared, first_step(trainer))
     runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start) for arm in arms}
     # The arms advance together, so that their charts grow side by side.
@@ -84,6 +84,7 @@ def compare_prepared(
         documents=list(map(document_number, split.test)),
         truth=prepared.truth.tolist(),
         arms={arm: each.result() for arm, each in runs.items()},
+        label_sets=prepared.key.answers if split.examples.multi_label else (),
         fetched=len(pool.snippets),
         source=pool.source,
         shortfall=pool.shortfall,
@@ -101,6 +102,7 @@ def compare_prepared(
             test_documents=result.tested,
             accuracy=result.accuracy(arm),
             baseline_accuracy=result.accuracy("baseline"),
+            micro_f1=result.micro_f1(arm),
             scores=result.class_scores(arm),
             verdict=verdict.headline if arm == KEPT else "",
         )
@@ -129,8 +131,10 @@ class _Tested(NamedTuple):
 
 def _tested(prepared: PreparedSplit, step: Step) -> _Tested:
     model = prepared.as_saved(step)
-    predicted = model.answer_form.numbers(model.predictions(prepared.test))
-    score = IterationScore.of(prepared.truth, predicted, model.description.classes)
+    predicted = prepared.key.numbers(
+        map(model.answer_form.answer, model.predictions(prepared.test))
+    )
+    score = IterationScore.of(prepared.truth, predicted, prepared.key.answers)
     return _Tested(step, model, predicted, score)
 
 

@@ -27,7 +27,7 @@ def train_informed(
 ) -> Informed:
     evidence = Evidence(prepared.pool, use_filter=arm == "filter")
     informed = prepared.with_evidence(evidence)
-    trainer = recipe.trainer(informed.data, settings)
+    trainer = recipe.trainer_for(informed.data, settings)
     model = trainer.fit({})
     if not any(scorer.reads == "evidence" for scorer in model.scorers):  # no example had any
         return Informed(prepared, trainer, Step(0, model, {}), hits=0)

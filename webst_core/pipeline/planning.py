@@ -86,7 +86,9 @@ def plan_queries(
 ) -> Plan:
     """`recipe` replaces the one that the settings name, as for another tuning."""
     recipe = recipe or recipe_for(settings)
-    planner = recipe.planner(examples, budget_for(settings, sources), settings.up_to(Stage.QUERIES))
+    planner = recipe.planner_for(
+        examples, budget_for(settings, sources), settings.up_to(Stage.QUERIES)
+    )
     names = people_named(examples) if sources and sources.remote else frozenset()
     held_back = names.difference(terms_of(" ".join(released), examples.language))
     wanted = recipe.snippets_wanted(settings, len(examples.classes))

@@ -6,7 +6,8 @@ import numpy as np
 
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks, copies_of
-from webst_core.corpus.splits import Split, truth_of
+from webst_core.corpus.splits import Split
+from webst_core.evaluation.answer_key import AnswerKey
 from webst_core.events import Emit, ignore
 from webst_core.learning.loop import Step
 from webst_core.learning.redaction import Redactor
@@ -22,7 +23,8 @@ class PreparedSplit:
         self.split, examples = split, split.examples
         number_of = {label: number for number, label in enumerate(examples.classes)}
         self.test = RunBatch((document.text for document in split.test), "test set", emit)
-        self.truth = truth_of(split.test, examples.classes)
+        self.key = AnswerKey(examples.classes, examples.multi_label)
+        self.truth = self.key.numbers(document.label for document in split.test)
 
         candidates = [snippet for snippet in pool.usable if snippet.web_label]
         copies = copies_of(self.test.texts, [snippet.text for snippet in candidates])
@@ -59,7 +61,9 @@ class PreparedSplit:
             answered=evidence.beside(examples.answered),
         )
         split = self.split.changed(examples=examples, test=informed(test))
-        return PreparedSplit(split, Pool(), self.data.emit)
+        informed_split = PreparedSplit(split, Pool(), self.data.emit)
+        informed_split.key = self.key
+        return informed_split
 
     def as_saved(self, step: Step) -> Model:
         """Without any private word. Only such a model is tested or given out."""

@@ -31,7 +31,7 @@ def train_model(split: Split, pool: Pool, settings: Settings, emit: Emit = ignor
     if settings.is_on(LOOK_UP) and pool.source:
         used, trainer, last, hits = train_informed(prepared, settings, recipe_for(settings), KEPT)
     else:
-        used, trainer = prepared, recipe_for(settings).trainer(prepared.data, settings)
+        used, trainer = prepared, recipe_for(settings).trainer_for(prepared.data, settings)
         last = start = first_step(trainer)
         for step in training_for(KEPT, trainer).steps(start):
             last = step

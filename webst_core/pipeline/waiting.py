@@ -16,7 +16,8 @@ _SNIPPET = "x" * 300
 
 def thorough_seconds(split: Split, settings: Settings, searches: bool) -> float:
     examples = split.examples
-    if not settings.is_on(THOROUGH) or settings.reads_names or examples.language != "en":
+    is_left_out = settings.reads_names or examples.multi_label or examples.language != "en"
+    if is_left_out or not settings.is_on(THOROUGH):
         return 0
     texts = [*examples.texts[: EntailmentTuning.examples], *(each.text for each in split.test)]
     if settings.is_on(COMPACT):  # the full model labels all that the compact one learns from

@@ -139,3 +139,14 @@ PER_CLASS = Count[int | None](
     stage=Stage.SPLIT,
     usual=(1, 2, 3, 5, 10, 20, 50, 100, None),
 )
+
+# For suggesting classes.
+GROUPS = Count[int](
+    "groups",
+    8,
+    title="Groups",
+    help="How many groups to suggest. It is easier to merge two than to split one.",
+    stage=Stage.SPLIT,
+    least=2,
+    most=30,
+)

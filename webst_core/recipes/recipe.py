@@ -49,6 +49,19 @@ class Recipe(ABC):
     @abstractmethod
     def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer": ...
 
+    def takes_several_labels(self, settings: "Settings") -> bool:
+        return False
+
+    def planner_for(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+        return self.planner(examples.clearest_of_each_class(), budget, settings)
+
+    def trainer_for(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+        if not data.examples.multi_label or self.takes_several_labels(settings):
+            return self.trainer(data, settings)
+        trainer = self.trainer(data.one_row_a_label(), settings)
+        trainer.warnings.append("With these settings, each text is given only one of its labels.")
+        return trainer
+
     def defaults(self) -> dict[Option[Any], Any]:
         """For options that were left open."""
         return {ITERATIONS: 5, SNIPPETS_PER_CLASS: 150}

@@ -1,6 +1,7 @@
 """Which columns hold the text and the label: those that were named, or else the likeliest."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from webst_core.errors import InputError
@@ -14,7 +15,7 @@ from webst_core.wording import quoted
 
 
 class Columns(Record):
-    """`None` asks for a guess."""
+    """`None` asks for a guess. An empty `label` says that there is no such column."""
 
     text: str | None = None
     label: str | None = None
@@ -44,7 +45,9 @@ class Columns(Record):
     def resolve(self, table: Table) -> "Chosen":
         roles = Roles(table)
         texts = self._texts(table, roles, ask=True)
-        labels = _found(table, [self.label]) if self.label else best_labels(table, roles, texts)
+        labels = _found(table, [self.label]) if self.label else ()
+        if self.label is None:
+            labels = best_labels(table, roles, texts)
         if set(labels) & set(texts):
             raise InputError("The text and the label must come from different columns.")
         return Chosen(texts, labels)
@@ -82,6 +85,11 @@ class Chosen(NamedTuple):
         labels = f"labels from {quoted(self.labels, 8)}" if self.labels else "no column of labels"
         return f"texts from {quoted(self.texts, 8)}, and {labels}"
 
+    @property
+    def settled(self) -> Columns:
+        """With nothing left to guess."""
+        return Columns.of(self.texts, self.label or "")
+
     def by_name(self) -> Columns:
         """For a second file. A place in a file without a header says nothing about that one."""
         if any(map(is_unnamed, self.texts)):
@@ -93,11 +101,13 @@ class Chosen(NamedTuple):
         if len(self.labels) <= 1:
             return table, Columns.of(self.texts, self.label)
         name = unique_name("class", table.columns)
-        ticks = zip(*map(table.column, self.labels), strict=True)
+        ticks = list(zip(*map(table.column, self.labels), strict=True))
+        ticked = [list(compress(self.labels, map(is_ticked, cells))) for cells in ticks]
+        some_have_several = any(len(each) > 1 for each in ticked)
         rows = []
-        for row, cells in zip(table.rows, ticks, strict=True):
-            ticked = [c for c, cell in zip(self.labels, cells, strict=True) if is_ticked(cell)]
-            rows.append([*row, ticked if len(ticked) > 1 else "".join(ticked)])
+        for row, cells, labels in zip(table.rows, ticks, ticked, strict=True):
+            is_a_list = some_have_several and len(labels) != 1 and any(map(str.strip, cells))
+            rows.append([*row, labels if is_a_list else "".join(labels)])
         widened = table.model_copy(update={"columns": [*table.columns, name], "rows": rows})
         return widened, Columns.of(self.texts, name)
 

@@ -10,7 +10,9 @@ from webst_core.text.cells import cell_text
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _SAME_LETTER = str.maketrans({"ı": "i", "\u0307": None, " ": None})  # noqa: RUF001
 _LIST = re.compile(r"""(?:\{"choices": ?)?\[(\s*["'].*["']\s*)\]\}?""")
-_QUOTED, _SEPARATOR = re.compile(r"""(["'])(.*?)\1"""), re.compile(r"\s*[,;|]\s*")
+_QUOTED, _NO_LABEL = re.compile(r"""(["'])(.*?)\1"""), re.compile(r"\[[0., ]*\]")
+_SEPARATORS = ";|#,"
+_ANY_SEPARATOR = re.compile(rf"\s*[{_SEPARATORS}]\s*")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+|,00?)?")
 _VECTOR = re.compile(r"[\[(] *[01](?:\.0*)?(?:[, ]+[01](?:\.0*)?)+ *[\])]")
 _TICKS = dict.fromkeys(("1", "1.0", "true", "yes", "x"), True)
@@ -40,20 +42,54 @@ def label_key(label: str) -> str:
     return folded.translate(_SAME_LETTER).removesuffix(".")
 
 
-def labels_in(cells: Sequence[object]) -> list[list[str]]:
-    """Each cell's labels. “a; b” is two only if both are also labels on their own."""
+def labels_in(cells: Sequence[object], several: bool = False) -> list[list[str]]:
+    """Each cell's labels. `several` says that cells are known to hold more than one."""
     written = list(map(cell_text, cells))
     listed = {text: _listed(cell) for text, cell in dict(zip(written, cells, strict=True)).items()}
     if positions := _positions(list(listed)):
         return [positions.get(text, []) for text in written]
     if all(is_whole_number(label) for labels in listed.values() for label in labels):
         listed = {text: list(map(_plain_number, labels)) for text, labels in listed.items()}
-    alone = {label_key(labels[0]) for labels in listed.values() if len(labels) == 1}
-    for text, labels in listed.items():
-        parts = _SEPARATOR.split(labels[0]) if len(labels) == 1 else []
-        if len(parts) > 1 and all(label_key(part) in alone for part in parts):
+    plain = {text: labels[0] for text, labels in listed.items() if len(labels) == 1}
+    alone = set(map(label_key, plain.values()))
+    are_lists = any(len(labels) > 1 for labels in listed.values())
+    separator = None if are_lists else _separator_of(list(plain.values()), alone, several)
+    for text, label in plain.items():
+        parts = _ANY_SEPARATOR.split(label)
+        if separator:
+            listed[text] = _split(label, separator)
+        elif all(label_key(part) in alone for part in parts):
             listed[text] = parts
     return [listed[text] for text in written]
+
+
+def says_no_label(cell: object) -> bool:
+    """An empty list, or one of zeros. A blank cell says nothing."""
+    return bool(_NO_LABEL.fullmatch(cell_text(cell).strip()))
+
+
+def _split(label: str, separator: str) -> list[str]:
+    if separator == "#" and not all(map(str.strip, label.split("#"))):  # as in “C#” and “#1”
+        return [label]
+    return list(dict.fromkeys(filter(None, map(str.strip, label.split(separator))))) or [label]
+
+
+def _separator_of(labels: list[str], alone: set[str], several: bool) -> str | None:
+    """Parts must turn up again elsewhere. “Food, drink and tobacco” is one class."""
+    for separator in _SEPARATORS:
+        cells = [list(map(label_key, _split(label, separator))) for label in labels]
+        cells = [parts for parts in cells if len(parts) > 1]
+        if not cells:
+            continue
+        uses = Counter(part for parts in cells for part in parts)
+        known = alone | {part for part, count in uses.items() if count > 1}
+        # In “Billing | Refund” and “Billing | Tax”, each part keeps to its level.
+        moves_about = {parts[0] for parts in cells} & {parts[-1] for parts in cells}
+        convincing = all if separator == "," else any
+        supported = sum(convincing(part in known for part in parts) for parts in cells)
+        if several or (2 * supported > len(cells) and (moves_about or alone & uses.keys())):
+            return separator
+    return None
 
 
 def _positions(written: Sequence[str]) -> dict[str, list[str]]:
@@ -75,6 +111,8 @@ def _listed(cell: object) -> list[str]:
         cell = cell.get("choices", cell)
     if isinstance(cell, str) and (written := _LIST.fullmatch(cell.strip())):
         cell = [label for _, label in _QUOTED.findall(written[1])]
+    if isinstance(cell, str) and cell.strip() == "[]":
+        return []
     labels = map(cell_text, cell if isinstance(cell, list) else [cell])
     return list(dict.fromkeys(filter(None, map(tidy_label, labels))))
 

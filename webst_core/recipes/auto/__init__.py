@@ -60,6 +60,9 @@ class AutoRecipe(Recipe):
             return CompactTrainer(trainer, trainer.encoder, self.tuning.compact)
         return trainer if settings[GUARD] else trainer.unguarded()
 
+    def takes_several_labels(self, settings: "Settings") -> bool:
+        return not settings.reads_names
+
     def snippets_wanted(self, settings: "Settings", classes: int) -> int:
         usual = super().snippets_wanted(settings, classes)
         if settings[COMPACT] and settings[SNIPPETS_PER_CLASS] is None:
@@ -72,6 +75,8 @@ class AutoRecipe(Recipe):
                 f"There is no class “{marked}” to stand for everything else. The classes are "
                 f"{quoted(corpus.classes, 12)}."
             )
-        if not settings[OWN_TEXTS]:
+        if marked is not None and corpus.multi_label:
+            raise InputError("With several labels a text, no class can stand for everything else.")
+        if not settings[OWN_TEXTS] and corpus.documents:
             corpus = corpus.changed(unlabelled=())
         return (corpus if settings[NAMES] else corpus.without_names()), []

@@ -36,9 +36,9 @@ class CompactTrainer(Trainer):
         data, self._tuning, self.warnings = full.data, tuning, full.warnings
         self.teacher = teacher = full.fit({})
         self._language, classes = data.examples.language, len(data.examples.classes)
-        self._judgement, self._log_proportions = full.judge(teacher), full.log_proportions
+        self._judgement = full.judge(teacher)
         self._description = data.describe("auto", "compact").changed(
-            abstains=teacher.description.abstains
+            abstains=teacher.description.abstains, multi_label=teacher.description.multi_label
         )
 
         phrases = filter(None, class_phrases(data.examples).values())
@@ -48,8 +48,13 @@ class CompactTrainer(Trainer):
             data.snippet_texts,
         ]
         self._given = sum(map(len, batches[:-1]))
-        scores = np.vstack([teacher.scores(batch) for batch in batches]) - full.log_proportions
-        self._targets = scores - scores.mean(axis=1, keepdims=True)
+        scores = np.vstack([teacher.scores(batch) for batch in batches])
+        if data.examples.multi_label:
+            self._bias = scores[: self._given].mean(axis=0)
+            self._targets = scores - self._bias
+        else:
+            self._bias, even = full.log_proportions, scores - full.log_proportions
+            self._targets = even - even.mean(axis=1, keepdims=True)
 
         self._most_stems = min(_MOST_STEMS, _MOST_WEIGHTS // classes)
         common = words_by_stem(commonest_words(self._language, tuning.common_words), self._language)
@@ -103,7 +108,7 @@ class CompactTrainer(Trainer):
             cut=CUT,
             weighting="weighted_stems",
             weights=weights[stems],
-            bias=self._log_proportions * is_common,  # once, between the two scorers
+            bias=self._bias * is_common,  # once, between the two scorers
             is_common=is_common,
         )
 

@@ -71,7 +71,7 @@ class AutoPlanner:
         return [added] if added else []
 
     def _name_words(self, label: str, withheld: frozenset[str]) -> list[str]:
-        written = self._descriptions.get(label, label)
+        written = self._descriptions.get(label) or label
         private = private_words([written], self._language, lambda _: 0)
         commonness = {
             word: zipf(word, self._language)

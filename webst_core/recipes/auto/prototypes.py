@@ -105,7 +105,7 @@ class Prototypes:
         return np.asarray(count / (count + self._tuning.shrinkage) * means)
 
     def _trust_in_own_texts(self) -> float:
-        own, class_size = self._lessons.own, self._lessons.sizes.mean()
+        own, class_size = self._lessons.own, max(1, self._lessons.sizes.mean())
         if not len(own):
             return 0.0
         if not self._lessons.has_embeddings:

@@ -19,7 +19,9 @@ class Thorough(NamedTuple):
     others: float  # the weight of the other classifiers beside it
 
 
-def why_not_thorough(phrases: list[str], all_english: bool) -> str:
+def why_not_thorough(phrases: list[str], all_english: bool, multi_label: bool) -> str:
+    if multi_label:
+        return "The thorough setting chooses one class for a text, so it was left out."
     if not all_english:
         return "The thorough setting reads only English, so it was left out."
     if not all(phrases):
@@ -45,7 +47,7 @@ def weigh_entailment(
     scores = [usual.others * linear, usual.weight * scorer.scores_after(linear, texts)]
     (others, own), bias = calibrate(
         np.stack(scores, axis=2),
-        one_hot(np.array(examples.class_numbers)[rows], len(phrases)),
+        one_hot(np.array(examples.class_numbers, np.intp)[rows], len(phrases)),
         np.array(list(examples.class_sizes.values()), float),
         tuning.calibration,
     )

@@ -13,16 +13,17 @@ from webst_core.errors import DownloadError, InputError
 from webst_core.events import ignore
 from webst_core.learning.guard import GuardedTrainer, Trust
 from webst_core.learning.trainer import NO_PREDICTION, Judgement, Taken, TrainingData, one_hot
-from webst_core.model.decision import decide
+from webst_core.model.decision import MultiLabel, decide
 from webst_core.model.embedding_scorer import EmbeddingScorer, Scope
 from webst_core.model.model import Model
 from webst_core.model.scorer import Scorer
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.correction import MOST_ROWS, corrected
 from webst_core.recipes.auto.learner import Learner
+from webst_core.recipes.auto.multi_label import MultiLabelLearner
 from webst_core.recipes.auto.options import ABSTAIN, EVERYTHING_ELSE, THOROUGH
 from webst_core.recipes.auto.scope import fit_scope
-from webst_core.recipes.auto.thorough import weigh_entailment, why_not_thorough
+from webst_core.recipes.auto.thorough import Thorough, weigh_entailment, why_not_thorough
 from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Scales, Tuning
 from webst_core.recipes.auto.views import Lessons, Linear, Views, weighted_sum
@@ -54,6 +55,11 @@ class AutoTrainer(GuardedTrainer):
         self._letter_runs = self.encoder is None and self._corpus.language != "en"
 
         phrases = list(class_phrases(self._corpus).values())
+        if not (self._corpus.documents or all(phrases)):
+            raise InputError(
+                "With no labelled texts, each class needs a name that says what it is about, or a "
+                "description."
+            )
         own = RunBatch(self._corpus.unlabelled, "unlabelled texts", data.emit)
         own_as_read = own.read_by(data.example_texts.reader)
         self.given_texts = (data.example_texts, own_as_read)
@@ -64,23 +70,32 @@ class AutoTrainer(GuardedTrainer):
 
         self._everyday = self._views(RunBatch(_EVERYDAY.read_text().splitlines(), "", ignore))
         self._lessons = self._lessons_from(own_as_read, phrases)
-        self._learner = Learner(self._lessons, self._scales(), tuning)
-        self.log_proportions = np.log(self._proportions(settings[EVERYTHING_ELSE]))
-        self._thorough = None
-        if settings[THOROUGH] and (reason := why_not_thorough(phrases, all_english)):
-            self.warnings.append(reason)
-        elif settings[THOROUGH]:
-            self._thorough = weigh_entailment(data, phrases, self._learner, tuning)
+        self._description = data.describe("auto", "prototypes").changed(abstains=settings[ABSTAIN])
+        self._thorough: Thorough | None = None
+        self.log_proportions = np.zeros(len(phrases))
+        self._learner: Learner | MultiLabelLearner
+        if self._corpus.multi_label:
+            self._learner = MultiLabelLearner(self._lessons, tuning)
+            at_least_one = bool(self._lessons.members.any(axis=1).all())
+            rule = MultiLabel(least=tuning.multi_label.least, at_least_one=at_least_one)
+            self._description = self._description.changed(multi_label=rule)
+        else:
+            self._learner = learner = Learner(self._lessons, self._scales(), tuning)
+            marked = settings[EVERYTHING_ELSE]
+            self.log_proportions = np.log(self._proportions(learner, marked))
+            self._description = self._description.changed(
+                everything_else=marked, catch_alls=self._catch_alls(marked)
+            )
+        if settings[THOROUGH]:
+            if reason := why_not_thorough(phrases, all_english, self._corpus.multi_label):
+                self.warnings.append(reason)
+            else:
+                self._thorough = weigh_entailment(data, phrases, learner, tuning)
         if self.encoder and len(own) and self._learner.own_trust < _POOR_OWN_TEXTS:
             self.warnings.append(
                 "Your own texts fit these classes poorly, so they count for little."
             )
 
-        self._description = data.describe("auto", "prototypes").changed(
-            abstains=settings[ABSTAIN],
-            everything_else=settings[EVERYTHING_ELSE],
-            catch_alls=self._catch_alls(settings[EVERYTHING_ELSE]),
-        )
         self._snippets = self._views(data.snippet_texts)
         self._phrases = phrases
 
@@ -106,14 +121,22 @@ class AutoTrainer(GuardedTrainer):
         words, *others = model.without_entailment().scorers
         assert isinstance(words, WordScorer)
         even = words.changed(bias=words.bias - self.log_proportions)
-        return super().judge(Model(self.data.describe("auto", "prototypes"), [even, *others]))
+        plain = self._description.changed(everything_else=None)
+        return super().judge(Model(plain, [even, *others]))
+
+    def _members(self) -> Floats:
+        numbers = {label: number for number, label in enumerate(self._corpus.classes)}
+        members = np.zeros((len(self._corpus.documents), len(numbers)))
+        for row, label in enumerate(self._corpus.labels):
+            members[row, [numbers[each] for each in self._corpus.classes_in(label)]] = 1
+        return members
 
     def _lessons_from(self, own_texts: Batch, phrases: list[str]) -> Lessons:
         examples, own = self._views(self.data.example_texts), self._views(own_texts)
         count, varied = len(examples) + len(own), own if len(own) >= _VARIED else self._everyday
         return Lessons(
             examples=examples,
-            labels=np.array(self._corpus.class_numbers, np.intp),
+            members=self._members(),
             names=self._views_of_names(phrases),
             named=np.array([bool(phrase) for phrase in phrases]),
             own=own,
@@ -121,11 +144,11 @@ class AutoTrainer(GuardedTrainer):
             usual_variance=varied.squares / len(varied),
         )
 
-    def _proportions(self, everything_else: str | None) -> Floats:
+    def _proportions(self, learner: Learner, everything_else: str | None) -> Floats:
         """The texts that a user was asked to label are the doubtful ones, and no fair sample."""
         answered = set(self._corpus.answered)
         unprompted = np.array([text not in answered for text in self._corpus.texts], float)
-        shares = self._learner.proportions(unprompted @ self._lessons.members)
+        shares = learner.proportions(unprompted @ self._lessons.members)
         if everything_else is not None:
             size = self._corpus.class_sizes[everything_else] + 1
             believed = size / (size + self._tuning.proportions.everything_else)
@@ -197,6 +220,12 @@ class AutoTrainer(GuardedTrainer):
         root_size = math.sqrt(max(1, self._lessons.sizes.mean()))
         return Scales(1, self._tuning.words_sharpness * for_length * root_size / (root_size + 1.6))
 
+    @property
+    def _needs_correction(self) -> bool:
+        if self._corpus.multi_label or not self._corpus.documents:
+            return False
+        return bool(self._corpus.answered) or self._letter_runs
+
     def _corrected(self, linear: Linear) -> Linear:
         """On the labels that the user was asked for, and as many others as there is room for."""
         answered, texts, lessons = set(self._corpus.answered), self._corpus.texts, self._lessons
@@ -215,7 +244,7 @@ class AutoTrainer(GuardedTrainer):
         )
 
     def _as_model(self, linear: Linear) -> Model:
-        if self._corpus.answered or self._letter_runs:
+        if self._needs_correction:
             linear = self._corrected(linear)
         if self._thorough:
             linear = weighted_sum([linear], [self._thorough.others])
@@ -241,7 +270,9 @@ class AutoTrainer(GuardedTrainer):
                 passage_bias=linear.bias,
                 topic_direction=self._lessons.usual_mean - self._everyday.mean,
             )
-            scorers.append(embedding.with_scope(self._scope))
+            scorers.append(
+                embedding if self._corpus.multi_label else embedding.with_scope(self._scope)
+            )
         if self._thorough:
             scorers.append(self._thorough.scorer)
         return Model(self._description, scorers)

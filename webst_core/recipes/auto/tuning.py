@@ -119,6 +119,18 @@ class EntailmentTuning:
 
 
 @dataclass(frozen=True)
+class MultiLabelTuning:
+    # Of the examples, the name's embedding, its words, the class's log odds, and a constant.
+    weights: tuple[float, ...] = (12.0, 11.0, 7.0, 1.0, -1.2)
+    doubts: tuple[float, ...] = (2.5, 4, 3, 0.3, 1)  # their standard deviations
+    labels_a_text: float = 1.5
+    rate_doubt: float = 6  # examples that this counts as
+    own_centre: int = 8  # examples that the own texts' mean counts as
+    snippets: float = 0.4  # beside the name
+    least: float = 0.4  # probability for a label. F1 is best somewhat under a half.
+
+
+@dataclass(frozen=True)
 class Tuning:
     parts: PartsTuning = PartsTuning()
     queries: QueryTuning = QueryTuning()
@@ -126,6 +138,7 @@ class Tuning:
     axes: AxesTuning = AxesTuning()
     ridge: RidgeTuning = RidgeTuning()
     scope: ScopeTuning = ScopeTuning()
+    multi_label: MultiLabelTuning = MultiLabelTuning()
     entailment: EntailmentTuning = EntailmentTuning()
     calibration: CalibrationTuning = CalibrationTuning()
     proportions: ProportionTuning = ProportionTuning()

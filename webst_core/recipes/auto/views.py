@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from webst_core.learning.trainer import one_hot
 from webst_core.text.arrays import Booleans, Floats, Integers
 
 _LEAST_SPREAD = 0.05  # or two near-copies would blow every other difference up
@@ -48,7 +47,7 @@ class Lessons:
     """All that the user gave to learn from."""
 
     examples: Views
-    labels: Integers
+    members: Floats  # examples × classes: 1 where the one is of the other
     names: Views
     named: Booleans  # for each class, whether its name says anything
     own: Views
@@ -57,7 +56,7 @@ class Lessons:
     usual_variance: float
 
     def with_examples(self, rows: Integers) -> "Lessons":
-        return replace(self, examples=self.examples.rows(rows), labels=self.labels[rows])
+        return replace(self, examples=self.examples.rows(rows), members=self.members[rows])
 
     @property
     def classes(self) -> int:
@@ -68,8 +67,9 @@ class Lessons:
         return self.names.embeddings.size > 0
 
     @cached_property
-    def members(self) -> Floats:
-        return one_hot(self.labels, self.classes)
+    def labels(self) -> Integers:
+        """Where each example has one class."""
+        return np.asarray(self.members.argmax(axis=1))
 
     @cached_property
     def sizes(self) -> Floats:

@@ -13,15 +13,14 @@ def is_task(record: dict[str, Any]) -> bool:
 
 
 def questions_in(tasks: Iterable[dict[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(question for task in tasks for question, _ in _choices(task)))
+    return list(dict.fromkeys(question for task in tasks for question, *_ in _choices(task)))
 
 
 def flatten_task(questions: list[str], task: dict[str, Any]) -> dict[str, Any]:
-    """A column for each question, or `label` for the only one. The commonest choice comes first."""
+    """A column for each question, or `label` for the only one."""
     fields, choices = {"id": task.get("id")}, _choices(task)
     for question in questions or [""]:
-        votes = Counter(choice for asked, choice in choices if asked == question)
-        labels = [label for label, _ in votes.most_common()]
+        labels = _agreed([chosen for asked, chosen in choices if asked == question])
         name = unique_name(question or "label", list(fields)) if len(questions) > 1 else "label"
         fields[name] = labels if len(labels) > 1 else "".join(labels)
     if isinstance(task.get("data"), dict):
@@ -30,12 +29,20 @@ def flatten_task(questions: list[str], task: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
+def _agreed(answers: list[list[str]]) -> list[str]:
+    """The commonest choice. Where someone chose several, also each that half or more chose."""
+    votes = Counter(choice for chosen in answers for choice in chosen).most_common()
+    several = any(len(chosen) > 1 for chosen in answers)
+    others = [label for label, count in votes[1:] if several and 2 * count >= len(answers)]
+    return [label for label, _ in votes[:1]] + others
+
+
 def _objects(value: Any) -> list[dict[str, Any]]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
-def _choices(task: dict[str, Any]) -> list[tuple[str, str]]:
-    """Each after its question. Where there is ground truth, it alone counts."""
+def _choices(task: dict[str, Any]) -> list[tuple[str, list[str]]]:
+    """Each annotation's, after their question. Where there is ground truth, it alone counts."""
     annotations = _objects(task.get("annotations", task.get("completions")))
     kept = [each for each in annotations if not each.get("was_cancelled")]
     found = []
@@ -47,7 +54,7 @@ def _choices(task: dict[str, Any]) -> list[tuple[str, str]]:
             chosen = value.get("choices", value.get("taxonomy"))
             if not isinstance(chosen, list):
                 continue
-            for choice in chosen:
-                path = choice if isinstance(choice, list) else [choice]
-                found.append((str(result.get("from_name", "")), " / ".join(map(str, path))))
+            paths = (choice if isinstance(choice, list) else [choice] for choice in chosen)
+            labels = [" / ".join(map(str, path)) for path in paths]
+            found.append((str(result.get("from_name", "")), labels))
     return found

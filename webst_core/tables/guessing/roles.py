@@ -6,7 +6,7 @@ from functools import cached_property
 
 from webst_core.tables.guessing import vocabulary
 from webst_core.tables.guessing.profiles import Profile, word_count
-from webst_core.tables.labels import is_ticked, is_whole_number, label_key
+from webst_core.tables.labels import is_ticked, is_whole_number, label_key, labels_in
 from webst_core.tables.table import Table
 
 Labels = tuple[str, ...]  # one column, or one of ticks for each class
@@ -56,7 +56,7 @@ class Roles:
         )
 
     def _label_score(self, name: str, texts: Collection[str]) -> float:
-        column, words = self.profiles[name], vocabulary.words_in(name)
+        column, words = self._as_labels(name), vocabulary.words_in(name)
         if name.lower() == "label":
             return 9 if column.cells else 0
         hint = _label_hint(name)
@@ -81,6 +81,22 @@ class Roles:
         if len(column.counts) == 1 and is_a_mark:  # and no file of one class
             score -= 3
         return score
+
+    def _as_labels(self, name: str) -> Profile:
+        """Lists of labels are long and seldom repeat, but the labels in them do."""
+        column = self.profiles[name]
+        if (
+            not column.cells
+            or column.shape != "words"
+            or column.typical_length > 4 * _LONGEST_LABEL
+        ):
+            return column
+        listed = labels_in(column.cells)
+        if all(len(labels) < 2 for labels in listed):
+            return column
+        single = Profile([label for labels in listed for label in labels])
+        single.filled_share = column.filled_share
+        return single if single.repeats else column
 
     def _could_be_one_each(self, name: str, texts: Collection[str]) -> bool:
         """With one example a class, labels are as unique as ids."""

@@ -79,6 +79,8 @@ class TransformerEncoder(Encoder):
 
     def encode(self, texts: Sequence[str]) -> Embeddings:
         """Each text runs alone: nothing is padded, and no neighbour changes its vector."""
+        if not texts:  # which is no reason to load the network
+            return np.zeros((0, self.size), np.float32)
         tokenizer, network = self._loaded
         ids_of = partial(token_ids, tokenizer)
 

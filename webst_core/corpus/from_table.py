@@ -1,0 +1,144 @@
+"""How a table becomes a corpus."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from webst_core.corpus.corpus import Corpus, Document, tidy_text
+from webst_core.errors import InputError
+from webst_core.label_sets import joinable, joined
+from webst_core.tables.columns import Columns
+from webst_core.tables.guessing.vocabulary import is_unnamed
+from webst_core.tables.labels import common_spellings, labels_in, says_no_label
+from webst_core.tables.limits import MAX_CLASSES
+from webst_core.tables.reading import read_table
+from webst_core.tables.table import Table
+from webst_core.text.cells import cell_text
+from webst_core.text.language import detect_language
+from webst_core.text.language_codes import check_language
+from webst_core.text.tokens import text_key
+
+_SLIPS = 0.03  # of the labelled rows. If no more have several labels, the task has one a text.
+_MOST_WITH_NO_LABEL = 0.2  # if more have an empty list, they have not been labelled yet
+
+
+class _Row(NamedTuple):
+    text: str
+    labels: list[str]
+    says_no_label: bool
+
+
+def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
+    return labelled_corpus(read_table(path), columns, language)
+
+
+def corpus_from_table(
+    table: Table, columns: Columns, language: str | None = None, multi_label: bool | None = None
+) -> Corpus:
+    """It has no documents if no row has a label. Whatever is `None` is detected."""
+    table, columns = columns.resolve(table).with_one_label_column(table)
+    every_row = _rows_of(table, columns, bool(multi_label))
+    rows = [row for row in every_row if row.text]
+    if not rows:
+        raise InputError(f"The text column of {table.name}, “{columns.texts[0]}”, is empty.")
+    several = sum(len(row.labels) > 1 for row in rows)
+    if multi_label is None:
+        multi_label = several > _SLIPS * sum(bool(row.labels) for row in rows)
+    if not multi_label:
+        rows = [row._replace(labels=row.labels[:1]) for row in rows]
+    spellings = common_spellings(label for row in rows for label in row.labels)
+    if len(set(spellings.values())) > MAX_CLASSES:
+        raise InputError(
+            f"Column “{columns.label}” has more than {MAX_CLASSES:,} different labels. "
+            "Is it the right column?"
+        )
+    with_none = sum(row.says_no_label for row in rows)
+    none_counts = multi_label and with_none <= _MOST_WITH_NO_LABEL * len(rows)
+    documents, unlabelled = [], []
+    for text, labels, has_none in rows:
+        if multi_label and (labels or (has_none and none_counts)):
+            documents.append(Document(text, joined(joinable(spellings[each]) for each in labels)))
+        elif labels:
+            documents.append(Document(text, spellings[labels[0]]))
+        else:
+            unlabelled.append(text)
+    counts = {
+        "row(s) without a text were left out.": len(every_row) - len(rows),
+        "row(s) without a label count as your own texts.": len(unlabelled),
+        "row(s) have several labels, and were kept under the first.": several * (not multi_label),
+        "row(s) have several labels, so a text may be given several.": several * multi_label,
+        "row(s) have an empty list, and count as texts that no class applies to.": with_none
+        * none_counts,
+        **_repeats(documents),
+    }
+    if not language:
+        language = detect_language(each.text for each in documents or rows)
+    return Corpus(
+        documents=tuple(documents),
+        language=check_language(language),
+        text_columns=columns.texts,
+        unlabelled=tuple(unlabelled),
+        multi_label=multi_label,
+        notes=(
+            *table.notes,
+            *_spill_notes(table, columns),
+            *(f"{count:,} {note}" for note, count in counts.items() if count),
+            *(f"“{old}” was read as “{new}”." for old, new in spellings.items() if old != new),
+        ),
+    )
+
+
+def labelled_corpus(
+    table: Table, columns: Columns, language: str | None = None, multi_label: bool | None = None
+) -> Corpus:
+    corpus = corpus_from_table(table, columns, language, multi_label)
+    if corpus.documents:
+        return corpus
+    if label := columns.resolve(table).label:
+        text = corpus.text_columns[0]
+        raise InputError(
+            f"No row of {table.name} has both a text (“{text}”) and a label (“{label}”)."
+        )
+    raise InputError(
+        f"{table.name} has texts, but no column of labels was found in it. Label a few texts of "
+        "each class, or say which column holds the labels."
+    )
+
+
+def _rows_of(table: Table, columns: Columns, several: bool) -> list[_Row]:
+    """But for those that are blank throughout."""
+    cells: list[object] = [None] * len(table.rows)
+    if columns.label:
+        position = table.columns.index(columns.label)
+        cells = [row[position] for row in table.rows]
+    found = zip(
+        table.texts(columns.texts), labels_in(cells, several), cells, table.rows, strict=True
+    )
+    return [
+        _Row(tidy_text(text), labels, not labels and says_no_label(cell))
+        for text, labels, cell, row in found
+        if text or any(map(cell_text, row))
+    ]
+
+
+def _spill_notes(table: Table, columns: Columns) -> list[str]:
+    """A bare separator in a text pushes the rest of it into a column that has no name."""
+    last = columns.texts[-1]
+    beside = table.columns[table.columns.index(last) + 1 :][:1]
+    if not beside or not is_unnamed(beside[0]) or is_unnamed(last) or beside[0] == columns.label:
+        return []
+    count = sum(map(bool, table.column(beside[0])))
+    return [f"{count:,} row(s) go on in “{beside[0]}”, which was not read."] if count else []
+
+
+def _repeats(documents: Sequence[Document]) -> dict[str, int]:
+    labels_of: dict[str, set[str]] = defaultdict(set)
+    for text, label in documents:
+        labels_of[text_key(text)].add(label)
+    repeated = len(documents) - sum(map(len, labels_of.values()))
+    conflicting = sum(len(labels) > 1 for labels in labels_of.values())
+    return {
+        "row(s) repeat an earlier text and label, and were kept.": repeated,
+        "text(s) appear under more than one label, and were kept under each.": conflicting,
+    }
