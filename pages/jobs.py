@@ -21,6 +21,7 @@ _DOING = {
     "train": "training",
     "experiment": "the experiment",
     "classify": "classifying",
+    "group": "grouping",
 }
 _SHOWN_ON = {"fetch": SNIPPETS, "train": TRAIN}
 

@@ -8,6 +8,7 @@ from webst_core import __version__
 from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
 from webst_core.cli.evaluate import evaluate
+from webst_core.cli.groups import groups
 from webst_core.cli.inputs import Reading, columns_used, held_back_notes, read_texts, sources_of
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
@@ -32,7 +33,7 @@ def root(
         raise typer.Exit
     if context.invoked_subcommand is None:
         serve()
-    if context.invoked_subcommand in ("inspect", "queries", "train", "compare"):
+    if context.invoked_subcommand in ("inspect", "groups", "queries", "train", "compare"):
         load_identifier()
 
 
@@ -46,11 +47,12 @@ def inspect(
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    multi_label: options.MultiLabel = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
     """Say how a file or folder is read."""
-    from webst_core.corpus.corpus import corpus_from_table
+    from webst_core.corpus.from_table import corpus_from_table
     from webst_core.corpus.statistics import class_statistics
     from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
@@ -58,12 +60,13 @@ def inspect(
 
     table = read_table(file, Header(header_rows))
     chosen = Columns.of(text_column, label_column).resolve(table)
-    corpus = corpus_from_table(table, Columns.of(chosen.texts, chosen.label), language)
+    corpus = corpus_from_table(table, chosen.settled, language, multi_label)
     as_read = list(map(corpus.reader.message, corpus.texts)) if rows else []
     if as_json:
         summary = {
             "documents": len(corpus.documents),
             "classes": corpus.class_sizes,
+            "multi_label": corpus.multi_label,
             "language": corpus.language,
             "unlabelled": len(corpus.unlabelled),
             **columns_used(chosen),
@@ -97,6 +100,7 @@ def queries(
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    multi_label: options.MultiLabel = None,
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
@@ -105,7 +109,7 @@ def queries(
     from webst_core.pipeline.splitting import make_split
     from webst_core.sources.registry import WIKIPEDIA
 
-    reading = Reading(header_rows, text_column, label_column, language)
+    reading = Reading(header_rows, text_column, label_column, language, multi_label=multi_label)
     corpus, _, columns = read_texts(file, reading, describe)
     sources = sources_of(source or [WIKIPEDIA], corpus.language)
     plan = plan_for(make_split(corpus, settings), settings, sources, released=release or ())
@@ -127,6 +131,7 @@ def queries(
     print_lines(*held_back_notes(plan.held_back))
 
 
+app.command()(groups)
 app.command()(train)
 app.command()(compare)
 

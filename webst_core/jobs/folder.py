@@ -8,7 +8,9 @@ from typing import Annotated, Final, Literal, TypeVar
 from pydantic import Field, TypeAdapter
 
 from webst_core.advice.advice import Advice
+from webst_core.advice.groups import Group
 from webst_core.arms import ARMS, Arm
+from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.filtering import Filtering, explain_filter
 from webst_core.evaluation.result import Result
@@ -16,7 +18,7 @@ from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.trials import TrialFolder
 from webst_core.learning.fates import Fate
-from webst_core.model.decision import Prediction
+from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.file import load_model, model_bytes
 from webst_core.model.model import Model
 from webst_core.pipeline.comparing import Run
@@ -59,6 +61,20 @@ class Predictions(Record):
     classes: tuple[str, ...]
     rows: tuple[Prediction, ...]
     shows_evidence: bool = False
+    multi_label: bool = False
+
+    def form(self, threshold: float) -> AnswerForm:
+        return AnswerForm(self.classes, threshold, self.shows_evidence, self.multi_label)
+
+
+class Grouping(Record):
+    corpus: Corpus
+    encoder: str
+    count: int
+
+
+class Groups(Record):
+    groups: tuple[Group, ...]
 
 
 class _Fates(Record):
@@ -74,6 +90,8 @@ FILES: dict[type[Record], str] = {
     Experiment: "experiment.json",
     Classification: "classification.json",
     Predictions: "predictions.json",
+    Grouping: "grouping.json",
+    Groups: "groups.json",
 }
 
 
@@ -99,14 +117,20 @@ def read_events(folder: Path) -> list[Event]:
 
 
 def needed_files(job: Job) -> list[str]:
-    inputs = {"experiment": FILES[Experiment], "classify": FILES[Classification]}
-    names = [inputs.get(job.kind, FILES[Request])]
+    inputs: dict[str, type[Record]] = {
+        "experiment": Experiment,
+        "classify": Classification,
+        "group": Grouping,
+    }
+    names = [FILES[inputs.get(job.kind, Request)]]
     if job.pool:
         names.append(FILES[Pool])
     if job.status == "done" and job.kind == "train":
         names += [FILES[Result], FILES[_Fates], *(f"{arm}.webst" for arm in ARMS)]
     if job.status == "done" and job.kind == "classify":
         names.append(FILES[Predictions])
+    if job.status == "done" and job.kind == "group":
+        names.append(FILES[Groups])
     return names
 
 

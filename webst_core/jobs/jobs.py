@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from webst_core.errors import BusyError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Classification, JobFolder, Request
+from webst_core.jobs.folder import Classification, Grouping, JobFolder, Request
 from webst_core.lab.experiment import Experiment
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
@@ -74,6 +74,10 @@ class Jobs:
     def start_classifying(self, classification: Classification) -> None:
         job = self._new("classify", fingerprint(classification))
         self._submit(job, lambda folder: folder.save(classification))
+
+    def start_grouping(self, grouping: Grouping) -> None:
+        job = self._new("group", fingerprint(grouping))
+        self._submit(job, lambda folder: folder.save(grouping))
 
     def follow_with_training(self, fetch: Job, problem: str | None) -> Job | None:
         """In the same process, and in one transaction, so that no page sees a gap between them."""

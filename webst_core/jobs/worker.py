@@ -10,10 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from webst_core.advice.advice import advise
+from webst_core.advice.groups import TYPICAL, suggest_groups
 from webst_core.environment import environment
 from webst_core.errors import WebstError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Classification, JobFolder, Predictions
+from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Predictions
 from webst_core.jobs.jobs import Jobs
 from webst_core.jobs.searching import searching_for
 from webst_core.pipeline.classifying import classify
@@ -99,8 +100,22 @@ def _classify(jobs: Jobs, job: Job) -> None:
     texts = tables.read_table(folder.access.folder, wanted.table).texts(wanted.text_columns)
     searching = searching_for(run, wanted.arm)
     rows = tuple(classify(model, texts, folder.add_event, len(texts), searching))
-    classes = model.description.classes
-    folder.save(Predictions(classes=classes, rows=rows, shows_evidence=searching is not None))
+    form = model.answer_form
+    folder.save(
+        Predictions(
+            classes=form.classes,
+            rows=rows,
+            shows_evidence=searching is not None,
+            multi_label=form.multi_label,
+        )
+    )
+
+
+def _group(jobs: Jobs, job: Job) -> None:
+    folder = jobs.folder(job)
+    wanted = folder.load(Grouping)
+    groups = suggest_groups(wanted.corpus, wanted.encoder, wanted.count, folder.add_event)
+    folder.save(Groups(groups=[each._replace(texts=each.texts[:TYPICAL]) for each in groups]))
 
 
 _WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
@@ -108,6 +123,7 @@ _WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
     "train": _train,
     "experiment": _experiment,
     "classify": _classify,
+    "group": _group,
 }
 
 

@@ -7,7 +7,7 @@ import psutil
 
 from webst_core.records import Id, Record
 
-Kind = Literal["fetch", "train", "experiment", "classify"]
+Kind = Literal["fetch", "train", "experiment", "classify", "group"]
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 
 

@@ -1,0 +1,90 @@
+"""Starting from texts alone: with the classes' names, or with suggested groups."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from tests.helpers import EXAMPLE, settled, webst, webst_json
+from webst_core import InputError, WebSelfTrainingClassifier
+from webst_core.projects.archive import export_project, import_project
+from webst_core.projects.experiments import Experiments
+from webst_core.projects.grouping import groups_of, latest_grouping, start_grouping
+from webst_core.projects.listing import Projects
+from webst_core.tables.table import Table
+
+TEST = pd.read_csv(EXAMPLE.test)
+OWN = pd.read_json(EXAMPLE.collection, lines=True)["text"].tolist()
+CLASSES = sorted(set(TEST["label"]))
+
+
+@pytest.mark.parametrize(
+    "described", [CLASSES, dict.fromkeys(CLASSES, ""), {c: c for c in CLASSES}]
+)
+def test_the_command_trains_from_names_and_takes_no_other_column_for_labels(
+    encoders, tmp_path, described
+):
+    desks = ["north", "south"] * (len(OWN) // 2)
+    pd.DataFrame({"text": OWN, "desk": desks}).to_csv(tmp_path / "a.csv", index=False)
+    (tmp_path / "d.json").write_text(json.dumps(described))
+    options = ("--describe", tmp_path / "d.json", "--test", EXAMPLE.test, "--out", tmp_path / "m")
+    report = webst_json("train", tmp_path / "a.csv", *options)
+    assert report["accuracy"] > 0.7 and report["label_column"] is None
+
+
+def test_without_labels_or_names_it_says_what_to_do(tmp_path):
+    (tmp_path / "a.txt").write_text("\n".join(OWN))
+    refused = webst("train", tmp_path / "a.txt", "--out", tmp_path / "m")
+    assert refused.returncode == 2 and "--describe" in refused.stderr
+    for options, reason in [
+        ({"class_names": ["A", "B"]}, "a name that says"),
+        ({"class_names": CLASSES, "recipe": "paper"}, "only the automatic recipe"),
+        ({"class_names": ["flood"]}, "at least two"),
+    ]:
+        with pytest.raises(InputError, match=reason):
+            WebSelfTrainingClassifier(encoder="none", **options).fit(OWN)
+
+
+@pytest.mark.parametrize(
+    "options, least",
+    [
+        ({}, 0.7),
+        ({"encoder": "none"}, 0.3),
+        ({"source": "example:en"}, 0.7),
+        ({"compact": True}, 0.55),
+    ],
+)
+def test_the_estimator_fits_without_y(encoders, options, least):
+    classifier = WebSelfTrainingClassifier(class_names=CLASSES, **options).fit(OWN)
+    assert list(classifier.classes_) == CLASSES
+    assert classifier.score(TEST["text"], TEST["label"]) > least
+
+
+@pytest.mark.parametrize("encoder", ["auto", "none"])
+def test_the_groups_command_finds_the_subjects(encoders, tmp_path, encoder):
+    (tmp_path / "a.txt").write_text("\n".join(OWN))
+    found = webst_json("groups", tmp_path / "a.txt", "--count", 5, "--encoder", encoder)["groups"]
+    assert sum(each["share"] for each in found) == pytest.approx(1)
+    words = " ".join(word for each in found for word in each["words"])
+    assert sum(subject in words for subject in ("quake", "flood", "hurricane", "fire")) >= 3
+
+
+def test_groups_are_named_merged_and_dropped(encoders):
+    project = Projects().create_from(Table(name="a", columns=["text"], rows=[[t] for t in OWN]))
+    project.update(sources=["example:en"])
+    with pytest.raises(InputError, match="Label some first"):
+        Experiments(project).draft()
+    start_grouping(project, 4)
+    groups = groups_of(project, latest_grouping(settled(project)))
+    project.classes.adopt(groups, ["Weather", "", "weather ", "Other"])
+    assert project.classes.sizes() == {"Other": 3, "Weather": 6}
+    assert {each.by for each in project.labels.answers().values()} == {"a suggested group"}
+
+    project.runs.start_all()
+    run = settled(project).jobs.folder(project.runs.latest())
+    assert list(run.model("filter").predict(groups[3].texts)) == ["Other"] * 3
+    file = io.BytesIO()
+    assert export_project(project.access, file) == []
+    copy = import_project(Projects(), file, "a.zip")
+    assert groups_of(copy, latest_grouping(copy)) == groups
