@@ -8,15 +8,14 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import bad_collections, everyday, labelling, peers, variants
+from benchmarks import bad_collections, everyday, labelling, peers, starting, variants
 from benchmarks.printing import Row, print_table
-from benchmarks.tasks import Task, Tasks
+from benchmarks.tasks import TOPICS, Task, Tasks
 from benchmarks.trials import Setup, mean_figure, trial
 from benchmarks.wrappings import WRAPPINGS
 from webst_core.arms import ARMS
 from webst_core.recipes.auto.tuning import Tuning
 
-ENGLISH = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 OTHERS = ("banking77", "desastres", "noticias")
 OTHER_LANGUAGES = ("sib_zh", "sib_hi", "sib_ar", "sib_de")
 OPINIONS = ("sst2", "cr", "tweet_sentiment")
@@ -30,7 +29,7 @@ DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
 
 
 def _across(tasks: Tasks, name: str, figure: Callable[[Task], float]) -> Row:
-    figures = [figure(tasks[task]) for task in ENGLISH]
+    figures = [figure(tasks[task]) for task in TOPICS]
     return [name, *figures, fmean(figures)]
 
 
@@ -54,7 +53,7 @@ SETUPS = {
 
 
 def main_table(tasks: Tasks) -> Iterator[Row]:
-    yield ["", *ENGLISH, "mean"]
+    yield ["", *TOPICS, "mean"]
     for name, setup in (SETUPS | {"5, `paper`": Setup(recipe="paper")}).items():
         for arm in ARMS:
             yield _webst(tasks, f"{name}: `{arm}`", setup, arm)
@@ -64,7 +63,7 @@ def main_table(tasks: Tasks) -> Iterator[Row]:
 
 
 def calibration_table(tasks: Tasks) -> Iterator[Row]:
-    yield ["", *ENGLISH, "mean"]
+    yield ["", *TOPICS, "mean"]
     for name, setup in SETUPS.items():
         yield _webst(tasks, name, setup, "ece")
 
@@ -95,7 +94,7 @@ def harm_table(tasks: Tasks) -> Iterator[Row]:
 
     kinds = ("real", "useless", "misleading", "own texts")
     yield ["", *(f"{kind}, {per_class}" for per_class in (5, 1) for kind in kinds)]
-    for name in ENGLISH + OTHERS:
+    for name in TOPICS + OTHERS:
         task = tasks[name]
         setups = [
             Setup(),
@@ -124,7 +123,7 @@ def echo_table(tasks: Tasks) -> Iterator[Row]:
 
 def compact_table(tasks: Tasks) -> Iterator[Row]:
     setup = Setup(compact=True)
-    yield ["", *ENGLISH, "mean"]
+    yield ["", *TOPICS, "mean"]
     for arm in ARMS:
         yield _webst(tasks, f"Compact: `{arm}`", setup, arm)
     yield _webst(tasks, "The full model that taught it", setup, "full")
@@ -133,7 +132,7 @@ def compact_table(tasks: Tasks) -> Iterator[Row]:
         ("Megabytes", "bytes", 1e-6),
         ("Times the full model's speed", "speed", 1),
     ):
-        figures = [unit * mean_figure(tasks[task], setup, DRAWS, figure) for task in ENGLISH]
+        figures = [unit * mean_figure(tasks[task], setup, DRAWS, figure) for task in TOPICS]
         yield [name, *(f"{each:.3g}" for each in (*figures, fmean(figures)))]
 
 
@@ -159,7 +158,7 @@ def disasters_table(tasks: Tasks) -> Iterator[Row]:
 def left_out_table(tasks: Tasks) -> Iterator[Row]:
     """Each task on its test rows, with the variant that is best on the other tasks' tuning rows."""
     names = list(variants.VARIANTS)
-    tuning = {name: replace(tasks[name], tuning=True) for name in ENGLISH}
+    tuning = {name: replace(tasks[name], tuning=True) for name in TOPICS}
 
     def best_without(left_out: str) -> str:
         others = [task for name, task in tuning.items() if name != left_out]
@@ -174,14 +173,14 @@ def left_out_table(tasks: Tasks) -> Iterator[Row]:
             ),
         )
 
-    chosen = {name: best_without(name) for name in ENGLISH}
-    yield ["", *ENGLISH, "mean"]
+    chosen = {name: best_without(name) for name in TOPICS}
+    yield ["", *TOPICS, "mean"]
     yield ["Chosen without it", *chosen.values(), ""]
     for size in (5, 1):
         setups = {
             name: Setup(size, tuning=variants.VARIANTS[variant]) for name, variant in chosen.items()
         }
-        figures = [mean_figure(tasks[name], setups[name], DRAWS, "filter") for name in ENGLISH]
+        figures = [mean_figure(tasks[name], setups[name], DRAWS, "filter") for name in TOPICS]
         yield [f"{size} a class", *figures, fmean(figures)]
 
 
@@ -238,7 +237,7 @@ def labelling_table(tasks: Tasks) -> Iterator[Row]:
     def flagged(which: int, task: Task) -> float:
         return fmean(labelling.mislabelled_found(task, n)[which] for n in range(LABELLING_DRAWS))
 
-    yield ["", *ENGLISH, "mean"]
+    yield ["", *TOPICS, "mean"]
     for size in (1, 5):
         for how in ("none", "random", "suggested"):
             yield _across(tasks, f"{size} a class, then {how}", partial(accuracy, size, how))
@@ -255,6 +254,10 @@ TABLES = {
     "unseen": everyday.unseen_table,
     "none": everyday.none_table,
     "thorough": everyday.thorough_table,
+    "no-labels": starting.no_labels_table,
+    "groups": starting.groups_table,
+    "multi-label": starting.multi_label_table,
+    "shares": starting.shares_table,
     "calibration": calibration_table,
     "parts": parts_table,
     "harm": harm_table,

@@ -21,8 +21,8 @@ import psutil
 
 from benchmarks.servers import DOMAIN, TeamServer, provider
 from benchmarks.visitor import View, Visitor
-from webst_core.corpus.corpus import read_corpus
 from webst_core.corpus.example import Example
+from webst_core.corpus.from_table import read_corpus
 from webst_core.environment import environment
 from webst_core.projects import archive
 from webst_core.projects.listing import Projects

@@ -64,21 +64,26 @@ def minilm_logistic(texts: list[str], labels: list[int], scored: list[str], draw
     return LogisticRegression(C=10, max_iter=1000).fit(known, labels).predict(unknown)
 
 
-def same_encoder_logistic(
-    texts: list[str], labels: list[int], scored: list[str], draw: Draw
-) -> Any:
-    """On the very embeddings that Webst gets, centred and scaled to a total variance of one."""
+def same_embeddings(draw: Draw) -> tuple[Any, Any]:
+    """The very ones that Webst gets, centred and scaled to a total variance of one."""
     encoder, reader = (
         choose_encoder(AUTO, True),
         Corpus(documents=draw.examples, language="en").reader,
     )
     assert encoder is not None
     known, unknown = (
-        RunBatch(part, "", ignore).read_by(reader).embeddings(encoder) for part in (texts, scored)
+        RunBatch((each.text for each in part), "", ignore).read_by(reader).embeddings(encoder)
+        for part in (draw.examples, draw.scored)
     )
     centre, spread = known.mean(axis=0), np.sqrt(known.var(axis=0).sum())
-    model = LogisticRegression(C=10, max_iter=1000).fit((known - centre) / spread, labels)
-    return model.predict((unknown - centre) / spread)
+    return (known - centre) / spread, (unknown - centre) / spread
+
+
+def same_encoder_logistic(
+    texts: list[str], labels: list[int], scored: list[str], draw: Draw
+) -> Any:
+    known, unknown = same_embeddings(draw)
+    return LogisticRegression(C=10, max_iter=1000).fit(known, labels).predict(unknown)
 
 
 def with_torch(job: dict[str, Any]) -> tuple[Any, Cost]:

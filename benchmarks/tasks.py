@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from webst_core.corpus.corpus import Document, read_corpus
+from webst_core.corpus.corpus import Document
 from webst_core.corpus.draws import standard_draw
+from webst_core.corpus.from_table import read_corpus
 from webst_core.tables.columns import Columns
 
+TOPICS = ("ag_news", "bbc", "reuters10", "disaster_tweets", "dbpedia", "stackoverflow")
 _OWN_TEXTS = _SCORED_ROWS = 600
 _MORE_SCORED_ROWS = {"ag_news": 800}
 _FIRST_TUNING_SEED = 10
@@ -49,6 +51,10 @@ class Task:
         return self._facts.get("kind") in ("entity type", "word sense")
 
     @property
+    def multi_label(self) -> bool:
+        return bool(self._facts.get("multi_label"))
+
+    @property
     def collection(self) -> Path:
         return self.data / f"web-{self.language}"
 
@@ -68,7 +74,9 @@ class Task:
     def draw(self, per_class: int, number: int, first_rows: int = 0) -> Draw:
         """With `first_rows`, the examples are that many of the pool's, as they come."""
         seed = number + _FIRST_TUNING_SEED * self.tuning
-        examples = self.pool[:first_rows] or standard_draw(self.pool, per_class, seed)
+        examples = self.pool[:first_rows]
+        if per_class and not first_rows:
+            examples = standard_draw(self.pool, per_class, seed)
         own = random.Random(0).sample(self.pool, min(_OWN_TEXTS, len(self.pool)))
         if not self.tuning:
             scored = self.test[: _MORE_SCORED_ROWS.get(self.name, _SCORED_ROWS)]

@@ -44,6 +44,8 @@ class Setup:
     first_rows: int = 0  # of the pool, instead of a draw
     thorough: bool = False
     abstain: bool = True
+    lists_classes: bool = False
+    answered: bool = False  # the examples are own texts that were labelled by hand
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:
@@ -58,6 +60,8 @@ def trial(task: Task, setup: Setup, number: int) -> dict[str, float]:
 
 def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[str, float]:
     classes = sorted({document.label for document in draw.examples})
+    # Whoever starts with few labels, or none, has named all the classes.
+    named = dict.fromkeys({each.label for each in task.pool}, "") if setup.lists_classes else {}
 
     def labelled(documents: list[Document], wrapping: str) -> tuple[Document, ...]:
         return tuple(
@@ -66,10 +70,14 @@ def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[st
         )
 
     examples = labelled(draw.examples, setup.wrapping if setup.wrapped_examples else "")
-    corpus = Corpus(documents=examples, language=task.language).with_extras(
-        task.descriptions if setup.names and setup.descriptions else {},
+    corpus = Corpus(
+        documents=examples, language=task.language, multi_label=task.multi_label
+    ).with_extras(
+        named | (task.descriptions if setup.names and setup.descriptions else {}),
         draw.own_texts if setup.own_texts else (),
     )
+    if setup.answered:
+        corpus = corpus.changed(answered=corpus.texts)
     settings = Settings(
         recipe=setup.recipe,
         encoder=setup.encoder,
@@ -88,6 +96,8 @@ def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[st
     if setup.recipe == "auto" and setup.encoder != "none" and run.result.encoder is None:
         raise SystemExit(run.result.warnings[0])
 
+    if task.multi_label:
+        return {str(arm): run.result.micro_f1(arm) or 0.0 for arm in run.result.arms}
     texts = as_read_by(run.models[KEPT], [document.text for document in split.test], run.pool)
     scored = RunBatch(texts, "test set", ignore)
     chances, truth = run.models[KEPT].probabilities(scored), run.result.truth

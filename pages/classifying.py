@@ -23,14 +23,15 @@ from webst_core.text.parts import LookedUp
 _FORMS = {"Excel": "xlsx", "CSV": "csv"}
 
 
-def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
+def file_section(project: Project, run: JobFolder, arm: Arm) -> Classified | None:
+    """Returns the table whose results are on show."""
     start = partial(start_classifying, project, run, arm)
     classified = latest_classified(project, run, arm)
     if classified and classified.job.active:
         _whose(project, classified)
         jobs.show_activity(project, classified.job)
         jobs.cancel_button(project, classified.job)
-        return
+        return None
     roles: tuple[Role, ...] = ("examples", "unlabelled")
     for role in roles:
         stored, table = project.state.data.table(role), project.texts.table(role)
@@ -57,6 +58,7 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> None:
         lambda upload, columns: start(store_upload(project, upload), columns.texts),
         with_header_choice=True,
     )
+    return classified if classified and classified.job.status == "done" else None
 
 
 def _whose(project: Project, classified: Classified) -> None:
@@ -93,7 +95,8 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
         key=f"classified-{classified.job.id}",
     )["selection"]["rows"]
     counts = f"{shown.name}: {rows:,} rows classified, {unsure:,} of them unsure."
-    small_print([f"{counts} Tick a row to see why it got its class.", *shown.notes])
+    final = "A download also has a column “final”, in which your own labels win."
+    small_print([f"{counts} Tick a row to see why it got its class. {final}", *shown.notes])
     for row in picked:
         text = LookedUp(shown.texts(texts)[row], predictions[row].evidence, predictions[row].link)
         show_explanation(run, arm, text.text, threshold)

@@ -1,6 +1,6 @@
 """Showing an experiment's verdict and sections."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
 
 import streamlit as st
@@ -8,7 +8,7 @@ import streamlit as st
 from pages import charts
 from pages.arms import arm_card, arm_legend
 from pages.widgets import Tone, download, html, notice, section, small_print, text_table
-from webst_core.arms import ARM_NAMES, ARMS
+from webst_core.arms import ARM_NAMES, ARMS, Arm
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
@@ -53,22 +53,31 @@ def show_accuracies(comparison: Comparison) -> None:
                 arm_card(arm, f"{figure.accuracy:.1%}", figure.detail, hint)
 
 
-@lru_cache(maxsize=200)
-def _drawable(make: Sections, comparison: Comparison, *arguments: Hashable) -> list[Section]:
-    made = make(comparison, *arguments)
+def drawable(made: Section | Iterable[Section]) -> list[Section]:
     sections: Iterable[Section] = [made] if isinstance(made, Section) else made
     return [s._replace(charts=list(map(charts.specification, s.charts))) for s in sections]
+
+
+@lru_cache(maxsize=200)
+def _drawable(make: Sections, comparison: Comparison, *arguments: Hashable) -> list[Section]:
+    return drawable(make(comparison, *arguments))
 
 
 def show_sections(
     make: Sections, comparison: Comparison, *arguments: Hashable, listed: bool = True
 ) -> None:
     """`make` is given the comparison and the arguments, once."""
-    for each in _drawable(make, comparison, *arguments):
+    draw_sections(_drawable(make, comparison, *arguments), comparison.arms, listed)
+
+
+def draw_sections(
+    sections: Iterable[Section], arms: Sequence[Arm] = (), listed: bool = True
+) -> None:
+    for each in sections:
         section(each.title)
         small_print([each.explanation])
         if each.by_arm and each.charts:
-            arm_legend(comparison.arms)
+            arm_legend(arms)
         for start in range(0, len(each.charts), each.across):
             columns = st.columns(each.across, gap="medium")
             for column, chart in zip(columns, each.charts[start:], strict=False):
@@ -82,7 +91,7 @@ def show_sections(
 def _show_listing(listing: Listing, unfolded: bool) -> None:
     with st.expander(listing.title, expanded=unfolded):
         text_table(list(listing.shown.columns), listing.shown.to_numpy().tolist())
-        download("Download as CSV", partial(csv_of, listing.data), f"{listing.name}.csv")
+        download("Download these figures", partial(csv_of, listing.data), f"{listing.name}.csv")
 
 
 def show_progress(started: Started) -> None:

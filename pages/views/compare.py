@@ -19,11 +19,11 @@ from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.verdict import verdict_of
+from webst_core.projects.run_report import run_report
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import sections
 from webst_core.reporting.looks import arm_hints
-from webst_core.reporting.report import report_html
 from webst_core.wording import counted, percent
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
@@ -116,7 +116,10 @@ for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=Fals
     with column:
         taken = counted(result.arms[name].snippets, "snippet")
         accuracy = percent(result.accuracy(name)).capitalize()
-        arm_card(name, accuracy, f"accuracy, with {taken}", arm_hints(settings)[name])
+        detail = f"accuracy, with {taken}"
+        if (micro_f1 := result.micro_f1(name)) is not None:
+            accuracy, detail = percent(micro_f1), f"micro F1, with {taken}"
+        arm_card(name, accuracy, detail, arm_hints(settings)[name])
 example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
 made = (
     f"Recipe: {recipe_for(settings).title}. "
@@ -129,12 +132,13 @@ if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:
     text_table(header, [(source, *counts) for source, counts in given.items()])
 if result.tested:
     with st.container(horizontal=True, vertical_alignment="center"):
-        report = partial(report_html, comparison, f"{project.state.name}: {run.name}")
-        download("Download the report", report, "report.html")
+        download("Download the report", partial(run_report, project, run), "report.html")
         link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
     if result.used_snippets:
         show_sections(sections.differences_section, comparison, "accuracy")
-    views = {"Each class": classes_section, "Confusion": confusion_section}
+    views = {"Each class": classes_section}
+    if not result.multi_label:
+        views["Confusion"] = confusion_section
     if result.searched:
         views["Changed documents"] = documents_section
     if result.searched and not settings.is_on(LOOK_UP):
@@ -145,7 +149,7 @@ if result.tested:
         if tab.open:
             with tab:
                 show(result)
-if project.state.data.test is None:
+if project.state.data.test is None and result.examples > 1:
     folds = st.expander(
         "Estimate by cross-validation",
         not result.tested,
@@ -159,4 +163,4 @@ if project.state.data.test is None:
 with st.container(horizontal=True, vertical_alignment="center"):
     next_step(USE, project)
     if run.folder.advice().suggestions:
-        link(IMPROVE, project, "Label ten of your texts to improve it", "rate_review")
+        link(IMPROVE, project, "Label some of your texts to improve it", "rate_review")

@@ -7,6 +7,7 @@ import streamlit as st
 from pages import charts, inputs
 from pages.arms import choose_arm
 from pages.classifying import file_section
+from pages.contents import contents_section
 from pages.explanation import show_explanation
 from pages.navigation import require_project
 from pages.runs import choose_run
@@ -19,6 +20,7 @@ from webst_core.jobs.folder import FULL
 from webst_core.model.file import card_text
 from webst_core.pipeline.waiting import classifying_wait
 from webst_core.projects import using
+from webst_core.projects.run_report import run_report
 from webst_core.recipes.common_options import ENCODER
 from webst_core.tables.writing import serialise_table
 from webst_core.wording import percent
@@ -115,14 +117,19 @@ def model_section() -> None:
 
 
 heading("Use", "Classify new texts here, or take the model with you.")
-run = choose_run(project).folder
+chosen = choose_run(project)
+run = chosen.folder
 arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.result().searched else KEPT
 using.warm_up(run, arm)
 with st.container(border=True):
     section("Classify a file")
-    sample = run.request().split.examples.texts
+    examples = run.request().split.examples
+    sample = (examples.texts or examples.unlabelled)[:200]
     small_print(filter(None, [classifying_wait(run.model(arm), sample, 0)]))
-    file_section(project, run, arm)
+    classified = file_section(project, run, arm)
+if classified:
+    with st.container(border=True), showing_problems():
+        contents_section(classified, partial(run_report, project, chosen, arm))
 with st.container(border=True):
     section("Classify a text")
     fragment(project, text_section)

@@ -1,33 +1,54 @@
 """The commands that use a saved model."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
-from webst_core.cli.inputs import NO_LOOK_UP, sources_of
-from webst_core.cli.output import print_json, print_lines, print_progress, progress_bars
+from webst_core.cli.inputs import NO_LOOK_UP, read_labelled_for, sources_of
+from webst_core.cli.output import (
+    print_json,
+    print_lines,
+    print_progress,
+    print_table,
+    progress_bars,
+)
 from webst_core.records import replacing
 from webst_core.wording import quoted
+
+if TYPE_CHECKING:
+    from webst_core.evaluation.shares import Checked, Corrected, Estimate
+
+_LISTED_CLASSES = 30
 
 
 def predict(
     model: options.SavedModel,
     file: Annotated[Path, Argument(help="Texts: a table, or a folder or zip of files.")],
     out: Annotated[Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file to write.")],
+    checked: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="A random sample of the rows, labelled, to correct the shares."
+        ),
+    ] = None,
     threshold: options.Threshold = None,
     encoder: options.MovedEncoder = None,
     source: options.LookUpSource = None,
     header_rows: options.HeaderRows = None,
     text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
     target_column: options.TargetColumn = None,
     as_json: options.Json = False,
 ) -> None:
     """Classify a file, adding `predicted`, `confidence` and, if unsure, the `reason`."""
+    from webst_core.evaluation.shares import corrected_shares
     from webst_core.model.file import load_model
     from webst_core.pipeline.classifying import Searching, classify_stream, with_target_column
+    from webst_core.pipeline.evaluating import checked_rows
+    from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import stream_table
     from webst_core.tables.writing import check_format, write_table
@@ -36,28 +57,76 @@ def predict(
     loaded = load_model(model, encoder)
     sources = sources_of(source, loaded.description.language)
     searched = sources.files() if sources else []
-    check_destination(out, files_read(model, file) + encoder_files(encoder) + searched)
+    check_destination(out, files_read(model, file, checked) + encoder_files(encoder) + searched)
     stream = stream_table(file, Header(header_rows))
     if target_column:
         loaded = with_target_column(loaded, target_column)
     if threshold is not None:
         loaded = loaded.with_threshold(threshold)
     searching = Searching(sources) if sources else None
+    sample: list[Checked] = []
+    notes = list(stream.notes)
     with progress_bars() as emit, replacing(out) as written:
+        if checked:  # first, so that a fault in it shows before the long wait
+            given = Columns.of(text_column, label_column)
+            documents = read_labelled_for(loaded, checked, given, Header(None)).documents
+            sample, unknown = checked_rows(loaded, documents, emit, searching)
+            notes += unknown
         classified = classify_stream(loaded, stream, text_column or (), emit, searching)
         if classified.wait:
             print_progress(classified.wait)
         rows = write_table(classified.stream, out.name, written)
-    columns, doubts, notes = classified.text_columns, classified.doubts, list(stream.notes)
+    columns, doubts, tally = classified.text_columns, classified.doubts, classified.tally
+    corrected = (
+        corrected_shares(tally, sample, loaded.answer_form) if sample and tally.rows else None
+    )
+    counts = {label: tally.counts[label] for label in loaded.description.classes}
     if loaded.description.searches and not sources:
         notes.append(NO_LOOK_UP)
     if as_json:
-        summary = {"rows": rows, "unsure": doubts.total(), "reasons": doubts, "out": str(out)}
-        print_json(summary | {"text_columns": columns, "notes": notes})
+        summary: dict[str, object] = {
+            "rows": rows,
+            "unsure": doubts.total(),
+            "reasons": doubts,
+            "out": str(out),
+        }
+        summary |= {"counts": counts, "text_columns": columns, "notes": notes}
+        print_json(summary | _corrected_as_json(corrected))
         return
     used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
     print_lines(*used, *notes, f"Wrote {rows:,} rows to {out}, {doubts.total():,} of them unsure.")
     print_lines(*(f"  {count:,}: {doubt.sentence}" for doubt, count in doubts.most_common()))
+    if tally.rows:
+        _print_shares(counts, tally.rows, corrected)
+
+
+def _corrected_as_json(corrected: "Corrected | None") -> dict[str, object]:
+    if corrected is None:
+        return {}
+    return {
+        "checked": corrected.checked,
+        "accuracy": corrected.accuracy._asdict(),
+        "shares": {label: each._asdict() for label, each in corrected.shares.items()},
+    }
+
+
+def _print_shares(counts: dict[str, int], rows: int, corrected: "Corrected | None") -> None:
+    header, table = ["Class", "Raw count", "Raw share"], []
+    for label in sorted(counts, key=lambda label: -counts[label])[:_LISTED_CLASSES]:
+        table.append([label, f"{counts[label]:,}", f"{counts[label] / rows:.1%}"])
+        if corrected:
+            table[-1].append(_with_interval(corrected.shares[label]))
+    print_lines("")
+    print_table([*header, "Corrected, with its 95% interval"] if corrected else header, table)
+    if corrected:
+        accuracy = _with_interval(corrected.accuracy)
+        print_lines(f"Accuracy on this file: {accuracy}, from {corrected.checked:,} checked rows.")
+    else:
+        print_lines("Raw counts are biased. Label some random rows, and give them as --checked.")
+
+
+def _with_interval(found: "Estimate") -> str:
+    return f"{found.estimate:.1%} ({found.low:.0%} to {found.high:.0%})"
 
 
 def card(model: options.SavedModel, as_json: options.Json = False) -> None:

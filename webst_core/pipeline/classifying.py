@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from webst_core.errors import InputError, SourceError
+from webst_core.evaluation.shares import Tally
 from webst_core.events import Emit, Event, Working, ignore
 from webst_core.model.decision import AnswerForm, Doubt, Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
@@ -139,7 +140,9 @@ class Classifying(NamedTuple):
 
     stream: Stream
     text_columns: tuple[str, ...]
-    doubts: Counter[Doubt]  # of the rows that have been read
+    # Of the rows that have been read. The tally passes over those without a text.
+    doubts: Counter[Doubt]
+    tally: Tally
     wait: str
 
 
@@ -153,13 +156,15 @@ def classify_stream(
     """Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
     columns = text_columns_for(model, top, text_columns) if top.rows else ()
-    doubts = Counter[Doubt]()
+    form, doubts, tally, has_text = model.answer_form, Counter[Doubt](), Tally(), deque[bool]()
     waiting = deque[list[Any]]()  # rows whose texts have been read, but not yet classified
 
     def texts() -> Iterator[str]:
         for table in stream.chunks(_CHUNK_WITH_ENCODER):
             waiting.extend(table.rows)
-            yield from table.texts(columns)
+            for text in table.texts(columns):
+                has_text.append(bool(text.strip()))
+                yield text
 
     def rows() -> Iterator[list[Any]]:
         while waiting:
@@ -167,10 +172,12 @@ def classify_stream(
 
     def predictions() -> Iterator[Prediction]:
         for each in classify(model, texts(), emit, stream.length, searching):
-            if doubt := each.doubt(model.description.threshold):
+            if doubt := each.doubt(form.threshold):
                 doubts[doubt] += 1
+            if has_text.popleft():
+                tally.add(each, form)
             yield each
 
-    classified = with_predictions(stream._replace(rows=rows()), predictions(), model.answer_form)
+    classified = with_predictions(stream._replace(rows=rows()), predictions(), form)
     wait = classifying_wait(model, top.texts(columns) if columns else [], stream.length)
-    return Classifying(classified, columns, doubts, wait)
+    return Classifying(classified, columns, doubts, tally, wait)

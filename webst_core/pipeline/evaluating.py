@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from webst_core.corpus.corpus import Document
-from webst_core.corpus.splits import spelled_like, truth_of
-from webst_core.evaluation.scores import class_scores, score
+from webst_core.corpus.splits import spelled_like
+from webst_core.evaluation.answer_key import AnswerKey
+from webst_core.evaluation.label_scores import Marks
+from webst_core.evaluation.shares import Checked
 from webst_core.evaluation.significance import Difference, accuracy_interval, mcnemar
 from webst_core.events import Emit, ignore
 from webst_core.model.card import ClassScore
-from webst_core.model.decision import unsure_among
 from webst_core.model.model import Model
 from webst_core.pipeline.classifying import Searching, classify
 from webst_core.text.arrays import Booleans
@@ -30,6 +31,7 @@ class Evaluation(NamedTuple):
 
     right: Booleans
     macro_f1: float
+    micro_f1: float | None  # if a text may have several labels
     unsure: int
     classes: dict[str, ClassReport]
     notes: list[str]
@@ -54,25 +56,36 @@ def evaluate_model(
     emit: Emit = ignore,
     searching: Searching | None = None,
 ) -> Evaluation:
-    classes = model.description.classes
-    documents, notes = spelled_like(classes, documents, model.description.everything_else)
-    texts, truth = [each.text for each in documents], truth_of(documents, classes)
-    said = model.answer_form.numbers(classify(model, texts, emit, len(texts), searching))
-    claimed, answers = (
-        np.bincount(said, minlength=len(classes) + 1),
-        [*classes, unsure_among(classes)],
+    facts, form = model.description, model.answer_form
+    documents, notes = spelled_like(
+        facts.classes, documents, form.multi_label, facts.everything_else
     )
+    texts, key = [each.text for each in documents], AnswerKey(facts.classes, form.multi_label)
+    answers = list(map(form.answer, classify(model, texts, emit, len(texts), searching)))
+    truth, said = key.numbers(each.label for each in documents), key.numbers(answers)
+    names = np.array(key.answers, dtype=object)
+    marks = Marks.of(names[truth].tolist(), names[said].tolist(), facts.classes, form.multi_label)
     reports = {}
-    scores = class_scores(truth.tolist(), said.tolist(), answers)
-    for (answer, each), times in zip(scores.items(), claimed.tolist(), strict=True):
-        if answer in classes or each.documents:
-            precision, recall = (
-                _interval(each.precision, times),
-                _interval(each.recall, each.documents),
-            )
-            reports[answer] = ClassReport(each, precision, recall)
-    macro_f1 = float(score(truth.tolist(), said.tolist(), "f1").mean())
-    return Evaluation(said == truth, macro_f1, int(claimed[-1]), reports, notes)
+    for (label, each), claimed in zip(
+        marks.class_scores().items(), marks.said.sum(axis=0), strict=True
+    ):
+        if label in facts.classes or each.documents:
+            precision = _interval(each.precision, round(claimed))
+            reports[label] = ClassReport(each, precision, _interval(each.recall, each.documents))
+    micro_f1 = marks.micro_f1 if form.multi_label else None
+    return Evaluation(said == truth, marks.macro_f1, micro_f1, answers.count(None), reports, notes)
+
+
+def checked_rows(
+    model: Model, documents: Sequence[Document], emit: Emit, searching: Searching | None
+) -> tuple[list[Checked], list[str]]:
+    """With a note on any label that is no class."""
+    facts, multi_label = model.description, model.answer_form.multi_label
+    documents, notes = spelled_like(facts.classes, documents, multi_label, facts.everything_else)
+    predictions = classify(
+        model, (each.text for each in documents), emit, len(documents), searching
+    )
+    return [Checked(p, each.label) for p, each in zip(predictions, documents, strict=True)], notes
 
 
 def _interval(share: float | None, out_of: int) -> Interval | None:

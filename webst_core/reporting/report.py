@@ -14,6 +14,7 @@ from webst_core.evaluation.verdict import verdict_of
 from webst_core.lab import tables
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import looks
+from webst_core.reporting.contents import Contents, contents_sections
 from webst_core.reporting.sections import close_up, overview
 from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.sources.registry import EXAMPLE_PREFIX
@@ -48,6 +49,11 @@ def limits_of(comparison: Comparison) -> list[str]:
         limits.append(
             "The example's texts are model-written. Its figures say nothing about real tasks."
         )
+    if not comparison.setups:
+        return [
+            *limits,
+            "There were no test documents, so only checked rows can show the accuracy.",
+        ]
     limits.append("The figures hold for texts like the test documents, and for this source.")
     if comparison.searching:
         limits.append(
@@ -68,13 +74,18 @@ def limits_of(comparison: Comparison) -> list[str]:
     return limits + tables.notes(comparison)
 
 
-def report_html(comparison: Comparison, title: str, focus: Setup | None = None) -> bytes:
+def report_html(
+    comparison: Comparison, title: str, focus: Setup | None = None, contents: Contents | None = None
+) -> bytes:
+    """`contents` are those of a table that the run's model has classified."""
     focus = focus or next(iter(comparison.searching), None)
     results = list(comparison.results.values())
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = templates.get_template("report.html").render(
         title=title,
         made=f"Webst {__version__}, {date.today():%d %B %Y}",
+        contents=contents,
+        contents_sections=list(contents_sections(contents)) if contents else [],
         verdict=verdict_of(comparison),
         comparison=comparison,
         classes=results[0].classes if results else (),

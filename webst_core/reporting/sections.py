@@ -155,7 +155,8 @@ def close_up(comparison: Comparison, setup: Setup) -> Iterator[Section]:
             2,
             True,
         )
-        yield recall_section(comparison.draws_of(setup))
+        if not comparison.multi_label:
+            yield recall_section(comparison.draws_of(setup))
     if any(result.filtering.queries for result in results):
         yield filter_section(results)
 
