@@ -10,8 +10,6 @@ from pages import inputs
 from pages.actions import show_reply
 from pages.buttons import removal
 from pages.reading import as_a_table, read_table, upload
-from pages.session import read_only
-from webst_core.corpus.corpus import Corpus
 from webst_core.projects.project import Project
 from webst_core.projects.uploads import Upload
 from webst_core.store.state import Role
@@ -35,7 +33,7 @@ def add_examples(project: Project, classes: list[str]) -> None:
     )
     folder, pasted, typed = map(inputs.Form, ("folder", "paste", "type"))
     with file_tab:
-        label = "A table with a column of texts and a column of labels, or a zip of folders"
+        label = "A table of texts, with or without a column of labels, or a zip of folders"
         upload(label, "examples-file", project.tables.add_table, with_header_choice=True)
     with folder_tab, folder.drawn():
         st.file_uploader(
@@ -87,11 +85,11 @@ def choose_columns(project: Project, role: Role, table: Table) -> None:
         choose = partial(project.tables.choose_label, role)
         inputs.select(
             "Label column",
-            table.columns,
+            ["", *table.columns],
             f"{role}-label",
-            columns.label,
+            columns.label or "",
             choose,
-            placeholder="None found",
+            lambda name: name or "None: no labels",
         )
 
 
@@ -103,32 +101,6 @@ def table_removal(project: Project, role: Role, label: str) -> None:
     )
     remove = partial(project.tables.remove_table, role, stored.id)
     removal(label, question, remove, f"remove-{role}-{stored.id}")
-
-
-def describe_classes(project: Project, corpus: Corpus) -> None:
-    frame = pd.DataFrame(
-        [(label, corpus.descriptions.get(label, "")) for label in corpus.classes],
-        columns=["Class", "Description"],
-    )
-
-    def save(rows: list[inputs.Row]) -> None:
-        project.tables.describe(
-            {row.get("Class") or "": row.get("Description") or "" for row in rows}
-        )
-
-    inputs.table(
-        "descriptions",
-        frame,
-        save,
-        num_rows="add",
-        height=min(250, 73 + 35 * len(frame)),
-        placeholder="",
-        disabled=read_only(),
-        column_config={
-            "Class": st.column_config.TextColumn(width=150),
-            "Description": st.column_config.TextColumn(width=300, max_chars=300),
-        },
-    )
 
 
 def add_own_texts(project: Project) -> None:

@@ -45,6 +45,11 @@ def _renew(name: str, value: object = None, title: object = None) -> _Widget:
     return widget
 
 
+def reset(name: str) -> None:
+    """The widget goes back to the stored value."""
+    _renew(name)
+
+
 def _stored(
     draw: Callable[..., object],
     name: str,
@@ -171,13 +176,14 @@ def hand_over(
 class Form:
     """Its fields empty once it is accepted, and a second click does not submit them again."""
 
-    def __init__(self, name: str, in_project: bool = True) -> None:
+    def __init__(self, name: str, in_project: bool = True, enter_submits: bool = True) -> None:
+        self._enter_submits = enter_submits
         self._name, self._widget = name, _widgets().get(name) or _renew(name)
         self._blocked = READ_ONLY if in_project and read_only() else None
 
     @contextmanager
     def drawn(self) -> Iterator[None]:
-        with st.form(self._widget.key, border=False):
+        with st.form(self._widget.key, border=False, enter_to_submit=self._enter_submits):
             yield
         show_reply(self._name)
 

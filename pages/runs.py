@@ -33,7 +33,7 @@ def select_run(
 
 def choose_run(project: Project) -> PastRun:
     """Whoever is looking at the latest run moves on with it. An earlier one stays chosen."""
-    runs, latest = {run.job.id: run for run in require_runs(project)}, project.runs.latest()
+    runs, latest = {run.job.id: run for run in require_runs(project)}, project.runs.in_use()
     assert latest is not None
     chosen = st.query_params.get("run", "")
     if chosen not in runs or (chosen == st.session_state.get("latest-run") != latest.id):
@@ -44,7 +44,9 @@ def choose_run(project: Project) -> PastRun:
     with st.container():
         if len(runs) > 1:
             select_run(runs, chosen, lambda key: st.query_params.update(run=key), width=380)
-        if chosen != latest.id and project.runs.is_current(latest):
+        if chosen == latest.id and latest != project.runs.latest():
+            notice("info", f"This is {runs[chosen].name}.", "It was brought back on Improve.")
+        elif chosen != latest.id and project.runs.is_current(latest):
             up_to_date = f"{runs[latest.id].name} is the latest that is up to date."
             notice("info", f"This is {runs[chosen].name}.", up_to_date)
         else:

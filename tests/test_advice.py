@@ -18,7 +18,6 @@ from sklearn.preprocessing import FunctionTransformer
 from tests.helpers import EXAMPLE, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.advice.suggestions import suggest
-from webst_core.corpus.corpus import Document
 from webst_core.pipeline.classifying import classify, classify_stream
 from webst_core.projects import using
 from webst_core.projects.classified import latest_classified, start_classifying
@@ -49,14 +48,13 @@ def test_answers_train_without_a_fetch_and_shape_no_query(encoders):
     assert len(first) == 10 and {each.text for each in first} <= set(OWN)
 
     corrected = next(c for c in project.texts.corpus().classes if c != first[0].predicted)
-    answers = [Document(first[0].text, corrected.upper()), Document(first[1].text, "")]
-    project.labels.answer([*answers, *(Document(*each[:2]) for each in first[2:])])
+    project.labels.give({first[0].text: corrected.upper()} | dict(each[:2] for each in first[2:]))
     assert project.queries.plan() == plan and not project.runs.needs_fetch()
     project.runs.start_training()
     run = run_of(project)
     assert run.result().examples == 12 + 9 and run.result().tested == 60
     assert run.model("filter").predict([first[0].text]) == [corrected]
-    assert not {each.text for each in run.advice().suggestions} & {each.text for each in first}
+    assert not {each.text for each in run.advice().suggestions} & project.labels.answers().keys()
 
 
 def test_suggestions_spread_over_groups_of_doubtful_texts(encoders):
@@ -82,8 +80,9 @@ def test_a_mislabelled_example_is_found_and_corrected(encoders):
     advice = run_of(project).advice()
     assert (wrong, "flood") in [each[:2] for each in advice.suspects]
     assert advice.confusions[0].classes == ("earthquake", "tremor")
-    project.labels.relabel(wrong, "earthquake")
-    assert dict(project.texts.corpus().documents)[wrong] == "earthquake"
+    project.labels.give({wrong: "earthquake"})
+    assert dict(project.texts.split().examples.documents)[wrong] == "earthquake"
+    assert dict(project.texts.corrected()[0].documents)[wrong] == "earthquake"
 
 
 @pytest.mark.parametrize("recipe, encoder", [("auto", "auto"), ("auto", "none"), ("paper", "auto")])
@@ -226,7 +225,7 @@ def test_the_page_the_command_and_python_give_the_same_answers(encoders, tmp_pat
     frame.to_csv(tmp_path / "new.csv", index=False)
     start_classifying(project, run, "filter", project.store_table(read_table(tmp_path / "new.csv")))
     on_the_page = latest_classified(settled(project), run, "filter").file(0.9, "a.jsonl")
-    answers = [row[-3:-1] for row in parse_table("a.jsonl", on_the_page).rows]
+    answers = [row[2:4] for row in parse_table("a.jsonl", on_the_page).rows]
     assert 5 < [label for label, _ in answers].count("unsure") < 60
 
     (tmp_path / "m").write_bytes(using.model_file(run, "filter", 0.9, with_examples=False))

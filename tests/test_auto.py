@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
-from webst_core.corpus.corpus import Document, read_corpus
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.from_table import read_corpus
 from webst_core.corpus.names import class_phrases
 from webst_core.learning.fates import FateKind
 from webst_core.learning.trainer import Stop

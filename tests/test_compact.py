@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import EXAMPLE, corpus_of, pool_of, settled, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
-from webst_core.corpus.corpus import read_corpus
+from webst_core.corpus.from_table import read_corpus
 from webst_core.jobs.folder import FULL
 from webst_core.model.file import model_bytes
 from webst_core.pipeline.comparing import compare_arms, run_all

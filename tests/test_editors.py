@@ -5,7 +5,6 @@ import random
 import pytest
 
 from tests.helpers import EXAMPLE
-from webst_core.corpus.corpus import Document
 from webst_core.errors import ConflictError, InputError
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
@@ -47,7 +46,7 @@ def facts(project):
     }
     found |= {("example", text): label for text, label in corpus.documents}
     found |= {("description", label): text for label, text in corpus.descriptions.items()}
-    found |= {("answer", text): label for text, label in project.labels.answers().items()}
+    found |= {("answer", text): each.label for text, each in project.labels.answers().items()}
     found |= {("struck", word): True for word in state.struck}
     for label, edits in state.edits.items():
         found |= {("added", label, word): True for word in edits.added}
@@ -70,7 +69,7 @@ def random_edit(chance, project, number):
     queries = {each.text: each.weight for each in project.queries.plan().queries[label]} | {
         query: number
     }
-    described, experiments = corpus.descriptions | {label: new}, Experiments(project)
+    experiments = Experiments(project)
     return chance.choice(
         [
             (("name",), new, lambda: project.update(name=new)),
@@ -78,14 +77,13 @@ def random_edit(chance, project, number):
             (("draws",), number + 10, lambda: experiments.change_draft(draws=number + 10)),
             ((role,), new, lambda: project.tables.set_table(role, table(new, [f"Mud in {new}"]))),
             (("example", new), label, lambda: project.tables.add_typed(label, new)),
-            (("example", text), new, lambda: project.labels.relabel(text, new)),
             (
                 ("example", text),
                 None,
                 lambda: project.tables.remove_examples(state.data.examples.id, {row}),
             ),
-            (("description", label), new, lambda: project.tables.describe(described)),
-            (("answer", own), new, lambda: project.labels.answer([Document(own, new)])),
+            (("description", label), new, lambda: project.classes.describe(label, new)),
+            (("answer", own), label, lambda: project.labels.give({own: label})),
             (("struck", new), True, lambda: project.queries.strike([*state.struck, new])),
             (("added", label, new), True, lambda: project.queries.add_words(label, new)),
             (
@@ -101,7 +99,7 @@ def test_interleaved_edits_are_stored_or_refused_and_change_nothing_else():
     refusals = 0
     for seed in range(8):
         chance, project = random.Random(seed), new_project()
-        project.tables.describe(dict.fromkeys(CLASSES, "a disaster"))  # so that no class can vanish
+        project.classes.add("\n".join(f"{c}: a disaster" for c in CLASSES))  # so none can vanish
         editors, expected = [opened(project), opened(project)], facts(project)
         for number in range(1, 31):
             editor = editors[chance.random() < 0.5]
@@ -128,14 +126,15 @@ def test_interleaved_edits_are_stored_or_refused_and_change_nothing_else():
 
 def test_corrections_of_different_texts_merge_and_only_a_clash_is_refused():
     first = new_project()
-    second, guesses = opened(first), [Document(text, "flood") for text in OWN]
-    first.labels.answer(zip(OWN, ["wildfire", "flood", "wildfire", "flood"], strict=True), guesses)
+    second = opened(first)
+    first.labels.give({OWN[0]: "wildfire", OWN[1]: "flood", OWN[2]: "wildfire"})
     with pytest.raises(ConflictError) as conflict:
-        second.labels.answer(zip(OWN, ["flood", "", "earthquake", "flood"], strict=True), guesses)
+        second.labels.give({OWN[1]: "flood", OWN[2]: "earthquake", OWN[3]: "flood"})
     assert [each[1:] for each in conflict.value.versions] == [("earthquake", "wildfire")]
-    assert list(opened(first).labels.answers().values()) == ["wildfire", "", "wildfire", "flood"]
+    stored = ["wildfire", "flood", "wildfire", "flood"]
+    assert list(opened(first).labels.current(OWN).values()) == stored
     conflict.value.insist()
-    assert list(opened(first).labels.answers().values()) == ["wildfire", "", "earthquake", "flood"]
+    assert opened(first).labels.current(OWN)[OWN[2]] == "earthquake"
 
 
 def test_a_choice_of_columns_merges_with_new_rows_and_a_struck_word_is_not_added():

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from tests.helpers import EXAMPLE, webst, webst_json
-from webst_core.corpus.corpus import corpus_from_table, read_corpus
+from webst_core.corpus.from_table import corpus_from_table, read_corpus
 from webst_core.errors import AmbiguousError
 from webst_core.tables.columns import Columns
 from webst_core.tables.formats.layout import Header

@@ -17,7 +17,8 @@ from tests.servers import free_port, serving
 from webst_core import InputError
 from webst_core.arms import ARMS, CONTROL
 from webst_core.corpus import draws
-from webst_core.corpus.corpus import Document, read_corpus
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.from_table import read_corpus
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.design import Design

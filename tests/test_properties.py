@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score
 
 from tests.helpers import EXAMPLE, corpus_of, learned, pool_of
-from webst_core.corpus.corpus import Document, read_corpus
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.from_table import read_corpus
 from webst_core.pipeline.comparing import compare_arms, run_all
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.splitting import make_split

@@ -196,7 +196,10 @@ def test_format_3_opens_whole(home, tmp_path, encoders, form):
         assert (counts["restored"], damage) == (1, {})
     (project,) = Projects(SYSTEM).all()
     assert members(project.access) == {"editor@team.test": "editor"}
-    assert (project.state.struck, list(project.labels.answers().values())) == (("pine",), ["flood"])
+    assert (project.state.struck, [each.label for each in project.labels.answers().values()]) == (
+        ("pine",),
+        ["flood"],
+    )
     run = project.jobs.folder(project.runs.latest())
     assert run.model("filter").predict(["<b>Smoke</b> over the hills"]).tolist() == ["wildfire"]
     workbook = latest_classified(project, run, "filter").file(0, "out.xlsx")

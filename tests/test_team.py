@@ -125,7 +125,7 @@ def test_a_member_can_name_no_path_address_or_encoder(fake_wiki, tmp_path):
 def test_no_project_learns_of_another_through_the_cache_and_deleting_leaves_nothing(home):
     def project_with_a_secret(address):
         project = example(address, "wiki")
-        project.tables.describe({"flood": "zorblatt"})
+        project.classes.describe("flood", "zorblatt")
         return trained(project)
 
     first, second = map(project_with_a_secret, (OWNER, EDITOR))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.wrappings import WRAPPINGS, behind_neutral_words
 from tests.helpers import EXAMPLE, corpus_of, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
-from webst_core.corpus.corpus import read_corpus
+from webst_core.corpus.from_table import read_corpus
 from webst_core.corpus.leaks import copies_of
 from webst_core.pipeline.planning import plan_queries
 from webst_core.recipes.settings import Settings

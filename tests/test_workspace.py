@@ -239,17 +239,17 @@ def test_labels_stay_with_their_rows_when_the_columns_change():
     table = Table(name="mail", columns=["subject", "text", "label"], rows=rows)
     project = Projects().create_from(table)
     given = {"Rain fell": "flood", "Ash fell": "fire", "Mud slid": "flood"}
-    project.labels.answer(given.items())
+    project.labels.give(given)
     project.tables.choose_texts("examples", ["subject", "text"])
     assert dict(project.texts.split().examples.documents)["Hot\nAsh fell"] == "fire"
     project.tables.choose_texts("examples", ["subject"])
-    assert project.labels.answers()["Wet"] == "flood" and not project.labels.idle_answers()
+    assert project.labels.answers()["Wet"].label == "flood" and not project.labels.idle_answers()
     project.tables.choose_texts("examples", ["text"])
     project.tables.choose_label("examples", "subject")
     assert project.labels.idle_answers() == 3
     project.tables.choose_label("examples", "label")
     project.tables.add_typed("fire", "Flames")
-    assert project.labels.answers() == given
+    assert project.labels.current(given) == given
 
 
 def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(project):
@@ -264,7 +264,7 @@ def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(proje
     project.update_settings(recipe="paper")
     train()
     project.update_settings(recipe="auto")
-    project.labels.answer([("The levee broke", "flood")])
+    project.labels.give({"The levee broke": "flood"})
     runs = train()
     assert without_answers(runs[0], runs) is None
     project.update_data(answers=())
@@ -272,9 +272,9 @@ def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(proje
     assert without_answers(labelled, runs) == plain
 
 
-def test_retraining_after_a_relabel_fetches_for_the_changed_queries(project):
+def test_retraining_after_a_rename_fetches_for_the_changed_queries(project):
     settle(run_all_steps(project))
-    project.labels.relabel(project.texts.corpus().by_class()["flood"][0].text, "hurricane")
+    project.classes.rename("flood", "deluge")
     assert project.runs.needs_fetch()
     project.runs.retrain()
     assert set(settle(project).values()) == {"done"} and len(project.jobs.runs()) == 2

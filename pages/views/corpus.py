@@ -8,15 +8,16 @@ import streamlit as st
 from pages import inputs, jobs
 from pages.actions import show_reply
 from pages.buttons import button
+from pages.class_editor import class_editor
 from pages.example_input import (
     PREVIEW_ROWS,
     add_examples,
     add_own_texts,
     choose_columns,
-    describe_classes,
     preview_frame,
     table_removal,
 )
+from pages.grouping import groups_section
 from pages.look_up import suggest_look_up
 from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
 from pages.reading import upload
@@ -38,7 +39,7 @@ project = require_project()
 
 
 def examples_section(table: Table, corpus: Corpus | None) -> None:
-    section("Examples")
+    section("Examples" if corpus is None or corpus.documents else "Texts")
     with st.container(horizontal=True):
         choose_columns(project, "examples", table)
         if len(table.columns) > 2 and project.state.settings.uses(TARGET_FIRST):
@@ -111,12 +112,14 @@ def compare_features() -> None:
     head_for(EXPERIMENTS, project)
 
 
-def classes_section() -> None:
+def classes_section(corpus: Corpus) -> None:
     section("Classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         option_input(project, KIND)
-        if project.state.settings.uses(EVERYTHING_ELSE):
+        settings = project.state.settings
+        if settings.uses(EVERYTHING_ELSE) and (settings[EVERYTHING_ELSE] or not corpus.multi_label):
             option_input(project, EVERYTHING_ELSE)
+        several_labels_input(corpus)
         if PRESETS["features"].is_for(recipe_for(project.state.settings).kind):
             button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
     statistics = {label: dict(figures) for label, figures in project.texts.statistics().items()}
@@ -136,13 +139,11 @@ def extras_section(corpus: Corpus) -> None:
     describing, own = st.columns(2, border=True)
     with describing:
         section(
-            "Describe the classes",
-            "A description joins the queries. A class that has one needs no example.",
+            "Name and describe the classes",
+            "A description joins the queries, and helps most where a name says little. A class "
+            "with a telling name or a description needs no example.",
         )
-        st.caption(
-            "Optional. A few words help most where a name says little. Add a row for a new class."
-        )
-        describe_classes(project, corpus)
+        class_editor(project)
     with own:
         fate = "They stay on this machine, and shape no query."
         if project.state.settings.is_on(LOOK_UP):
@@ -151,6 +152,32 @@ def extras_section(corpus: Corpus) -> None:
         st.caption("Optional. Texts like the ones that you will classify often add a few points.")
         add_own_texts(project)
         small_print([f"{len(corpus.unlabelled):,} unlabelled texts."] if corpus.unlabelled else [])
+
+
+def start_section(corpus: Corpus) -> None:
+    """For texts with no labels at all."""
+    with st.container(border=True):
+        section(
+            "Name the classes", "Names are enough to start. You can label texts later, on Improve."
+        )
+        with st.container(horizontal=True):
+            several_labels_input(corpus)
+        class_editor(project)
+    has_classes = len(project.labels.classes()) > 1
+    with st.expander(
+        "No classes in mind? Let Webst suggest some", not has_classes, icon=":material/category:"
+    ):
+        groups_section(project)
+
+
+def several_labels_input(corpus: Corpus) -> None:
+    inputs.toggle(
+        "A text can have several labels",
+        "multi-label",
+        corpus.multi_label,
+        lambda on: project.update_data(multi_label=on),
+        help="Detected from the file. Write them as “a; b”, as a list, or as columns of 0 and 1.",
+    )
 
 
 def test_section(corpus: Corpus) -> None:
@@ -186,20 +213,23 @@ def summary() -> None:
         notice(
             "warning",
             "Accuracy will be unknown.",
-            "Webst will still train. Add a test file to measure it.",
+            "Webst will still train. Add a test file, or check some rows after classifying.",
         )
     small_print(split.all_notes)
     if idle := project.labels.idle_answers():
         small_print(
             [
-                f"Kept, but not in use: {counted(idle, 'label')} from Improve, on rows that are "
-                f"no own texts now."
+                f"Kept, but not in use: {counted(idle, 'label')} from Improve, on rows that "
+                "have gone, or that the file now labels."
             ]
         )
     next_step(QUERIES, project)
 
 
-heading("Corpus", "Your labelled examples: at least two classes, with one text or more in each.")
+heading(
+    "Corpus",
+    "Your texts, and the classes to sort them into. Labels help, but you can start without any.",
+)
 examples_table, read, problem = project.texts.table("examples"), None, None
 try:
     read = project.texts.corpus()
@@ -207,7 +237,7 @@ except InputError as error:
     problem = str(error)
 
 # It stays open for someone who began with no examples, and is still adding them.
-if examples_table is None or not project.texts.columns("examples").label:
+if examples_table is None:
     st.session_state["adding"] = project.id
 if project.editable:
     with st.expander(
@@ -220,11 +250,19 @@ if read:
     with st.container():
         suggest_look_up(project)
     reading_section()
-    classes_section()
-    if recipe_for(project.state.settings).kind.can_be_described or read.descriptions:
-        extras_section(read)
+    if not read.documents:
+        start_section(read)
+    else:
+        classes_section(read)
+        if recipe_for(project.state.settings).kind.can_be_described or read.descriptions:
+            extras_section(read)
     test_section(read)
-    with showing_problems():
-        summary()
+    if not read.documents and len(read.classes) < 2:
+        notice(
+            "info", "Name at least two classes above.", "Or add a few labelled examples of each."
+        )
+    else:
+        with showing_problems():
+            summary()
 elif problem:
     notice("bad" if examples_table and project.texts.columns("examples").label else "info", problem)

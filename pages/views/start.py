@@ -63,7 +63,7 @@ with example, showing_problems():
 with own:
     section("Start with your own texts")
     upload(
-        "A table in which a few texts of each class have a label",
+        "A table in which a few texts have a label, or none",
         "first-file",
         lambda table, columns: head_for(CORPUS, projects.create_from(table, columns)),
         in_project=False,

@@ -54,7 +54,12 @@ def start_section() -> None:
         state = project.state
         small_print(
             filter(
-                None, [training_wait(project.texts.split(), state.settings, bool(state.sources))]
+                None,
+                [
+                    training_wait(
+                        project.texts.unanswered_split(), state.settings, bool(state.sources)
+                    )
+                ],
             )
         )
 
@@ -207,6 +212,6 @@ if training.status == "done":
         notice("good", "Trained.", found_phrase(names, project.jobs.folder(training).pool()))
     elif result.used_snippets:
         taken_section(training)
-        if result.arms[KEPT].course:
+        if result.arms[KEPT].course and not result.multi_label:
             recalls_section(training)
     next_step(COMPARE, project)

@@ -180,9 +180,12 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     dashboard.at("Compare")
 
     dashboard.go("Improve")
-    dashboard.choose("Class of text 2", "wildfire")
-    dashboard.press("Save and retrain")
-    dashboard.sees("learned from 10 of your labels")
+    for key, number in [("a", 2), ("1", 3), ("u", 2), ("4", 3)]:
+        dashboard.page.keyboard.press(key)
+        dashboard.sees(f"{number} of 10 ·")
+        dashboard.settle()
+    dashboard.double_click("Retrain")
+    dashboard.sees("learned from 2 labels given here")
     assert project().state.data.answers[1].label == "wildfire"
 
     dashboard.go("Use")
@@ -193,6 +196,15 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     classified = pd.read_excel(dashboard.download("Download as Excel"), engine="openpyxl")
     assert classified["Report"].equals(tickets["text"])
     assert (classified["predicted"][12:] == pd.read_csv(EXAMPLE.test)["label"].values).mean() > 0.7
+
+    assert list(classified["final_from"]).count("you") == 2
+
+    dashboard.press("Check some random rows")
+    for count in range(1, 11):
+        dashboard.page.keyboard.press("2")
+        dashboard.sees(f"{count} row{'s' * (count > 1)} checked")
+        dashboard.settle()
+    dashboard.sees("Each class's share, corrected")
 
     dashboard.go("Share")
     archive = dashboard.download("Download the project")

@@ -132,10 +132,17 @@ def test_a_relabel_is_retrained_and_the_threshold_is_downloaded(dashboard, encod
     project.tables.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
     settled(run_all_steps(project))
     dashboard.open(project, "improve")
-    dashboard.double_click("Relabel", gap=300)
-    dashboard.sees("Relabelled from flood to earthquake")
-    dashboard.press("Save and retrain")
-    dashboard.sees("learned from 10 of your labels")
+    dashboard.page.get_by_text("Disagrees with its label").click()
+    dashboard.sees("Labelled flood by the file · The model says earthquake")
+    dashboard.settle()
+    dashboard.double_click("Accept the guess")
+    assert [each.label for each in fresh(project).state.data.answers] == ["earthquake"]
+    dashboard.page.get_by_text("Unlabelled", exact=True).click()
+    dashboard.sees("No label yet")
+    dashboard.settle()
+    dashboard.press("Accept the guess")
+    dashboard.press("Retrain")
+    dashboard.sees("learned from 1 label given here")
     expect(dashboard.page.get_by_text("Without them")).to_have_count(0)  # more than that changed
 
     dashboard.go("Use")

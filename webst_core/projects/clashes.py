@@ -9,7 +9,7 @@ from webst_core.projects.merging import Clash
 from webst_core.projects.remembering import remembered_table
 from webst_core.queries.plan import Query
 from webst_core.records import Record
-from webst_core.store.state import Answer, StoredTable
+from webst_core.store.state import Answer, Check, StoredTable
 from webst_core.wording import counted, quoted
 
 NOTHING = "(none)"
@@ -17,6 +17,8 @@ _TITLES = {
     "name": "The project's name",
     "names": "The name of a run",
     "threshold": "The least confidence for an answer",
+    "restored": "The model in use",
+    "multi_label": "Several labels a text",
     "draft": "The next experiment",
     "examples": "The examples",
     "test": "The test file",
@@ -26,7 +28,7 @@ _TITLES = {
 
 def versions_of(clash: Clash, folder: Path) -> Versions:
     values = [clash.mine, clash.theirs]
-    if clash.place[:2] == ("data", "descriptions"):
+    if clash.place[:2] in (("data", "descriptions"), ("data", "renamed")):
         values = [pair and pair[1] for pair in values]
     return Versions(_title(clash), *(_shown(value, folder) for value in values))
 
@@ -37,6 +39,10 @@ def _title(clash: Clash) -> str:
             return f"The label of “{(clash.mine or clash.theirs).text}”"
         case ("data", "descriptions", label):
             return f"The description of “{label}”"
+        case ("data", "renamed", label):
+            return f"The new name of “{label}”"
+        case ("checks", _):
+            return "The label of a checked row"
         case ("edits", label, "queries", query):
             return f"The query “{query}”, for “{label}”"
         case ("edits", label, _):
@@ -59,7 +65,7 @@ def _shown(value: Any, folder: Path) -> str:
             table = remembered_table(folder, value.id)
             rows = counted(len(table.rows), "row")
             return f"{table.name}, with {rows} and texts from {quoted(value.columns.texts, 8)}"
-        case Answer():
+        case Answer() | Check():
             return value.label or "(passed over)"
         case Query():
             return f"“{value.text}”, with weight {value.weight:g}"

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webst_core.arms import Arm
+from webst_core.corpus.corpus import tidy_text
 from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.jobs.isolation import apart
 from webst_core.jobs.searching import searching_for
-from webst_core.model.decision import AnswerForm, Prediction
+from webst_core.model.decision import Prediction
 from webst_core.pipeline.classifying import text_columns_for, with_predictions
+from webst_core.projects.final_labels import Given, given_labels, with_final_labels
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import heavy, remembered_table
 from webst_core.queries.names import check_count
@@ -48,21 +50,42 @@ class Classified:
     def summary(self, threshold: float) -> Summary:
         return _summary(self.project.folder, self.wanted.table, self.job.id, threshold)
 
+    def checks(self) -> dict[int, str]:
+        """By their rows."""
+        table_id = self.wanted.table
+        return {
+            each.row: each.label for each in self.project.state.checks if each.table == table_id
+        }
+
     def file(self, threshold: float, name: str) -> bytes:
         """In the form that the name's ending asks for."""
-        access, table_id = self.project.access, self.wanted.table
+        access, given = self.project.access, given_labels(self.project)
         with incoming_folder(access.root) as aside:
-            out = aside / "classified"
+            out, checks = aside / "classified", self.checks()
             apart(
-                access.user.id, _write, access.folder, table_id, self.job.id, threshold, name, out
+                access.user.id,
+                _write,
+                access.folder,
+                self.job.id,
+                threshold,
+                given,
+                checks,
+                name,
+                out,
             )
             return out.read_bytes()
 
 
 def _stream(folder: Path, table_id: str, predictions: Predictions, threshold: float) -> Stream:
     rows = remembered_table(folder, table_id).stream()
-    form = AnswerForm(predictions.classes, threshold, predictions.shows_evidence)
-    return with_predictions(rows, predictions.rows, form)
+    return with_predictions(rows, predictions.rows, predictions.form(threshold))
+
+
+def read_classified(folder: Path, job: str) -> tuple[Table, list[str], Predictions]:
+    """The table, each row's text, and the predictions."""
+    wanted = Classification.read(folder / "jobs" / job / FILES[Classification])
+    table = remembered_table(folder, wanted.table)
+    return table, table.texts(wanted.text_columns), _predictions(folder, job)
 
 
 def _predictions(folder: Path, job: str) -> Predictions:
@@ -89,9 +112,39 @@ def _summary(folder: Path, table_id: str, job: str, threshold: float) -> Summary
     return Summary(_top(stream), len(predictions.rows), unsure, shown, stream.added)
 
 
-def _write(folder: Path, table_id: str, job: str, threshold: float, name: str, out: Path) -> None:
+def _write(
+    folder: Path,
+    job: str,
+    threshold: float,
+    given: dict[str, Given],
+    checks: dict[int, str],
+    name: str,
+    out: Path,
+) -> None:
+    table, texts, predictions = read_classified(folder, job)
+    stream = with_predictions(table.stream(), predictions.rows, predictions.form(threshold))
     with out.open("wb") as file:
-        write_table(_stream(folder, table_id, _predictions(folder, job), threshold), name, file)
+        write_table(with_final_labels(stream, texts, given, checks), name, file)
+
+
+def kept_tables_classified(project: Project, run: JobFolder, arm: Arm) -> tuple[JobFolder, ...]:
+    """The finished jobs in which this model classified one of the project's own tables."""
+    done = (
+        Classified(project, j)
+        for j in project.jobs.all()
+        if (j.kind, j.status) == ("classify", "done")
+    )
+    return tuple(
+        project.jobs.folder(each.job)
+        for each in done
+        if (each.wanted.run, each.wanted.arm) == (run.job, arm)
+        and each.wanted.table in project.state.data.table_ids
+    )
+
+
+def classified_texts(job: JobFolder) -> dict[str, Prediction]:
+    _, texts, predictions = read_classified(job.access.folder, job.job)
+    return dict(zip(map(tidy_text, texts), predictions.rows, strict=True))
 
 
 def latest_classified(project: Project, run: JobFolder, arm: Arm) -> Classified | None:

@@ -53,7 +53,7 @@ class Experiments:
 
     def _fitted(self, design: Design) -> Design:
         return fitted(
-            design, self._project.texts.corpus(), self._project.state.data.test is not None
+            design, self._project.texts.corrected()[0], self._project.state.data.test is not None
         )
 
     def preset(self, name: str) -> Design:
@@ -77,10 +77,11 @@ class Experiments:
 
     def build(self, design: Design) -> Experiment:
         project, state = self._project, self._project.state
+        corpus, test = project.texts.corrected()
         return Experiment(
             design=design,
-            corpus=project.texts.corpus(),
-            test=project.texts.test_documents(),
+            corpus=corpus,
+            test=test,
             struck=sorted(state.struck),
             released=sorted(state.released),
             excluded=state.excluded,

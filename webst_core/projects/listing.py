@@ -14,7 +14,7 @@ from webst_core.sources.registry import EXAMPLE_PREFIX, offered
 from webst_core.store import project_rows
 from webst_core.store.access import LOCAL, SYSTEM, Access, User, require_welcome
 from webst_core.store.database import give_up_reserve, transaction
-from webst_core.store.state import ProjectState
+from webst_core.store.state import Data, ProjectState
 from webst_core.store.storage import finish_deleting
 from webst_core.tables.columns import Columns
 from webst_core.tables.formats.content import unpacked_name
@@ -51,7 +51,9 @@ class Projects:
 
     def create(self, name: str) -> Project:
         state = ProjectState(
-            name=" ".join(name.split()) or "Untitled project", sources=offered()[:1]
+            name=" ".join(name.split()) or "Untitled project",
+            sources=offered()[:1],
+            data=Data(multi_label=None),
         )
         return self.insert(secrets.token_hex(8), state)
 

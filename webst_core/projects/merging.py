@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from webst_core.queries.plan import ClassEdits
 from webst_core.records import Record
-from webst_core.store.state import StoredTable
+from webst_core.store.state import Answer, StoredTable
 
 Place = tuple[Any, ...]  # the fields and keys that lead to a value
 
@@ -13,6 +13,8 @@ Place = tuple[Any, ...]  # the fields and keys that lead to a value
 _ITEM_KEYS: dict[str, Callable[[Any], Hashable]] = {
     "descriptions": lambda pair: pair[0],
     "answers": lambda answer: answer.row or answer.text,
+    "renamed": lambda pair: pair[0],
+    "checks": lambda check: (check.table, check.row),
     "queries": lambda query: query.text,
     **dict.fromkeys(("added", "added_sources", "excluded", "released", "struck"), str),
 }
@@ -33,6 +35,8 @@ def merge(seen: Any, mine: Any, stored: Any, settle: Callable[[Clash], Any], at:
         return stored
     if stored == seen:
         return mine
+    if isinstance(mine, Answer) and isinstance(stored, Answer) and mine.label == stored.label:
+        return stored
     versions = (seen, mine, stored)
 
     def merge_each(*parts: dict[Any, Any]) -> dict[Any, Any]:

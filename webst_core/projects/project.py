@@ -1,5 +1,6 @@
 """One project, and its parts. Each part reads and changes the same stored state."""
 
+from webst_core.projects.classes import Classes
 from webst_core.projects.labels import Labels
 from webst_core.projects.queries import Queries
 from webst_core.projects.runs import Runs
@@ -15,7 +16,8 @@ class Project(StoredProject):
         super().__init__(access, row)
         self.texts = Texts(self)
         self.tables = Tables(self, self.texts)
-        self.labels = Labels(self, self.texts, self.tables)
+        self.labels = Labels(self, self.texts)
+        self.classes = Classes(self, self.texts, self.labels)
         self.queries = Queries(self, self.texts)
         self.runs = Runs(self, self.texts, self.queries)
 

@@ -102,6 +102,16 @@ class Runs:
         """The newest finished run that is up to date, or else the newest."""
         return self._best(self._project.jobs.runs())
 
+    def in_use(self) -> Job | None:
+        """`latest`, unless an earlier one has been brought back since the last training."""
+        runs, restored = self._project.jobs.runs(), self._project.state.restored
+        if runs and restored and restored[1] == runs[0].id:
+            return next((run for run in runs if run.id == restored[0]), None) or self.latest()
+        return self.latest()
+
+    def bring_back(self, run: Job) -> None:
+        self._project.update(restored=(run.id, self._project.jobs.runs()[0].id))
+
     def setback(self, kind: Kind) -> Job | None:
         """The last job of this kind, if it failed or was cancelled."""
         jobs = self._jobs(kind)

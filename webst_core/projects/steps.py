@@ -39,7 +39,7 @@ def step_states(project: Project) -> dict[str, StepState]:
 
 def corpus_problem(project: Project) -> str | None:
     try:
-        project.texts.split()
+        project.texts.unanswered_split()
     except InputError as error:
         return str(error)
     return None

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from webst_core.environment import environment
 from webst_core.errors import ConflictError, InputError, StorageError
@@ -26,6 +26,11 @@ from webst_core.tables.table import Table
 Change = Callable[[ProjectState], ProjectState]
 
 _UNUSED_SECONDS = 60  # another editor may be about to use a table that has just been written
+
+
+class Edit(NamedTuple):
+    before: ProjectState
+    after: ProjectState
 
 
 class StoredProject:
@@ -65,7 +70,7 @@ class StoredProject:
         mine: ProjectState,
         as_shown: Change = lambda state: state,
         insist: Callable[[], object] | None = None,
-    ) -> None:
+    ) -> Edit:
         """Store this editor's version of the state, all but what clashes with another's.
 
         `as_shown` fills in what the page showed where nothing was stored, such as a guess.
@@ -83,6 +88,11 @@ class StoredProject:
                 versions=[versions_of(clash, self.folder) for clash in clashes],
                 insist=insist or partial(self._overrule, self._state, ours),
             )
+        return Edit(seen, mine)
+
+    def undo(self, edit: Edit) -> None:
+        """Whatever else has changed since stays."""
+        self._overrule(edit.after, edit.before)
 
     def _overrule(self, theirs: ProjectState, ours: ProjectState) -> None:
         self._state = theirs

@@ -1,14 +1,14 @@
 """Changing a project's tables, and which of their columns are read."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import NoReturn, get_args
 
 from filelock import FileLock
 
-from webst_core.corpus.editing import joined, relabelled, rows_to_remove
+from webst_core.corpus.editing import joined, rows_to_remove
 from webst_core.errors import ConflictError, InputError, Versions
 from webst_core.projects import derived
 from webst_core.projects.clashes import versions_of
@@ -62,11 +62,6 @@ class Tables:
             table.find(target)  # or its texts would be read without their targets
         return given.completed_by(self._texts.columns("examples").present_in(table))
 
-    def describe(self, descriptions: Mapping[str, str]) -> None:
-        """Replace all the descriptions."""
-        described = self._texts.corpus().changed(descriptions={}).with_extras(descriptions, ())
-        self._project.update_data(descriptions=sorted(described.descriptions.items()))
-
     def choose_texts(self, role: Role, names: Sequence[str]) -> None:
         """Choosing the label's column alone swaps the two."""
         old = self._texts.columns(role)
@@ -97,6 +92,7 @@ class Tables:
         self._project.update_settings(target_first=name is not None)
 
     def choose_label(self, role: Role, name: str) -> None:
+        """An empty name says that the table has no labels."""
         old = self._texts.columns(role)
         others = [text for text in old.texts if text != name]
         self._choose(role, Columns.of(others or [old.label or name], name))
@@ -183,22 +179,3 @@ class Tables:
                 self._project.update_data(examples=None, language=None)
             else:
                 self._project.update_data(**{role: None})
-
-    def relabel_example(self, text: str, label: str) -> None:
-        """Correct an example."""
-        seen = self._labels_of(text)
-        with self._latest_tables():
-            table, theirs = self._texts.table("examples"), self._labels_of(text)
-            if table is None or not theirs:
-                raise ConflictError("Another editor has removed that example.")
-            if theirs not in (seen, {label}):
-                raise ConflictError(
-                    versions=[Versions(f"The label of “{text}”", label, ", ".join(sorted(theirs)))],
-                    insist=partial(self.relabel_example, text, label),
-                )
-            columns = self._texts.columns("examples")
-            self._put("examples", relabelled(table, columns, text, label), columns)
-
-    def _labels_of(self, text: str) -> set[str]:
-        documents = self._texts.corpus().documents if self._project.state.data.examples else ()
-        return {each.label for each in documents if each.text == text}

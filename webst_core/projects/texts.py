@@ -1,7 +1,7 @@
 """A project's examples, own texts and test documents, as they read today."""
 
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import Split
+from webst_core.corpus.splits import Split, corrected
 from webst_core.corpus.statistics import ClassStatistics
 from webst_core.projects import derived
 from webst_core.projects.stored_project import StoredProject
@@ -18,7 +18,7 @@ class Texts:
 
     @property
     def data(self) -> Data:
-        """Without the labels given to own texts, on which only the split depends."""
+        """Without the labels given by hand, on which only the split depends."""
         return self._project.state.data.without_answers
 
     @property
@@ -52,13 +52,33 @@ class Texts:
         return derived.read_otherwise(self._folder, self.data)
 
     def reads_english(self) -> bool:
-        return derived.all_english(self._folder, self._project.state.data, self._settings)
+        return derived.all_english(self._folder, self.data, self._settings)
 
     def split(self) -> Split:
         return derived.split(self._folder, self._project.state.data, self._settings)
 
+    def unanswered_split(self) -> Split:
+        """Quicker than `split`, since it stays the same while someone is labelling."""
+        return derived.unanswered_split(self._folder, self.data, self._settings)
+
+    def file_labels(self) -> dict[str, str]:
+        return derived.file_labels(self._folder, self.data)
+
+    def corrected(self) -> tuple[Corpus, list[Document]]:
+        """The corpus and the test documents, with the corrections that were made by hand.
+
+        Labels on own texts are no fair sample, so they count only where there are no others.
+        """
+        answers = derived.answers(self._folder, self._project.state.data)
+        corpus, given = self.corpus(), {text: each.label for text, each in answers.items()}
+        documents = corrected(corpus.documents, given)
+        if not documents:
+            documents = [Document(t, given[t]) for t in corpus.unlabelled if given.get(t)]
+            corpus = corpus.changed(unlabelled=[t for t in corpus.unlabelled if not given.get(t)])
+        return corpus.changed(documents=documents), corrected(self.test_documents(), given)
+
     def askable(self) -> list[str]:
         """The own texts that the user could be asked to label."""
-        answered = dict(derived.answers(self._folder, self._project.state.data))
+        answered = derived.answers(self._folder, self._project.state.data)
         own = derived.askable(self._folder, self.data, self._settings)
         return [text for text in own if text not in answered]

@@ -15,6 +15,7 @@ from webst_core.store.access import NOT_FOUND, Access
 from webst_core.tables.columns import Columns
 
 Role = Literal["examples", "test", "unlabelled"]
+FROM_A_GROUP = "a suggested group"
 
 
 class StoredTable(Record):
@@ -23,11 +24,23 @@ class StoredTable(Record):
 
 
 class Answer(NamedTuple):
-    """A label given to an own text. An empty one is a pass."""
+    """A label given by hand. An empty one is a pass."""
 
     text: str  # as it read then, which still finds it in a table that was uploaded anew
     label: str
     row: str = ""  # a fingerprint of all the row's cells; format 2 has none
+    by: str = ""  # a member, or `FROM_A_GROUP`
+    replaces: str = ""  # the file's label, which it corrects or confirms
+    is_a_set: bool = False  # as `label_sets` writes one
+    is_confirmed: bool = False  # marked as right, although the model doubts it
+
+
+class Check(NamedTuple):
+    """The right label of a random row of a classified table. It trains nothing."""
+
+    table: str
+    row: int
+    label: str
 
 
 class Data(Record):
@@ -38,6 +51,8 @@ class Data(Record):
     answers: tuple[Answer, ...] = ()
     hold_out: bool = True  # applies without a test table
     language: str | None = None
+    multi_label: bool | None = False  # a new project has `None`, which asks for it to be detected
+    renamed: tuple[tuple[str, str], ...] = ()  # the files' classes. An empty name deletes one.
 
     @property
     def without_answers(self) -> "Data":
@@ -65,6 +80,10 @@ class ProjectState(Record):
     draft: Design | None = None  # of the next experiment
     names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
     deleted_runs: int = 0
+    restored: tuple[str, str] | None = (
+        None  # the run in use, for as long as the other is the newest
+    )
+    checks: tuple[Check, ...] = ()
     example: str | None = None  # the language of the bundled example that it began as
 
 
