@@ -69,7 +69,11 @@ def _journey(page: Page) -> Iterator[tuple[str, Locator]]:
     yield step("Use")
     page.get_by_label("A text to classify").fill(f"How do I reset my card's PIN? {time.time()}")
     yield named("button", "Classify")
-    yield from map(step, ("Improve", "Experiments", "History", "Sources", "Share"))
+    yield step("Improve")
+    yield from (named("radio", name) for name in ("Disagrees with its label", "All"))
+    for name in ("Next", "Accept the guess", "Undo"):
+        yield name, page.get_by_role("button", name=name).first
+    yield from map(step, ("Experiments", "History", "Sources", "Share"))
 
 
 def click_rows(data: Path, folder: Path) -> Iterator[Row]:

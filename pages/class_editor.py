@@ -88,8 +88,8 @@ def _rename(project: Project, label: str, name: str) -> None:
 
 
 def _ask_to_delete(project: Project, sizes: dict[str, int], label: str) -> None:
-    question = (
-        f"Delete “{label}”? Its {counted(sizes[label], 'text')} will stay, without that label."
-    )
+    question = f"Delete “{label}”?"
+    if sizes[label]:
+        question += f" Its {counted(sizes[label], 'text')} will stay, without that label."
     delete = Choice("Delete", lambda: remember(project, project.classes.delete(label)))
     confirm(_QUESTION, question, delete)

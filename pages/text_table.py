@@ -26,10 +26,16 @@ class _Place:
     """The rows stay as they were found, so that one does not vanish as it is labelled."""
 
     wanted: object
+    version: object
     rows: list[int]
+    texts: list[str]
     at: int = 0
     ticked: list[int] = field(default_factory=list)  # places among the rows
     ticks: int = 0  # a new number clears the table's ticks
+
+    @property
+    def text(self) -> str:
+        return self.texts[self.at] if self.texts else ""
 
     def go(self, at: int) -> None:
         self.at = max(0, min(at, len(self.rows) - 1))
@@ -77,11 +83,17 @@ def _filtered(table: TextTable, classes: list[str]) -> _Place:
             width=260,
             label_visibility="collapsed",
         )
-    wanted, memory = (table.version, view, label, words), page_memory()
-    if "place" not in memory or memory["place"].wanted != wanted:
-        ticks = memory["place"].ticks + 1 if "place" in memory else 0
-        memory["place"] = _Place(wanted, table.rows(view, label or "", words), ticks=ticks)
-    place: _Place = memory["place"]
+    wanted, memory = (view, label, words), page_memory()
+    place: _Place = memory.get("place") or _Place(None, None, [], [])
+    if (place.wanted, place.version) != (wanted, table.version):
+        rows = table.rows(view, label or "", words)
+        texts, at = list(table.frame["text"].iloc[rows]), 0
+        # A run may finish while someone is reading a text, with a finger on a key.
+        if place.wanted == wanted and view != View.SUGGESTED and place.text in texts:
+            at = texts.index(place.text)
+        place = memory["place"] = _Place(
+            wanted, table.version, rows, texts, at, ticks=place.ticks + 1
+        )
     return place
 
 

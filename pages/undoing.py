@@ -36,5 +36,8 @@ def undo_button(project: Project, name: str, shortcut: str | None = None) -> Non
 
     if edits:
         latest, _ = edits[-1]
+        before, after = (each.data.without_answers for each in latest)
+        label = "Undo" if before == after else "Undo the change to the classes"
+        shortcut = shortcut if before == after else None  # one key too many must not go that far
         work = partial(undo, latest)
-        button("Undo", work, f"{name}-{id(latest)}", icon=":material/undo:", shortcut=shortcut)
+        button(label, work, f"{name}-{id(latest)}", icon=":material/undo:", shortcut=shortcut)

@@ -103,7 +103,7 @@ def shares_section(contents: Contents) -> Section:
 def _share_bars(frame: pd.DataFrame) -> Any:
     is_corrected = "high" in frame
     ends = frame[["raw_share", "high"] if is_corrected else ["share"]].max(axis=1)
-    base = alt.Chart(frame.assign(end=ends)).encode(
+    base = alt.Chart(frame.assign(end=ends, figure=frame["share"].map("{:.0%}".format))).encode(
         alt.Y(
             "class:N", title=None, sort=list(frame["class"]), axis=alt.Axis(labelLimit=LABEL_WIDTH)
         ),
@@ -123,7 +123,7 @@ def _share_bars(frame: pd.DataFrame) -> Any:
         )
         chart += diamonds.encode(x=alt.X("raw_share:Q"))
     chart += base.mark_text(align="left", dx=7, color=GREY).encode(
-        x=alt.X("end:Q"), text=alt.Text("share:Q", format=".0%")
+        x=alt.X("end:Q"), text=alt.Text("figure:N")
     )
     return chart.properties(height=alt.Step(_ROW_HEIGHT))
 
