@@ -54,8 +54,6 @@ def mislabelled_found(task: Task, number: int) -> tuple[float, float]:
         examples[at] = Document(text, chance.choice([c for c in classes if c != label]))
         changed.add(text)
     data = PreparedSplit(_split(task, draw, examples), Pool()).data
-    flagged = {
-        each.text
-        for each in review.suspects(review.left_out_chances(data, Settings(), ENGLISH), classes)
-    }
+    chances = review.left_out_chances(data, Settings(), ENGLISH)
+    flagged = {each.text for each, row in chances.items() if classes[row.argmax()] != each.label}
     return len(flagged & changed) / len(changed), len(flagged - changed) / (len(examples) - 2)

@@ -20,6 +20,8 @@ from webst_core.store.access import SYSTEM
 from webst_core.text.encoders.catalogue import ENGLISH, ENTAILMENT, MULTILINGUAL
 from webst_core.text.encoders.opening import obtain
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already run side by side
+
 REAL_HUB = environment().hub_url
 
 settings.register_profile(

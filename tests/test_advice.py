@@ -22,6 +22,7 @@ from webst_core.pipeline.classifying import classify, classify_stream
 from webst_core.projects import using
 from webst_core.projects.classified import latest_classified, start_classifying
 from webst_core.projects.listing import Projects
+from webst_core.projects.text_table import TextTable, View
 from webst_core.tables.reading import parse_table, read_table
 from webst_core.tables.table import Stream, Table
 from webst_core.text.batch import Batch
@@ -78,7 +79,8 @@ def test_a_mislabelled_example_is_found_and_corrected(encoders):
     )
     project.runs.start_all()
     advice = run_of(project).advice()
-    assert (wrong, "flood") in [each[:2] for each in advice.suspects]
+    table = TextTable(project)
+    assert wrong in set(table.frame["text"].iloc[table.rows(View.DISAGREES)])
     assert advice.confusions[0].classes == ("earthquake", "tremor")
     project.labels.give({wrong: "earthquake"})
     assert dict(project.texts.split().examples.documents)[wrong] == "earthquake"

@@ -21,9 +21,12 @@ from webst_core.jobs.folder import JobFolder
 from webst_core.learning.fates import FateKind
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.classified import latest_classified
+from webst_core.projects.contents import FileContents
 from webst_core.projects.experiments import Experiments
+from webst_core.projects.grouping import groups_of, latest_grouping
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs, run_again
+from webst_core.projects.text_table import TextTable, View
 from webst_core.store.access import SYSTEM
 
 
@@ -230,3 +233,35 @@ def test_format_4_models_with_every_kind_of_scorer_predict_as_they_did(tmp_path,
     for name, (text, chances) in expected.items():
         found = load_model(tmp_path / f"{name}.webst").predict_proba([text])[0]
         assert found == pytest.approx(chances, abs=0.05)  # 8-bit sums differ between processors
+
+
+def test_an_older_run_fills_the_table_of_texts(home, encoders):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "format-2.zip", home)
+    (project,) = Projects(SYSTEM).all()
+    table = TextTable(project)
+    assert table.rows(View.SUGGESTED) and not table.multi_label
+    assert list(table.frame["text"].iloc[table.rows(View.BY_HAND)]) == ["Rain again"]
+
+
+@pytest.mark.parametrize("form", ["workspace", "backup"])
+def test_format_5_opens_whole(home, tmp_path, form):
+    shutil.unpack_archive(
+        ROOT / "tests" / "stored" / "format-5.zip", home if form == "workspace" else tmp_path
+    )
+    if form == "backup":
+        assert restore(tmp_path / "backup.zip")[1] == {}
+    (project,) = Projects(SYSTEM).all()
+    assert project.classes.sizes() == {"blaze": 3, "flood": 4}
+    (run,) = past_runs(project)
+    assert project.runs.is_current(run.job) and run.folder.result().micro_f1("filter") == 1
+    assert run.folder.model("filter").predict(["Smoke and rain"]).tolist() == ["blaze; flood"]
+    assert len(FileContents(latest_classified(project, run.folder, "filter")).checked()) == 1
+    assert len(groups_of(project, latest_grouping(project))) == 2
+    assert not TextTable(project).unclassified
+
+
+def test_a_format_5_model_with_every_new_scorer_predicts_as_it_did(tmp_path, encoders):
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "format-5.zip", tmp_path)
+    model = load_model(tmp_path / "thorough.webst")
+    for text, chances in json.loads((tmp_path / "expected.json").read_text()).items():
+        assert model.predict_proba([text])[0] == pytest.approx(chances, abs=0.05)

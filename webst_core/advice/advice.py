@@ -24,7 +24,8 @@ from webst_core.text.parts import LookedUp
 
 class Advice(Record):
     suggestions: tuple[Suggestion, ...] = ()
-    suspects: tuple[review.Suspect, ...] = ()
+    # Up to format 4, the doubted examples: a text, its label, a likelier one, and its chance.
+    suspects: tuple[tuple[str, str, str, float], ...] = ()
     confusions: tuple[review.Confusion, ...] = ()
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
     text_map: TextMap = TextMap()
@@ -41,16 +42,12 @@ def advise(
     own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
     chances = review.left_out_chances(data, settings, run.result.encoder)
     suggestions = suggest(model, own, data.example_texts)
-    suspects, confusions = [], []
-    if not data.examples.multi_label:
-        suspects = review.suspects(chances, data.examples.classes)
-        confusions = review.confusions(chances, model, own)
+    confusions = [] if data.examples.multi_label else review.confusions(chances, model, own)
     truth = [document.label for document in prepared.split.test]
     timed = prepared.test.texts or data.example_texts.texts or own.texts
     return Advice(
         compact_and_full=run.teacher and (footprint(model, timed), footprint(run.teacher, timed)),
         suggestions=[each._replace(text=LookedUp.of(each.text).own) for each in suggestions],
-        suspects=[each._replace(text=LookedUp.of(each.text).own) for each in suspects],
         confusions=confusions,
         predictions=[
             *_for_examples(model, data, chances),

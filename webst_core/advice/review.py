@@ -1,4 +1,4 @@
-"""Examples that look mislabelled, and classes that get confused. No test label has a part."""
+"""What a model makes of examples it has not seen, and classes that get confused."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,16 +21,8 @@ from webst_core.text.arrays import Floats, even_sample
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
-_FOLDS, _MOST_REVIEWED, _LISTED = 5, 3000, 10
-_SUSPECT_SHARE = 0.25  # the most that the given class gets, of what a blind guess would give it
+_FOLDS, _MOST_REVIEWED, _LISTED = 5, 3000, 5
 _TORN = 0.25  # the gap between two classes' probabilities
-
-
-class Suspect(NamedTuple):
-    text: str
-    label: str
-    likelier: str
-    confidence: float
 
 
 class Confusion(NamedTuple):
@@ -83,14 +75,6 @@ def _predicted(chances: dict[Document, Floats], classes: Sequence[str]) -> dict[
     return {document: classes[number] for document, number in zip(chances, numbers, strict=True)}
 
 
-def suspects(chances: dict[Document, Floats], classes: list[str]) -> list[Suspect]:
-    found, predicted = [], _predicted(chances, classes)
-    for document, row in chances.items():
-        if row.max() > 0.5 and row[classes.index(document.label)] < _SUSPECT_SHARE / len(classes):
-            found.append(Suspect(*document, predicted[document], float(row.max())))
-    return sorted(found, key=lambda each: -each.confidence)[:_LISTED]
-
-
 def confusions(chances: dict[Document, Floats], model: Model, own: Batch) -> list[Confusion]:
     classes = model.description.classes
 
@@ -109,5 +93,5 @@ def confusions(chances: dict[Document, Floats], model: Model, own: Batch) -> lis
         for key in sorted(mistaken + torn)
         if mistaken[key] + torn[key] > 1
     }
-    worst = sorted(shares, key=lambda key: -shares[key])[: _LISTED // 2]
+    worst = sorted(shares, key=lambda key: -shares[key])[:_LISTED]
     return [Confusion(key, mistaken[key], torn[key]) for key in worst]

@@ -165,7 +165,7 @@ def _predictions_of(run: JobFolder) -> dict[str, Prediction]:
     """A run of format 4 or earlier kept them only for the texts that it advised on."""
     request, advice = run.request(), run.advice()
     texts = [*request.split.examples.texts, *request.askable, *(d.text for d in request.split.test)]
-    advised = [*advice.suggestions, *((e.text, e.likelier, e.confidence) for e in advice.suspects)]
+    advised = [*advice.suggestions, *((text, c, p) for text, _, c, p in advice.suspects)]
     return {
         **{text: Prediction(label, confidence, False) for text, label, confidence in advised},
         **dict(zip(texts, advice.predictions, strict=False)),
