@@ -13,8 +13,9 @@ from webst_core.learning.trainer import Judgement, Stop, Taken, Trainer
 from webst_core.model.decision import decide
 from webst_core.model.model import Model
 from webst_core.model.word_scorer import WordScorer
-from webst_core.recipes.auto.trainer import CUT, AutoTrainer
+from webst_core.recipes.auto.trainer import AutoTrainer
 from webst_core.recipes.auto.tuning import CompactTuning
+from webst_core.recipes.auto.viewing import CUT
 from webst_core.text.arrays import Floats, Integers, even_sample
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.encoder import Encoder
@@ -43,7 +44,10 @@ class CompactTrainer(Trainer):
 
         phrases = filter(None, class_phrases(data.examples).values())
         batches = [
-            *(each.rows(even_sample(len(each), _MOST_OF_ONE_KIND)) for each in full.given_texts),
+            *(
+                each.rows(even_sample(len(each), _MOST_OF_ONE_KIND))
+                for each in full.viewer.given_texts
+            ),
             RunBatch(phrases, "class names", data.emit).read_by(data.example_texts.reader),
             data.snippet_texts,
         ]

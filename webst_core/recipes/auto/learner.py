@@ -45,9 +45,9 @@ class Learner:
     def with_snippets(self, snippets: Views, labels: Integers, trust: Floats) -> Linear:
         return self._combined(self._prototypes.with_snippets(snippets, labels, trust))
 
-    def proportions(self, sizes: Floats) -> Floats:
-        """`sizes` counts the labels that may have come as they are in life."""
-        return proportions(sizes, self.baseline.scores(self._lessons.own), self._tuning.proportions)
+    def proportions(self, fair_sizes: Floats) -> Floats:
+        own_scores = self.baseline.scores(self._lessons.own)
+        return proportions(self._lessons.sizes, fair_sizes, own_scores, self._tuning.proportions)
 
     def left_out(self) -> tuple[Integers, Floats]:
         """Some examples' rows, and their scores from models that had not seen them."""

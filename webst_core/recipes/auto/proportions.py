@@ -9,9 +9,14 @@ from webst_core.text.arrays import Floats
 _ROUNDS = 40
 
 
-def proportions(sizes: Floats, own_scores: Floats, tuning: ProportionTuning) -> Floats:
-    """`own_scores` are logits for classes that are equally likely."""
-    labelled = shares = _from_labels(sizes, tuning)
+def proportions(
+    sizes: Floats, fair_sizes: Floats, own_scores: Floats, tuning: ProportionTuning
+) -> Floats:
+    """`fair_sizes` counts the labels that may have come as they are in life.
+
+    `own_scores` are logits for classes that are equally likely.
+    """
+    labelled = shares = _from_labels(fair_sizes, tuning)
     # Expectation maximisation, after Saerens, Latinne and Decaestecker (2002). It is only as good
     # as the scores, which take labels, and as the sample of texts.
     believed = _half_at(sizes.mean() + 1, tuning.class_size_for_own_texts)
