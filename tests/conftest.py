@@ -57,8 +57,14 @@ def dead_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}/api.php"
 
 
+@pytest.fixture(scope="session")
+def word_lists(tmp_path_factory):
+    """All the tests share them, since every process would spend half a second unpacking its own."""
+    return tmp_path_factory.mktemp("tables")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch, dead_url):
+def home(tmp_path, monkeypatch, dead_url, word_lists):
     """No test touches the user's projects, or the real Wikipedia."""
     for name in [name for name in os.environ if name.startswith(("WEBST_", "TAVILY_"))]:
         monkeypatch.delenv(name)
@@ -69,6 +75,9 @@ def home(tmp_path, monkeypatch, dead_url):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # so `auto` runs on words, without `encoders`
     monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
     monkeypatch.delenv("HF_TOKEN", raising=False)
+    for folder in (tmp_path / "home", tmp_path / "home" / "cache"):
+        folder.mkdir(0o700)
+    (tmp_path / "home" / "cache" / "tables").symlink_to(word_lists)
     return tmp_path / "home"
 
 
@@ -90,7 +99,6 @@ def downloaded(request):
 
 @pytest.fixture
 def encoders(downloaded, home):
-    (home / "cache").mkdir(parents=True, exist_ok=True)
     (home / "cache" / "encoders").symlink_to(downloaded[0].parent)
 
 

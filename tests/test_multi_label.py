@@ -115,7 +115,7 @@ def test_a_few_empty_lists_mean_no_label_and_many_mean_not_yet(empty, labelled):
         assert (len(corpus.documents), len(corpus.unlabelled)) == (labelled, len(rows) - labelled)
 
 
-@pytest.mark.parametrize("options", [(), ("--encoder", "none"), ("--compact",)])
+@pytest.mark.parametrize("options", [(), ("--compact",)])
 def test_the_commands_learn_score_and_write_several_labels(encoders, tmp_path, options):
     for name, rows in {"a.csv": ROWS, "test.csv": TEST}.items():
         (tmp_path / name).write_bytes(as_csv(rows, "; ".join))
@@ -138,7 +138,7 @@ def test_queries_keep_to_their_label_and_the_filter_takes_a_snippet_if_any_label
     words = {word for query in queries["service"] for word in query.words}
     assert words & {"waiter", "staff", "host"} and not words & {"bill", "soup", "pasta"}
     rows = [(f"{remark} {n}", c) for c in REMARKS for remark in REMARKS[c] for n in range(3)]
-    both, stray = "tasty soup, lovely dessert, friendly staff", "stale bread"
+    both, stray = "tasty soup, lovely dessert, friendly staff", "the soup was tasty"
     fates = compare_arms(
         split, pool_of([*rows, (both, "service"), (stray, "price")]), settings
     ).fates

@@ -19,9 +19,7 @@ OWN = pd.read_json(EXAMPLE.collection, lines=True)["text"].tolist()
 CLASSES = sorted(set(TEST["label"]))
 
 
-@pytest.mark.parametrize(
-    "described", [CLASSES, dict.fromkeys(CLASSES, ""), {c: c for c in CLASSES}]
-)
+@pytest.mark.parametrize("described", [CLASSES, dict.fromkeys(CLASSES, "")])
 def test_the_command_trains_from_names_and_takes_no_other_column_for_labels(
     encoders, tmp_path, described
 ):

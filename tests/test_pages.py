@@ -51,7 +51,7 @@ def source_gone():
     "make, step, words",
     [
         (lambda: None, "train", "does not exist"),
-        (empty, "queries", "Add a few labelled examples"),
+        (empty, "queries", "Add some texts"),
         (one_class, "corpus", "one more class"),
         (no_words, "train", "nothing to learn from"),
         (untested_baseline, "compare", "accuracy is unknown"),

@@ -59,7 +59,8 @@ def test_the_command_corrects_a_model_that_hardly_knows_one_class(tmp_path):
     command = ("predict", tmp_path / "m", tmp_path / "a.csv", "--out", tmp_path / "o.csv")
     report = webst_json(*command, "--checked", tmp_path / "checked.xlsx")
     flood = report["shares"]["flood"]
-    assert report["counts"]["flood"] / 60 < flood["low"] < 0.25 < flood["high"]
+    assert report["counts"]["flood"] / 60 < 0.15 < flood["estimate"]
+    assert flood["low"] < 0.25 < flood["high"]
     right = (pd.read_csv(tmp_path / "o.csv")["predicted"] == TEST["label"]).mean()
     assert report["accuracy"]["low"] < right < report["accuracy"]["high"]
     assert "Raw counts are biased" in webst(*command).stdout

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from webst_core.errors import InputError
 from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.pipeline.classifying import with_predictions
 from webst_core.projects.archive import export_project, import_project
@@ -100,8 +99,7 @@ def test_another_kind_of_workbook_keeps_its_values_and_sheets():
 def test_a_project_keeps_the_workbook_through_edits_and_an_archive():
     projects = Projects()
     project = projects.create_from(parse_table("report.xlsx", report()))
-    with pytest.raises(InputError, match="no column of labels"):
-        project.texts.corpus()
+    assert not project.texts.corpus().documents
     project.tables.add_typed("flood", "Water in the cellar")
     project.tables.add_typed("fire", "Flames on the roof")
     project.tables.remove_examples(project.state.data.examples.id, {0})

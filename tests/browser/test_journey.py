@@ -23,7 +23,7 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.fill("Project name", "Disasters")
 
     dashboard.at("Corpus")
-    dashboard.upload("a column of texts", EXAMPLE.examples)
+    dashboard.upload("A table of texts", EXAMPLE.examples)
     dashboard.sees("Accuracy will be unknown")
     dashboard.upload("A test file", EXAMPLE.test)
     dashboard.sees("12 examples train, and 60 documents test")

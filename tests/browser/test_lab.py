@@ -41,7 +41,7 @@ def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     project.update(sources=["example:en"])
     project.update_settings(recipe="paper")
     dashboard.open(project, "corpus")
-    dashboard.upload("a column of texts", EXAMPLE.examples)
+    dashboard.upload("A table of texts", EXAMPLE.examples)
     dashboard.sees("Accuracy will be unknown")
     dashboard.press("Run all steps")
     dashboard.at("Compare")
