@@ -59,7 +59,7 @@ def draw_by_iteration(
     for event in events:
         iterations = range(last + 1) if event.arm == "baseline" else [event.iteration]
         rows += [(ARM_NAMES[event.arm], each, getattr(event, field)) for each in iterations]
-    frame = pd.DataFrame(rows, columns=["Arm", "Iteration", "Value"])
+    frame = pd.DataFrame(rows, columns=["Classifier", "Iteration", "Value"])
     draw(_by_iteration(last, title, form), frame)
 
 
@@ -73,7 +73,9 @@ def _by_iteration(last: int, title: str, form: str) -> Specification:
             scale=alt.Scale(zero=False, padding=12),
             axis=alt.Axis(format=form, tickCount=5),
         ),
-        tooltip=tips("Arm:N", "Iteration:Q", alt.Tooltip("Value:Q", title=title, format=form)),
+        tooltip=tips(
+            "Classifier:N", "Iteration:Q", alt.Tooltip("Value:Q", title=title, format=form)
+        ),
     )
     return template(arm_lines(base).properties(title=title, height=250))
 
@@ -108,7 +110,7 @@ def _refusals(last: int, top: int) -> Specification:
 def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
     draw(
         _class_dots(field, figures["arm"].nunique()),
-        figures.assign(Arm=figures["arm"].map(ARM_NAMES)),
+        figures.assign(Classifier=figures["arm"].map(ARM_NAMES)),
     )
 
 
@@ -124,11 +126,11 @@ def _class_dots(field: str, arms: int) -> Specification:
             alt.X(
                 f"{field}:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%")
             ),
-            alt.YOffset("Arm:N", sort=list(ARM_NAMES.values())),
+            alt.YOffset("Classifier:N", sort=list(ARM_NAMES.values())),
             arm_colour(),
             arm_shape(),
             tooltip=tips(
-                "label:N", "Arm:N", alt.Tooltip(f"{field}:Q", format=".1%"), "documents:Q"
+                "label:N", "Classifier:N", alt.Tooltip(f"{field}:Q", format=".1%"), "documents:Q"
             ),
         )
     )

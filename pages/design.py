@@ -62,8 +62,8 @@ def design_form(project: Project) -> Design:
             inputs.number("Folds", (2, MAX_FOLDS), *field("folds"), width=130)
         hint = "How many times to repeat, each time with other examples."
         inputs.number("Draws", (1, MAX_DRAWS), *field("draws"), help=hint, width=130)
-        hint = "A fourth arm, which takes every snippet as the class it was searched for."
-        inputs.toggle("Control arm", *field("control"), help=hint)
+        hint = "A fourth classifier, which takes every snippet as the class it was searched for."
+        inputs.toggle("Add a control", *field("control"), help=hint)
     return design
 
 

@@ -52,7 +52,7 @@ def compare(
         str | None, Option(metavar="NAME", help="Start from a design in docs/experiments.md.")
     ] = None,
     control: Annotated[
-        bool, Option("--control", help="Add an arm that trusts every web label.")
+        bool, Option("--control", help="Add a classifier that trusts every snippet.")
     ] = False,
     source: Annotated[
         list[str] | None, Option(help='Repeat it to compare sources. "a + b" uses two together.')

@@ -161,7 +161,7 @@ def _print_tables(run: "Run") -> None:
 
     result = run.result
     print_table(
-        ["Arm", "Accuracy", "Snippets taken"],
+        ["Classifier", "Accuracy", "Snippets taken"],
         [
             (ARM_NAMES[arm], percent(result.accuracy(arm)), result.arms[arm].snippets)
             for arm in result.compared_arms

@@ -129,8 +129,8 @@ def recall_by_iteration(draws: Draws) -> pd.DataFrame:
     return _share_found(draws, ["label", "arm", "iteration"])
 
 
-def m_by_sigma(comparison: Comparison, like: Setup) -> pd.DataFrame:
-    """The kept arm after each iteration, for the setups that differ from `like` in m and σ."""
+def accuracy_by_pace(comparison: Comparison, like: Setup) -> pd.DataFrame:
+    """The kept arm after each iteration, for each number of snippets taken at a time."""
     others = [name for name in comparison.varied if name not in ("per_iteration", "iterations")]
     cells: dict[tuple[str, int], float] = {}
     for setup in comparison.searching:
@@ -138,7 +138,9 @@ def m_by_sigma(comparison: Comparison, like: Setup) -> pd.DataFrame:
             course = accuracy_by_iteration(comparison.draws_of(setup))
             for iteration, mean in enumerate(course["mean"][course["arm"] == KEPT]):
                 cells.setdefault((setup.shown("per_iteration"), iteration), mean)
-    return pd.DataFrame([(*key, mean) for key, mean in cells.items()], columns=["m", "σ", "mean"])
+    return pd.DataFrame(
+        [(*key, mean) for key, mean in cells.items()], columns=["snippets", "iterations", "mean"]
+    )
 
 
 def refusals(results: Sequence[Result], by: list[str]) -> pd.DataFrame:

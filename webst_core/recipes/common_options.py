@@ -65,10 +65,10 @@ TARGET_FIRST = Switch(
 PER_ITERATION = Count[int | None](
     "per_iteration",
     None,
-    title="Snippets at a time (m)",
-    symbol="m",
+    title="Snippets at a time",
+    wording="taking {} at a time",
     flag="-m",
-    help="How many more snippets each class may take in each iteration.",
+    help="How many more snippets each class may take in each iteration. The papers call it m.",
     stage=Stage.LOOP,
     most=_MAX_SNIPPETS_PER_CLASS,
     usual=(1, 2, 5, 10, 20, 50, None),
@@ -76,9 +76,9 @@ PER_ITERATION = Count[int | None](
 ITERATIONS = Count[int | None](
     "iterations",
     None,
-    title="Iterations (σ)",
-    symbol="σ",
-    help="How many times, at most, to classify the snippets, take the best, and learn again.",
+    title="Iterations",
+    help="How many times, at most, to classify the snippets, take the best, and learn again. "
+    "The papers call it σ.",
     stage=Stage.LOOP,
     most=50,
     usual=(1, 2, 3, 5, 10, None),

@@ -33,7 +33,7 @@ class Option(ABC, Generic[T]):
     help: str
     stage: Stage
     label: str = ""  # on the page, where the title says too little
-    symbol: str = ""  # the method's letter for it
+    wording: str = ""  # in the name of a setup, with {} for the value
     flag: str = ""  # a short one, beside that of its name
     # Whoever varies it is asking about it. The others are ways to ask about the web.
     leads_the_verdict: bool = False
@@ -53,7 +53,7 @@ class Option(ABC, Generic[T]):
 
     def phrase(self, shown: str) -> str:
         """For the name of a setup."""
-        return f"{self.symbol} = {shown}" if self.symbol else f"{self.title.lower()} {shown}"
+        return self.wording.format(shown) if self.wording else f"{self.title.lower()} {shown}"
 
 
 @dataclass(frozen=True, eq=False)

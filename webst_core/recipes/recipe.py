@@ -40,8 +40,8 @@ class Recipe(ABC):
     options: tuple[Option[Any], ...] = ()  # beside those for every recipe
     most_examples: int | None = None
     has_calibrated_confidence = True
-    # How many snippets its trainer takes if m is left open. |T| is the smallest class's size.
-    usual_m: Literal["|T|", "a fifth"] = "|T|"
+    # How many snippets a class takes in an iteration, if that is left open.
+    usual_m: Literal["one per example", "a fifth"] = "one per example"
 
     @abstractmethod
     def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner": ...

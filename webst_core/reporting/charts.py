@@ -25,7 +25,7 @@ _ROW, _LONG_LABEL = 24, 300
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.assign(Arm=frame["arm"].map(ARM_NAMES))
+    return frame.assign(Classifier=frame["arm"].map(ARM_NAMES))
 
 
 def _title(text: str) -> alt.Title:
@@ -72,7 +72,7 @@ def learning_curves(scores: pd.DataFrame) -> list[Any]:
         scale=alt.Scale(type="log", nice=False, padding=12),
         axis=alt.Axis(values=sizes, format="~g", labelOverlap="greedy"),
     )
-    tooltip = tips("Arm", "per_class", alt.Tooltip("mean", format=".1%"))
+    tooltip = tips("Classifier", "per_class", alt.Tooltip("mean", format=".1%"))
     charts = []
     for series, rows in frame.groupby("series", sort=False):
         base = alt.Chart(rows).encode(across)
@@ -93,7 +93,7 @@ def score_dots(scores: pd.DataFrame) -> Any:
             alt.X("mean:Q", title=None, scale=alt.Scale(zero=False, padding=12)).axis(format="%"),
             arm_colour(),
             arm_shape(),
-            tooltip=tips("setup", "Arm", alt.Tooltip("mean", format=".1%")),
+            tooltip=tips("setup", "Classifier", alt.Tooltip("mean", format=".1%")),
         )
     )
 
@@ -129,24 +129,24 @@ def course(stages: pd.DataFrame, title: str, span: Range, height: int = 290) -> 
     base = alt.Chart(_named(stages)).encode(
         iteration_axis("iteration", int(stages["iteration"].max())),
         _share_axis("mean", span),
-        tooltip=tips("Arm", "iteration", alt.Tooltip("mean", format=".1%")),
+        tooltip=tips("Classifier", "iteration", alt.Tooltip("mean", format=".1%")),
     )
     return arm_lines(base).properties(title=_title(title), height=height)
 
 
 def heat_map(cells: pd.DataFrame) -> Any:
     base = alt.Chart(cells).encode(
-        alt.X("σ:O", title="Iterations (σ)", axis=alt.Axis(labelAngle=0)),
-        alt.Y("m:O", title="Snippets at a time (m)", sort=None),
-        tooltip=tips("m", "σ", alt.Tooltip("mean", format=".1%")),
+        alt.X("iterations:O", title="Iterations", axis=alt.Axis(labelAngle=0)),
+        alt.Y("snippets:O", title="Snippets at a time", sort=None),
+        tooltip=tips("snippets", "iterations", alt.Tooltip("mean", format=".1%")),
     )
     shades = alt.Scale(range=["#EAF2FD", "#6FA5F0"], zero=False, interpolate="rgb")
     chart: Any = base.mark_rect().encode(alt.Color("mean:Q", scale=shades, legend=None))
-    if cells["σ"].max() <= 12:
+    if cells["iterations"].max() <= 12:
         chart += base.mark_text(color="#1B2330", fontSize=10).encode(
             alt.Text("mean:Q", format=".1%")
         )
-    return chart.properties(title=_title("Accuracy with the filter, by m and σ"), height=290)
+    return chart.properties(title=_title("Accuracy with the filter"), height=290)
 
 
 def worth_bars(worths: Sequence[Worth], labels: Sequence[str]) -> Any:

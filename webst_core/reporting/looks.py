@@ -55,17 +55,17 @@ def _by_arm(values: Mapping[Arm, Any]) -> alt.Scale:
 
 
 def arm_colour() -> alt.Color:
-    return alt.Color("Arm:N", scale=_by_arm(COLOURS), legend=None)
+    return alt.Color("Classifier:N", scale=_by_arm(COLOURS), legend=None)
 
 
 def arm_shape() -> alt.Shape:
-    return alt.Shape("Arm:N", scale=_by_arm(_SHAPES), legend=None)
+    return alt.Shape("Classifier:N", scale=_by_arm(_SHAPES), legend=None)
 
 
 def arm_lines(base: alt.Chart) -> Any:
-    """`base` has a column `Arm`, and its x and y. Hollow marks nest where the arms coincide."""
-    dash = alt.StrokeDash("Arm:N", scale=_by_arm(_DASHES), legend=None)
-    size = alt.Size("Arm:N", scale=_by_arm(_SIZES), legend=None)
+    """`base` has a column `Classifier`, and its x and y. Hollow marks nest where the arms coincide."""
+    dash = alt.StrokeDash("Classifier:N", scale=_by_arm(_DASHES), legend=None)
+    size = alt.Size("Classifier:N", scale=_by_arm(_SIZES), legend=None)
     points = base.mark_point(strokeWidth=2, opacity=1).encode(arm_colour(), arm_shape(), size)
     return base.mark_line().encode(arm_colour(), dash) + points
 

@@ -145,11 +145,11 @@ def close_up(comparison: Comparison, setup: Setup) -> Iterator[Section]:
     stages = tables.accuracy_by_iteration(comparison.draws_of(setup))
     if any(arm.snippets for result in results for arm in result.arms.values()):
         span = (stages["mean"].min(), stages["mean"].max())
-        heat = charts.heat_map(tables.m_by_sigma(comparison, setup))
+        heat = charts.heat_map(tables.accuracy_by_pace(comparison, setup))
         yield Section(
             "Iteration by iteration",
-            "In each iteration the classifier reads the snippets, takes the best (m for each "
-            "class), and learns again. Iteration 0 is the examples alone. Webst always reports "
+            "In each iteration the classifier reads the snippets, takes the best of each "
+            "class, and learns again. Iteration 0 is the examples alone. Webst always reports "
             "the last one: picking the best by its test score would flatter it.",
             [charts.course(stages, "Accuracy", span), heat],
             2,
@@ -192,7 +192,9 @@ def filter_section(results: Sequence[Result]) -> Section:
         shown = data[["found_for", "taken_as", "text"]].set_axis(
             ["Searched for", "Taken as", "Snippet"], axis=1
         )
-        listings.append(Listing("strays", "Snippets that only the no-filter arm took", shown, data))
+        listings.append(
+            Listing("strays", "Snippets that were taken only with no filter", shown, data)
+        )
     shares = dict(zip(classes["label"][:_CHARTED_ROWS], classes["share"], strict=False))
     return Section(
         "What the filter refused",
