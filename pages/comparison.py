@@ -7,9 +7,10 @@ import streamlit as st
 
 from pages import charts
 from pages.arms import arm_card, arm_legend
-from pages.widgets import Tone, download, html, notice, section, small_print, text_table
+from pages.widgets import Tone, bar_list, download, html, notice, section, small_print, text_table
 from webst_core.arms import ARM_NAMES, ARMS, Arm
 from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.quality import Quality
 from webst_core.evaluation.verdict import Verdict
 from webst_core.events import TrialsFinished, duration
 from webst_core.projects.experiments import Started
@@ -28,8 +29,20 @@ _TONES: dict[str, Tone] = {
 }
 
 
-def show_verdict(verdict: Verdict) -> None:
-    notice(_TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large=True)
+def show_verdict(verdict: Verdict, large: bool = True) -> None:
+    notice(_TONES.get(verdict.kind, "info"), verdict.headline, verdict.explanation, large)
+
+
+def show_quality(quality: Quality) -> None:
+    notice(
+        "good" if quality.beats_guessing else "warning",
+        quality.headline,
+        quality.explanation,
+        large=True,
+    )
+    figures = {"This classifier": quality.accuracy, "Always guessing": quality.guessing}
+    with st.container(key="against-guessing"):
+        bar_list("", [(name, share, f"{share:.0%}") for name, share in figures.items()])
 
 
 def show_accuracies(comparison: Comparison) -> None:
@@ -85,7 +98,7 @@ def draw_sections(
                     charts.draw(chart)
         if listed:
             for listing in each.listings:
-                _show_listing(listing, unfolded=not each.charts)
+                _show_listing(listing, each.unfolds(listing))
 
 
 def _show_listing(listing: Listing, unfolded: bool) -> None:

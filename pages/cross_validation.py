@@ -6,9 +6,10 @@ import streamlit as st
 
 from pages import jobs
 from pages.buttons import button
-from pages.comparison import show_accuracies, show_progress, show_verdict
+from pages.comparison import show_accuracies, show_progress, show_quality, show_verdict
 from pages.widgets import download, notice, small_print
 from webst_core.errors import InputError
+from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.project import Project
@@ -28,8 +29,11 @@ def cross_validation_section(project: Project) -> None:
         jobs.cancel_button(project, started.job)
     elif started and started.job.status == "done":
         comparison = started.comparison()
-        show_verdict(verdict_of(comparison))
-        show_accuracies(comparison)
+        if quality := quality_of(comparison):
+            show_quality(quality)
+        if comparison.searching or not quality:
+            show_verdict(verdict_of(comparison), large=False)
+            show_accuracies(comparison)
         small_print(limits_of(comparison))
         report = partial(report_html, comparison, project.state.name)
         download("Download this estimate's report", report, "report.html")

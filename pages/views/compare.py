@@ -1,29 +1,43 @@
-"""Step 6: whether the web helped."""
+"""How good the classifier is, what it gets wrong, and whether the web helped."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages import charts
+from pages import charts, jobs
 from pages.arms import arm_card, arm_legend, choose_arm
-from pages.comparison import show_sections, show_verdict
+from pages.buttons import button
+from pages.comparison import draw_sections, show_quality, show_sections, show_verdict
 from pages.cross_validation import cross_validation_section
-from pages.navigation import CORPUS, EXPERIMENTS, IMPROVE, USE, link, next_step, require_project
+from pages.navigation import (
+    CORPUS,
+    EXPERIMENTS,
+    IMPROVE,
+    USE,
+    head_for,
+    link,
+    next_step,
+    require_project,
+)
 from pages.runs import choose_run
 from pages.widgets import download, heading, notice, section, small_print, text_table
 from webst_core.arms import ARM_NAMES, ARMS, KEPT
+from webst_core.corpus.example import MODEL_WRITTEN
 from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.contributions import contributions
 from webst_core.evaluation.metrics import class_figures, confusion
+from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.result import Result
-from webst_core.evaluation.verdict import verdict_of
+from webst_core.evaluation.verdict import NOT_SEARCHED, verdict_of
+from webst_core.projects.classified import classify_own_table, own_tables
 from webst_core.projects.run_report import run_report
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import sections
 from webst_core.reporting.looks import arm_hints
+from webst_core.store.state import Role
 from webst_core.wording import counted, percent
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
@@ -105,50 +119,103 @@ def macro_section(result: Result) -> None:
     show_sections(sections.macro_section, comparison)
 
 
-heading("Compare", "How well the classifier does on the test documents, and what any search added.")
-run = choose_run(project)
-result, comparison = run.folder.result(), run.comparison()
-show_verdict(verdict_of(comparison))
-for warning in result.warnings:
-    notice("warning", warning)
-settings = run.folder.request().settings
-for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
-    with column:
-        taken = counted(result.arms[name].snippets, "snippet")
-        accuracy = percent(result.accuracy(name)).capitalize()
-        detail = f"accuracy, with {taken}"
-        if (micro_f1 := result.micro_f1(name)) is not None:
-            accuracy, detail = percent(micro_f1), f"micro F1, with {taken}"
-        arm_card(name, accuracy, detail, arm_hints(settings)[name])
-example = ["The example's texts are model-written. Its figures say nothing about real tasks."]
-made = (
-    f"Recipe: {recipe_for(settings).title}. "
-    f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
-)
-small_print([made, *result.all_notes, *(example if project.state.example else [])])
-if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:
-    section("What each source contributed", "To the classifier with the filter.")
-    header = ["Source", "Fetched", "Left out before training", "Refused by the filter", "Taken"]
-    text_table(header, [(source, *counts) for source, counts in given.items()])
-if result.tested:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download("Download the report", partial(run_report, project, run), "report.html")
-        link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
-    if result.used_snippets:
-        show_sections(sections.differences_section, comparison, "accuracy")
-    views = {"Each class": classes_section}
-    if not result.multi_label:
-        views["Confusion"] = confusion_section
-    if result.searched:
-        views["Changed documents"] = documents_section
-    if result.searched and not settings.is_on(LOOK_UP):
-        views["The filter"] = refusals_section
-    views["Macro scores"] = macro_section
-    tabs = st.tabs(list(views), on_change="rerun", key="view")
-    for tab, show in zip(tabs, views.values(), strict=True):
+def mistakes_section(result: Result) -> None:
+    draw_sections([sections.mistakes_section(comparison, run.folder.request().split.test)])
+
+
+def differences_section(result: Result) -> None:
+    show_sections(sections.differences_section, comparison, "accuracy")
+
+
+def show_one_of(views: dict[str, Callable[[Result], None]], key: str) -> None:
+    for tab, show in zip(
+        st.tabs(list(views), on_change="rerun", key=key), views.values(), strict=True
+    ):
         if tab.open:
             with tab:
                 show(result)
+
+
+def classify_and_show(role: Role) -> None:
+    classify_own_table(project, run.folder, KEPT, role)
+    head_for(USE, project)
+
+
+def untested_section() -> None:
+    show_verdict(verdict_of(comparison))
+    if roles := own_tables(project):
+        work = partial(classify_and_show, roles[0])
+        busy = jobs.why_busy(project)
+        button("Classify your texts, and see their shares", work, blocked=busy, type="primary")
+
+
+def report_section() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        report = st.container(width="content")
+        quotes = st.checkbox("Quote the texts that it got wrong", True)
+    with report:
+        make = partial(run_report, project, run, quotes_tests=quotes)
+        download("Download the report", make, "report.html")
+
+
+def web_section() -> None:
+    settings = run.folder.request().settings
+    section("What the web and the filter did")
+    if result.tested:
+        show_verdict(verdict_of(comparison))
+    for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
+        taken = counted(result.arms[name].snippets, "snippet")
+        figure, detail = percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}"
+        if (micro_f1 := result.micro_f1(name)) is not None:
+            figure, detail = percent(micro_f1), f"micro F1, with {taken}"
+        with column:
+            arm_card(name, figure, detail, arm_hints(settings)[name])
+    if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:
+        section("What each source contributed", "To the classifier with the filter.")
+        header = ["Source", "Fetched", "Left out before training", "Refused by the filter", "Taken"]
+        text_table(header, [(source, *counts) for source, counts in given.items()])
+    if not result.tested:
+        return
+    views: dict[str, Callable[[Result], None]] = {"Changed documents": documents_section}
+    if not settings.is_on(LOOK_UP):
+        views = {"The filter": refusals_section} | views
+    if result.used_snippets:
+        views["How sure is that?"] = differences_section
+    show_one_of(views, "web-view")
+    link(EXPERIMENTS, project, "One draw can mislead: repeat it in Experiments", "science")
+
+
+heading("Compare", "How good the classifier is, what it gets wrong, and what any search added.")
+run = choose_run(project)
+result, comparison = run.folder.result(), run.comparison()
+if quality := quality_of(comparison):
+    show_quality(quality)
+else:
+    untested_section()
+for warning in result.warnings:
+    notice("warning", warning)
+if result.tested:
+    report_section()
+    close_ups: dict[str, Callable[[Result], None]] = {
+        "Mistakes": mistakes_section,
+        "Each class": classes_section,
+    }
+    if not result.multi_label:
+        close_ups["Confusion"] = confusion_section
+    show_one_of(close_ups | {"Macro scores": macro_section}, "view")
+if result.searched:
+    web_section()
+made = (
+    f"Recipe: {recipe_for(run.folder.request().settings).title}. "
+    f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."
+)
+small_print(
+    [
+        made if result.searched else f"{made} {NOT_SEARCHED}",
+        *result.all_notes,
+        *([MODEL_WRITTEN] if project.state.example else []),
+    ]
+)
 if project.state.data.test is None and result.examples > 1:
     folds = st.expander(
         "Estimate by cross-validation",

@@ -117,9 +117,18 @@ def train(
     if as_json:
         print_json({**_as_json(run), **columns, "notes": notes})
     else:
+        _print_findings(run)
+        print_lines(*notes, f"Saved the model to {out}.")
+
+
+def _print_findings(run: "Run") -> None:
+    if run.quality:
+        print_lines(run.quality.headline, run.quality.explanation, "")
+    if run.result.searched:
         _print_tables(run)
-        verdict = run.verdict
-        print_lines("", verdict.headline, verdict.explanation, *notes, f"Saved the model to {out}.")
+        print_lines("")
+    if run.result.searched or not run.quality:
+        print_lines(run.verdict.headline, run.verdict.explanation, "")
 
 
 def _full_accuracy(run: "Run") -> float | None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from webst_core.arms import Arm
 from webst_core.learning.fates import Fate, FateKind
 from webst_core.records import Record
-from webst_core.sources.pool import Pool
+from webst_core.sources.pool import Pool, Snippet
 
-_STRAYS_PER_CLASS = 3
+_SHOWN_PER_CLASS = 3
 
 
 class QueryRefusals(NamedTuple):
@@ -20,7 +20,7 @@ class QueryRefusals(NamedTuple):
 
 
 class Stray(NamedTuple):
-    """A snippet that only the no-filter arm took, into another class than its query's."""
+    """A snippet that was put in another class than its query's."""
 
     found_for: str
     taken_as: str
@@ -30,25 +30,38 @@ class Stray(NamedTuple):
 
 class Filtering(Record):
     queries: tuple[QueryRefusals, ...] = ()
-    strays: tuple[Stray, ...] = ()  # the most confident few of each class
+    # The most confident few of each class.
+    strays: tuple[Stray, ...] = ()  # that only the no-filter arm took
+    refused: tuple[Stray, ...] = ()
 
 
 def explain_filter(pool: Pool, fates: Mapping[Arm, Mapping[str, Fate]]) -> Filtering:
     """Refusals are counted as they stood at the last iteration."""
     offered: Counter[tuple[str, str]] = Counter()
     refused: Counter[tuple[str, str]] = Counter()
-    strays: dict[str, list[tuple[float, Stray]]] = defaultdict(list)
+    strays: list[tuple[Snippet, Fate]] = []
+    refusals: list[tuple[Snippet, Fate]] = []
     for snippet in pool.snippets:
         if snippet.id not in fates["filter"]:
             continue
         label = snippet.web_label
         fate, free = fates["filter"][snippet.id], fates["no_filter"][snippet.id]
         offered[label, snippet.query] += 1
-        refused[label, snippet.query] += fate.kind == FateKind.REFUSED
+        if fate.kind == FateKind.REFUSED:
+            refused[label, snippet.query] += 1
+            refusals.append((snippet, fate))
         if free.kind == FateKind.TAKEN and fate.kind != FateKind.TAKEN and free.predicted != label:
-            stray = Stray(label, str(free.predicted), snippet.query, snippet.text)
-            strays[label].append((-(free.confidence or 0), stray))
+            strays.append((snippet, free))
     return Filtering(
         queries=[QueryRefusals(*key, count, refused[key]) for key, count in offered.items()],
-        strays=[s for each in strays.values() for _, s in sorted(each)[:_STRAYS_PER_CLASS]],
+        strays=_surest(strays),
+        refused=_surest(refusals),
     )
+
+
+def _surest(judged: list[tuple[Snippet, Fate]]) -> list[Stray]:
+    by_class = defaultdict(list)
+    for snippet, fate in judged:
+        stray = Stray(snippet.web_label, str(fate.predicted), snippet.query, snippet.text)
+        by_class[snippet.web_label].append((-(fate.confidence or 0), stray))
+    return [stray for each in by_class.values() for _, stray in sorted(each)[:_SHOWN_PER_CLASS]]

@@ -15,6 +15,7 @@ from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 from webst_core.text.arrays import Floats
 
 LEVEL = 0.05
+TOO_WIDE = 0.3  # an interval past which a single figure would mislead
 _SMALLEST_P = 1e-12
 
 

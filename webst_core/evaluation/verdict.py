@@ -8,15 +8,14 @@ from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair, chan
 from webst_core.evaluation.comparison import Comparison, Effect
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import axes
-from webst_core.evaluation.significance import Difference, accuracy_interval
+from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval
 from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.records import Record
 from webst_core.sources.pool import Shortfall
 from webst_core.wording import counted, quoted
 
-_NOT_SEARCHED = "Nothing was searched, so this says nothing about the web."
+NOT_SEARCHED = "Nothing was searched, so this says nothing about the web."
 _POOR_AGREEMENT = 0.5
-_TOO_WIDE = 0.3  # an interval past which a single figure would mislead
 _USELESS_RANGE = 0.8
 
 
@@ -91,7 +90,7 @@ def _about_the_settings(comparison: Comparison, effects: list[Effect]) -> Verdic
     return Verdict(kind="settings", headline=headline).adding(
         f"It comes from {comparison.design.testing_phrase()}{over}.",
         *others,
-        _about(comparison, WEB, "the web") if comparison.searching else _NOT_SEARCHED,
+        _about(comparison, WEB, "the web") if comparison.searching else NOT_SEARCHED,
     )
 
 
@@ -114,11 +113,11 @@ def _without_the_web(comparison: Comparison) -> Verdict:
         basis = f"It comes from {comparison.design.testing_phrase()}, with {tested} tested."
     if len(means) == 1:
         headline = _accuracy_headline(means[best], *comparison.interval(best, "baseline"))
-        return Verdict(kind="no_snippets", headline=headline).adding(basis, _NOT_SEARCHED)
+        return Verdict(kind="no_snippets", headline=headline).adding(basis, NOT_SEARCHED)
     headline = f"Accuracy runs from {min(means.values()):.1%} to {means[best]:.1%}."
     return Verdict(kind="no_snippets", headline=headline).adding(
         basis,
-        _NOT_SEARCHED,
+        NOT_SEARCHED,
         f"The highest was with {comparison.label(best)}, perhaps by luck.",
         _too_few_tests(comparison),
     )
@@ -253,7 +252,7 @@ def _after_a_partial_fetch(verdict: Verdict, shortfall: Shortfall) -> Verdict:
 
 
 def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
-    if high - low > _TOO_WIDE:
+    if high - low > TOO_WIDE:
         return f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
     return f"Accuracy is about {accuracy:.0%}, probably between {low:.0%} and {high:.0%}."
 
@@ -261,7 +260,7 @@ def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
 def _too_few_tests(comparison: Comparison) -> str:
     best = max(comparison.mean(setup, "baseline") for setup in comparison.setups)
     low, high = accuracy_interval(best, comparison.tested)
-    if high - low <= _TOO_WIDE:
+    if high - low <= TOO_WIDE:
         return ""
     documents = counted(comparison.tested, "test document")
     return f"With {documents}, the true accuracy may be anywhere from {low:.0%} to {high:.0%}."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webst_core.arms import ARMS, KEPT, Arm
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.quality import Quality, quality_of
 from webst_core.evaluation.result import ArmResult, IterationScore, Result, document_number
 from webst_core.evaluation.verdict import Verdict, verdict_of
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
@@ -30,6 +31,7 @@ from webst_core.text.arrays import Integers
 @dataclass(frozen=True)
 class Run:
     result: Result
+    quality: Quality | None  # none without test documents
     verdict: Verdict
     pool: Pool
     models: dict[Arm, Model]
@@ -94,7 +96,8 @@ def compare_prepared(
         notes=split.notes,
         warnings=(*trainer.warnings, *prepared.redactor.warnings),
     )
-    verdict = verdict_of(Comparison.of_run(result, settings))
+    comparison = Comparison.of_run(result, settings)
+    verdict = verdict_of(comparison)
     models = {}
     for arm, each in runs.items():
         model = each.latest.model
@@ -110,7 +113,7 @@ def compare_prepared(
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
     selections = {arm: each.recorder.selections for arm, each in runs.items()}
     teacher = trainer.teacher and _with_card(prepared, settings, trainer.teacher)
-    return Run(result, verdict, pool, models, fates, selections, teacher)
+    return Run(result, quality_of(comparison), verdict, pool, models, fates, selections, teacher)
 
 
 def _with_card(prepared: PreparedSplit, settings: Settings, teacher: Model) -> Model:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webst_core.arms import Arm
 from webst_core.corpus.corpus import tidy_text
+from webst_core.errors import InputError
 from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.jobs.isolation import apart
 from webst_core.jobs.searching import searching_for
@@ -19,6 +20,7 @@ from webst_core.queries.names import check_count
 from webst_core.queries.plan import Plan
 from webst_core.sources.gate import outgoing_of
 from webst_core.store.job import Job
+from webst_core.store.state import Role
 from webst_core.store.storage import incoming_folder
 from webst_core.tables.table import Stream, Table
 from webst_core.tables.writing import write_table
@@ -152,6 +154,18 @@ def latest_classified(project: Project, run: JobFolder, arm: Arm) -> Classified 
     started = (Classified(project, job) for job in project.jobs.all() if job.kind == "classify")
     fitting = [each for each in started if (each.wanted.run, each.wanted.arm) == (run.job, arm)]
     return min(fitting, key=lambda each: each.job.user != project.access.user.id, default=None)
+
+
+def own_tables(project: Project) -> list[Role]:
+    """Those of the project's tables that have rows without a label."""
+    roles: tuple[Role, ...] = ("examples", "unlabelled")
+    return [r for r in roles if project.state.data.table(r) and project.texts.has_unlabelled(r)]
+
+
+def classify_own_table(project: Project, run: JobFolder, arm: Arm, role: Role) -> None:
+    if (stored := project.state.data.table(role)) is None:
+        raise InputError("That table is no longer in the project.")
+    start_classifying(project, run, arm, stored.id, project.texts.columns(role).texts)
 
 
 def start_classifying(

@@ -63,7 +63,7 @@ def arm_shape() -> alt.Shape:
 
 
 def arm_lines(base: alt.Chart) -> Any:
-    """`base` has a column `Classifier`, and its x and y. Hollow marks nest where the arms coincide."""
+    """`base` has a column `Classifier`, and its x and y. Hollow marks nest where arms coincide."""
     dash = alt.StrokeDash("Classifier:N", scale=_by_arm(_DASHES), legend=None)
     size = alt.Size("Classifier:N", scale=_by_arm(_SIZES), legend=None)
     points = base.mark_point(strokeWidth=2, opacity=1).encode(arm_colour(), arm_shape(), size)

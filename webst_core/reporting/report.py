@@ -1,5 +1,6 @@
 """One HTML file that needs no network and runs no script, and the tables as CSV."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -8,14 +9,17 @@ import pandas as pd
 
 from webst_core import __version__
 from webst_core.arms import ARM_NAMES
+from webst_core.corpus.corpus import Document
+from webst_core.corpus.example import MODEL_WRITTEN
 from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.setup import Setup, axes
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.lab import tables
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.contents import Contents, contents_sections
-from webst_core.reporting.sections import close_up, overview
+from webst_core.reporting.sections import close_up, mistakes_section, overview
 from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.sources.registry import EXAMPLE_PREFIX
 from webst_core.tables.table import Table
@@ -42,13 +46,11 @@ def _with_defaults(setup: Setup) -> Setup:
     )
 
 
-def limits_of(comparison: Comparison) -> list[str]:
+def limits_of(comparison: Comparison, is_example: bool = False) -> list[str]:
     design, setups = comparison.design, comparison.design.setups()
     limits = []
-    if any(name.startswith(EXAMPLE_PREFIX) for setup in setups for name in setup.sources):
-        limits.append(
-            "The example's texts are model-written. Its figures say nothing about real tasks."
-        )
+    if is_example or any(name.startswith(EXAMPLE_PREFIX) for s in setups for name in s.sources):
+        limits.append(MODEL_WRITTEN)
     if not comparison.setups:
         return [
             *limits,
@@ -75,9 +77,18 @@ def limits_of(comparison: Comparison) -> list[str]:
 
 
 def report_html(
-    comparison: Comparison, title: str, focus: Setup | None = None, contents: Contents | None = None
+    comparison: Comparison,
+    title: str,
+    focus: Setup | None = None,
+    contents: Contents | None = None,
+    test: Sequence[Document] = (),
+    is_example: bool = False,
 ) -> bytes:
-    """`contents` are those of a table that the run's model has classified."""
+    """`contents` are those of a table that the run's model has classified.
+
+    Given a run's `test` documents, it quotes those that were got wrong.
+    """
+    quality = quality_of(comparison)
     focus = focus or next(iter(comparison.searching), None)
     results = list(comparison.results.values())
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
@@ -86,6 +97,8 @@ def report_html(
         made=f"Webst {__version__}, {date.today():%d %B %Y}",
         contents=contents,
         contents_sections=list(contents_sections(contents)) if contents else [],
+        quality=quality,
+        mistakes=quality and mistakes_section(comparison, test),
         verdict=verdict_of(comparison),
         comparison=comparison,
         classes=results[0].classes if results else (),
@@ -95,7 +108,7 @@ def report_html(
         focus=comparison.label(focus) if len(comparison.setups) > 1 else "",
         close_up=list(close_up(comparison, focus)) if focus else [],
         settings=settings_of(comparison),
-        limits=limits_of(comparison),
+        limits=limits_of(comparison, is_example),
         looks=looks,
         names=ARM_NAMES,
         svg=_svg,

@@ -6,8 +6,10 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from webst_core.arms import ARM_NAMES
+from webst_core.corpus.corpus import Document
 from webst_core.evaluation.changes import FILTER, WEB
 from webst_core.evaluation.comparison import Comparison
+from webst_core.evaluation.quality import commonest_mistakes, mistakes_of
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.scores import MEASURES, Measure
 from webst_core.evaluation.setup import Setup
@@ -15,8 +17,10 @@ from webst_core.evaluation.significance import LEVEL
 from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.lab import tables
 from webst_core.reporting import charts
+from webst_core.wording import shortened
 
 _CHARTED_SERIES, _CHARTED_CLASSES, _CHARTED_ROWS = 12, 12, 60
+_QUOTED_CHARACTERS = 400
 
 
 class Listing(NamedTuple):
@@ -26,6 +30,7 @@ class Listing(NamedTuple):
     title: str
     shown: pd.DataFrame
     data: pd.DataFrame
+    unfolded: bool = False  # as the first of a section without charts always is
 
 
 class Section(NamedTuple):
@@ -35,6 +40,9 @@ class Section(NamedTuple):
     across: Literal[1, 2, 4] = 1  # charts side by side
     by_arm: bool = False  # whether the charts need the arms' legend
     listings: Sequence[Listing] = ()
+
+    def unfolds(self, listing: Listing) -> bool:
+        return listing.unfolded or (not self.charts and listing is self.listings[0])
 
 
 def _percent(values: pd.Series) -> pd.Series:
@@ -66,6 +74,30 @@ def scores_section(comparison: Comparison, measure: Measure) -> Section:
         True,
         listings,
     )
+
+
+def mistakes_section(comparison: Comparison, test: Sequence[Document] = ()) -> Section:
+    """Of the one setup. With a run's test documents, it quotes those that it got wrong."""
+    results = comparison.results_of(comparison.setups[0])
+    counts, tested = commonest_mistakes(results), sum(result.tested for result in results)
+    if not counts:
+        return Section("Its mistakes", "It got every test document right.")
+    data = pd.DataFrame(
+        [(*pair, count) for pair, count in counts.most_common()],
+        columns=["label", "answer", "documents"],
+    )
+    shown = data.set_axis(["True class", "Its answer", "Documents"], axis=1)
+    listings = [Listing("confusions", "How often each mistake was made", shown, data)]
+    if test:
+        data = pd.DataFrame(mistakes_of(results[0], test))
+        shown = data.set_axis(["Text", "True class", "Its answer"], axis=1)
+        shown["Text"] = [shortened(text, _QUOTED_CHARACTERS) for text in data["text"]]
+        listings.insert(0, Listing("mistakes", "The texts", shown, data))
+    (((label, answer), count),) = counts.most_common(1)
+    explanation = f"{counts.total():,} of its {tested:,} answers were wrong."
+    if count > 1:
+        explanation += f" Most often, it answered “{answer}” for “{label}”: {count:,} times."
+    return Section("Its mistakes", explanation, listings=listings)
 
 
 def _differences_listing(name: str, frame: pd.DataFrame) -> Listing:
@@ -187,6 +219,12 @@ def filter_section(results: Sequence[Result]) -> Section:
     shown = queries.assign(share=_percent(queries["share"]))
     shown = shown.set_axis(["Class", "Query", "Snippets", "Refused", "Share"], axis=1)
     listings = [Listing("refusals", "Refusals for each query", shown, queries)]
+    if refused := next((r.filtering.refused for r in results if r.filtering.refused), ()):
+        data = pd.DataFrame(refused)
+        shown = data[["text", "query", "found_for", "taken_as"]].set_axis(
+            ["Snippet", "Found by the query", "Searched for", "But reads like"], axis=1
+        )
+        listings.insert(0, Listing("refused", "Some that it refused", shown, data, unfolded=True))
     if strays := next((r.filtering.strays for r in results if r.filtering.strays), ()):
         data = pd.DataFrame(strays)
         shown = data[["found_for", "taken_as", "text"]].set_axis(
