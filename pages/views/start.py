@@ -1,11 +1,11 @@
-"""Step 1: what Webst does, and which project to work on."""
+"""What Webst does, and which project to work on."""
 
 import time
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from importlib.resources import files
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -13,10 +13,11 @@ from pages.buttons import removal
 from pages.navigation import COMPARE, CORPUS, go_to, head_for
 from pages.reading import upload
 from pages.session import my_projects
-from pages.widgets import html, notice, section, showing_problems
+from pages.widgets import html, notice, section, showing_problems, small_print
 from webst_core.admin.operating import DEMO_HOURS
 from webst_core.environment import environment
 from webst_core.projects.archive import import_project
+from webst_core.projects.gallery import GALLERY
 from webst_core.projects.project import Project
 from webst_core.reporting.looks import COLOURS
 
@@ -43,7 +44,6 @@ html(
     "with them, and learns from the snippets that agree with the query that found them. "
     "Then it shows you whether that helped.</p>"
 )
-html((files("pages") / "picture.html").read_text(encoding="utf-8"), *COLOURS.values())
 
 if environment().demo:
     kept = (
@@ -51,16 +51,7 @@ if environment().demo:
     )
     notice("info", "This is a public demo.", kept)
 
-example, own = st.columns(2, border=True)
-with example, showing_problems():
-    section("Open an example")
-    st.caption("Four kinds of disaster, in model-written texts. It runs with no network.")
-    with st.container(horizontal=True):
-        if st.button("Example in English", type="primary"):
-            open_new("example en", partial(projects.create_example, "en"))
-        if st.button("Ejemplo en español"):
-            open_new("example es", partial(projects.create_example, "es"))
-with own:
+with st.container(border=True):
     section("Start with your own texts")
     upload(
         "A table in which a few texts have a label, or none",
@@ -74,9 +65,34 @@ with own:
             placeholder="Or name an empty project",
             label_visibility="collapsed",
             max_chars=80,
+            width=380,
         )
         if st.form_submit_button("Create project"):
             open_new(f"named {name}", partial(projects.create, name))
+
+
+def example_button(label: str, name: str, **looks: Any) -> None:
+    if st.button(label, **looks):
+        open_new(f"example {name}", partial(projects.create_example, name))
+
+
+section("Or open an example")
+small_print(["These are model-written illustrations. Each searches only this machine."])
+with showing_problems():
+    for column, (key, demo) in zip(
+        st.columns(len(GALLERY), border=True), GALLERY.items(), strict=True
+    ):
+        with column:
+            example_button(demo.title, key, type="primary", width="stretch")
+            html('<p class="passage">{}</p>', demo.shows)
+            small_print([demo.measured])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        example_button("Example in English", "en")
+        example_button("Ejemplo en español", "es")
+        small_print(["Twelve labelled texts, with all the default settings."])
+
+section("How it works")
+html((files("pages") / "picture.html").read_text(encoding="utf-8"), *COLOURS.values())
 
 
 def project_row(project: Project) -> None:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
-from webst_core.corpus.example import Example
+from webst_core.corpus.descriptions import read_descriptions
+from webst_core.corpus.example import Example, has_collection
 from webst_core.environment import environment
 from webst_core.errors import AccessError, StorageError
+from webst_core.projects.gallery import GALLERY
 from webst_core.projects.project import Project
 from webst_core.sources.registry import EXAMPLE_PREFIX, offered
 from webst_core.store import project_rows
@@ -84,12 +86,18 @@ class Projects:
             project.tables.set_table("examples", table, columns)
         return project
 
-    def create_example(self, language: str) -> Project:
-        example = Example.named(language)
+    def create_example(self, name: str) -> Project:
+        example = Example.named(name)
         with self._creating(example.title) as project:
             project.tables.set_table("examples", read_table(example.examples))
-            project.tables.set_table("test", read_table(example.test))
-            project.update(sources=[EXAMPLE_PREFIX + language], example=language)
+            if example.test.exists():
+                project.tables.set_table("test", read_table(example.test))
+            if example.classes.exists():
+                project.update_data(descriptions=sorted(read_descriptions(example.classes).items()))
+            if name in GALLERY:
+                project.update(settings=GALLERY[name].settings)
+            sources = [EXAMPLE_PREFIX + name] if has_collection(name) else []
+            project.update(sources=sources, example=name)
         return project
 
     @contextmanager

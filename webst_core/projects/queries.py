@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from webst_core.corpus.example import has_collection
 from webst_core.errors import InputError
 from webst_core.pipeline.planning import budget_for
 from webst_core.projects import derived
@@ -29,7 +30,7 @@ class Queries:
 
     def known_sources(self) -> list[str]:
         state = self._project.state
-        example = [EXAMPLE_PREFIX + state.example] if state.example else []
+        example = [f"{EXAMPLE_PREFIX}{state.example}"] if has_collection(state.example) else []
         names = [*example, *offered(), *state.added_sources, *state.sources]
         return list(dict.fromkeys(filter(None, names)))
 

@@ -68,6 +68,8 @@ def open_sources(names: SourceNames, language: str) -> Sources | None:
 def open_source(name: str, language: str) -> Source:
     if name.startswith(EXAMPLE_PREFIX):
         example = Example.named(name.removeprefix(EXAMPLE_PREFIX))
+        if not example.collection.exists():
+            raise InputError("That example has no collection to search.")
         return Collection(example.collection, language, "the example collection")
     if environment().shared and name not in offered():
         raise InputError("This server searches only the sources that its operator has set up.")

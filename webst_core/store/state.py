@@ -84,7 +84,7 @@ class ProjectState(Record):
         None  # the run in use, for as long as the other is the newest
     )
     checks: tuple[Check, ...] = ()
-    example: str | None = None  # the language of the bundled example that it began as
+    example: str | None = None  # the name of the bundled example that it began as
 
 
 def stored_state(access: Access) -> ProjectState:
