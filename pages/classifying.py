@@ -10,13 +10,18 @@ from pages.buttons import button
 from pages.example_input import preview_frame
 from pages.explanation import show_explanation
 from pages.reading import receive
-from pages.widgets import download, notice, showing_problems, small_print
+from pages.widgets import download, notice, off_phones, showing_problems, small_print
 from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
-from webst_core.projects.classified import Classified, latest_classified, start_classifying
+from webst_core.projects.classified import (
+    Classified,
+    classify_own_table,
+    latest_classified,
+    own_tables,
+    start_classifying,
+)
 from webst_core.projects.project import Project
 from webst_core.projects.uploads import store_upload
-from webst_core.store.state import Role
 from webst_core.tables.formats.content import unpacked_name
 from webst_core.text.parts import LookedUp
 
@@ -32,17 +37,11 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> Classified | Non
         jobs.show_activity(project, classified.job)
         jobs.cancel_button(project, classified.job)
         return None
-    roles: tuple[Role, ...] = ("examples", "unlabelled")
-    for role in roles:
+    for role in own_tables(project):
         stored, table = project.state.data.table(role), project.texts.table(role)
-        if (
-            stored
-            and table
-            and not (classified and classified.wanted.table == stored.id)
-            and project.texts.has_unlabelled(role)
-        ):
+        if stored and table and not (classified and classified.wanted.table == stored.id):
             with st.container(horizontal=True, vertical_alignment="center"):
-                work = partial(start, stored.id, project.texts.columns(role).texts)
+                work = partial(classify_own_table, project, run, arm, role)
                 key, busy = f"classify-{role}", jobs.why_busy(project)
                 button("Classify this table", work, key, busy, type="primary")
                 small_print([f"{table.name}, with {len(table.rows):,} rows."])
@@ -81,8 +80,9 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
             download(f"Download as {title}", partial(file, name), name, primary=ending == "xlsx")
         again = partial(start_classifying, project, run, arm, wanted.table)
         inputs.multiselect("Text columns", given, "classified-text", texts, again)
-    picked = st.dataframe(
-        preview_frame(shown),
+    preview = preview_frame(shown)
+    picked = off_phones("classified", first, preview[first].to_numpy().tolist()).dataframe(
+        preview,
         hide_index=True,
         height=min(320, 38 + 35 * len(shown.rows)),
         column_order=first + [name for name in given if name not in first],

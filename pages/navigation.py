@@ -1,4 +1,4 @@
-"""The seven steps, and moving between them with the project kept in the address."""
+"""The steps, and moving between them with the project kept in the address."""
 
 from typing import NamedTuple, NoReturn
 
@@ -20,8 +20,8 @@ class Step(NamedTuple):
         return f"pages/views/{self.name}.py"
 
 
-STEPS = START, CORPUS, QUERIES, SNIPPETS, TRAIN, COMPARE, USE = (
-    Step("start", "Start"),
+START = Step("start", "Start")
+STEPS = CORPUS, QUERIES, SNIPPETS, TRAIN, COMPARE, USE = (
     Step("corpus", "Corpus"),
     Step("queries", "Words and queries"),
     Step("snippets", "Snippets"),
@@ -37,7 +37,7 @@ TOOLS = IMPROVE, EXPERIMENTS, HISTORY, SOURCES, SHARE = (
     Step("share", "Share"),
 )
 SERVER = Step("server", "Server")
-PAGES = (*STEPS, *TOOLS, SERVER)
+PAGES = (START, *STEPS, *TOOLS, SERVER)
 
 
 class EndOfPage(Exception):  # noqa: N818

@@ -22,7 +22,7 @@ from webst_core.wording import shortened
 
 Tone = Literal["info", "good", "warning", "bad"]
 _MARK = re.compile(f"[{re.escape(string.punctuation)}]")
-_LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM = 200, 450, 70
+_LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM, _STACKED_FROM = 200, 450, 70, 25
 
 
 def html(template: str, *values: object) -> None:
@@ -56,15 +56,26 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     cells = [[shortened(str(cell), _LISTED_CHARACTERS) for cell in row] for row in shown]
     longest = [max((len(row[at]) for row in cells), default=0) for at in range(len(header))]
     wraps = [length >= min(_WRAPPED_FROM, max(longest)) for length in longest]
-    row = "".join('<td class="long">{}</td>' if wrap else "<td>{}</td>" for wrap in wraps)
+    row = "".join(
+        '<td class="long" data-name="{}">{}</td>' if wrap else '<td data-name="{}">{}</td>'
+        for wrap in wraps
+    )
+    stacks = "stacks" if max(longest) >= _STACKED_FROM else ""  # on a phone
     html(
-        '<div class="scrolling" tabindex="0"><table class="listing">'
+        f'<div class="scrolling" tabindex="0"><table class="listing {stacks}">'
         f"<tr>{'<th>{}</th>' * len(header)}</tr>{f'<tr>{row}</tr>' * len(shown)}</table></div>",
         *header,
-        *(cell for each in cells for cell in each),
+        *(value for each in cells for pair in zip(header, each, strict=True) for value in pair),
     )
     if len(rows) > len(shown):
         small_print([f"Showing the first {len(shown)} of {len(rows):,}."])
+
+
+def off_phones(key: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> DeltaGenerator:
+    """A place for a data frame. A phone would cut its every line, and shows these rows instead."""
+    with st.container(key=f"phone-{key}"):
+        text_table(header, rows)
+    return st.container(key=f"desk-{key}")
 
 
 def bar_list(title: str, bars: Sequence[tuple[str, float, str]]) -> None:

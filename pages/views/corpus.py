@@ -1,4 +1,4 @@
-"""Step 2: the labelled examples, and the documents to test on."""
+"""The labelled examples, and the documents to test on."""
 
 from functools import partial
 
@@ -19,10 +19,18 @@ from pages.example_input import (
 )
 from pages.grouping import groups_section
 from pages.look_up import suggest_look_up
-from pages.navigation import EXPERIMENTS, QUERIES, head_for, next_step, require_project
+from pages.navigation import EXPERIMENTS, QUERIES, TRAIN, head_for, next_step, require_project
 from pages.reading import upload
 from pages.settings import option_input
-from pages.widgets import heading, notice, section, showing_problems, small_print, text_table
+from pages.widgets import (
+    heading,
+    notice,
+    off_phones,
+    section,
+    showing_problems,
+    small_print,
+    text_table,
+)
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import HOLD_OUT_SHARE, can_hold_out
 from webst_core.errors import InputError
@@ -65,8 +73,9 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
     assert stored is not None
     columns = project.texts.columns("examples")
     first = [*filter(None, [columns.label]), *columns.texts]
-    selected = st.dataframe(
-        preview_frame(table),
+    preview = preview_frame(table)
+    selected = off_phones("examples", first, preview[first].to_numpy().tolist()).dataframe(
+        preview,
         hide_index=True,
         height=min(250, 38 + 35 * len(table.rows)),
         column_order=[*first, *(name for name in table.columns if name not in first)],
@@ -223,7 +232,7 @@ def summary() -> None:
                 "have gone, or that the file now labels."
             ]
         )
-    next_step(QUERIES, project)
+    next_step(QUERIES if project.state.sources else TRAIN, project)
 
 
 heading(

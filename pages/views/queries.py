@@ -1,4 +1,4 @@
-"""Step 3: the words and queries, and where they will go."""
+"""The words and queries, and where they will go."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,7 +13,7 @@ from pages.navigation import SNIPPETS, TRAIN, EndOfPage, head_for, next_step, re
 from pages.session import read_only
 from pages.settings import option_input, query_settings
 from pages.source import add_source, choose_sources, describe_search
-from pages.widgets import bar_list, heading, notice, section, small_print
+from pages.widgets import bar_list, heading, notice, off_phones, section, small_print
 from webst_core.environment import environment
 from webst_core.errors import InputError
 from webst_core.queries.plan import ClassEdits, ClassPlan, Plan
@@ -96,7 +96,9 @@ def private_section(plan: Plan) -> None:
 
 def queries_section(label: str, plan: ClassPlan) -> None:
     edits = project.queries.edits(label)
-    section("Queries", "Double-click a cell to change it. Add or delete rows freely.")
+    section(
+        "Queries", "On a wide screen, double-click a cell to change it, or add and delete rows."
+    )
     frame = pd.DataFrame(
         [(query.text, query.weight, query.share) for query in plan.queries],
         columns=["Query", "Weight", "Share"],
@@ -106,19 +108,21 @@ def queries_section(label: str, plan: ClassPlan) -> None:
         typed = [(row.get("Query") or "", row.get("Weight")) for row in rows]
         project.queries.set_queries(label, typed)
 
-    inputs.table(
-        f"queries-{fingerprint(label)}",
-        frame,
-        save,
-        num_rows="fixed" if read_only() else "dynamic",
-        disabled=read_only() or ["Share"],
-        height="content",
-        column_config={
-            "Query": st.column_config.TextColumn(required=True, width=760),
-            "Weight": st.column_config.NumberColumn(format="%.2f", min_value=0, help=WEIGHT),
-            "Share": st.column_config.NumberColumn(help=SHARE),
-        },
-    )
+    listed = [(query.text, query.share) for query in plan.queries]
+    with off_phones("queries", ["Query", "Share"], listed):
+        inputs.table(
+            f"queries-{fingerprint(label)}",
+            frame,
+            save,
+            num_rows="fixed" if read_only() else "dynamic",
+            disabled=read_only() or ["Share"],
+            height="content",
+            column_config={
+                "Query": st.column_config.TextColumn(required=True, width=760),
+                "Weight": st.column_config.NumberColumn(format="%.2f", min_value=0, help=WEIGHT),
+                "Share": st.column_config.NumberColumn(help=SHARE),
+            },
+        )
     if edits.queries is not None:
         st.caption("You have edited these queries, so they no longer follow the words.")
     if edits != ClassEdits():
@@ -138,12 +142,10 @@ def fetch() -> None:
 def sending_section(plan: Plan) -> None:
     section("Everything that will be searched for")
     private_section(plan)
-    st.dataframe(
-        [
-            {"Class": label, "Query": query.text, "Share": query.share}
-            for label, ranked in plan.queries.items()
-            for query in ranked
-        ],
+    header = ["Class", "Query", "Share"]
+    rows = [(label, q.text, q.share) for label, ranked in plan.queries.items() for q in ranked]
+    off_phones("sending", header, rows).dataframe(
+        pd.DataFrame(rows, columns=header),
         hide_index=True,
         height=min(285, 38 + 35 * max(1, plan.query_count)),
         column_config={

@@ -1,4 +1,4 @@
-"""Step 4: the fetch as it happens, and the snippets that it found."""
+"""The fetch as it happens, and the snippets that it found."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from pages.navigation import (
     next_step,
     require_project,
 )
-from pages.widgets import heading, html, notice, section, small_print
+from pages.widgets import heading, html, notice, off_phones, section, small_print
 from webst_core.events import QueryAnswered, SourceStatus, duration
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.records import fingerprint
@@ -136,7 +136,9 @@ def why_left_out(snippet: Snippet, excluded: set[str]) -> str:
 
 def browser_section(pool: Pool) -> None:
     section("Browse")
-    small_print(["Tick snippets to keep them out of training, or to restore them."])
+    small_print(
+        ["Tick snippets, or search for them, to keep them out of training, or to restore them."]
+    )
     with st.container(horizontal=True):
         words = st.text_input("Search the snippets", icon=":material/search:")
         classes = sorted({snippet.web_label for snippet in pool.snippets})
@@ -154,7 +156,8 @@ def browser_section(pool: Pool) -> None:
         }
         for snippet in shown
     )
-    rows = st.dataframe(
+    listed = [(s.text, s.web_label, s.query, why_left_out(s, excluded)) for s in shown]
+    rows = off_phones("snippets", ["Snippet", "Class", "Query", "Left out"], listed).dataframe(
         frame,
         hide_index=True,
         row_height=104,  # fits a whole passage
@@ -181,6 +184,10 @@ def browser_section(pool: Pool) -> None:
         if ticked:
             button("Exclude ticked", partial(project.queries.exclude, ticked, True))
             button("Restore ticked", partial(project.queries.exclude, ticked, False))
+        elif words and found:
+            every = [snippet.id for snippet in found]
+            button("Exclude all found", partial(project.queries.exclude, every, True))
+            button("Restore all found", partial(project.queries.exclude, every, False))
 
 
 if project.state.settings.is_on(LOOK_UP):

@@ -1,4 +1,4 @@
-"""Step 5: the training settings, and the three arms as they learn."""
+"""The training settings, and the three arms as they learn."""
 
 from collections import Counter
 from functools import partial

@@ -1,4 +1,4 @@
-"""Step 7: classifying new texts, and taking the model away."""
+"""Classifying new texts, and taking the model away."""
 
 from functools import partial
 

@@ -110,7 +110,23 @@ class Dashboard:
         return saved
 
     def step(self, name):
+        if name in ("Experiments", "History", "Sources", "Share"):
+            return self._in_the_menu(name)
         return self.page.locator(".st-key-steps, .st-key-header").get_by_role("link", name=name)
+
+    def _in_the_menu(self, name):
+        """A page that turns by itself closes the menu."""
+        link = self.page.get_by_test_id("stPopoverBody").get_by_role("link", name=name)
+
+        def is_open():
+            self.settle()
+            if not link.is_visible():
+                self.page.locator(".st-key-header").get_by_test_id("stPopoverButton").click()
+                self.settle()
+            return link.is_visible()
+
+        wait_until(is_open, seconds=20)
+        return link
 
     def go(self, name):
         self.step(name).click()
