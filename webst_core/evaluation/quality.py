@@ -49,7 +49,9 @@ def quality_of(comparison: Comparison) -> Quality | None:
     kind = "set of labels" if comparison.multi_label else "class"
     sentences.append(f"Always guessing the commonest {kind}, “{commonest}”, gets {guessing:.0%}.")
     if low <= guessing:
-        sentences.append("It is not clearly better than that.")
+        sentences.append(
+            "It is no better than that." if accuracy <= guessing else "Its lead may be luck."
+        )
     if comparison.multi_label:
         sentences.append(
             "A text counts as right only if all its labels are. Label by label, micro F1 is "

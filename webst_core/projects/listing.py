@@ -89,7 +89,8 @@ class Projects:
     def create_example(self, name: str) -> Project:
         example = Example.named(name)
         with self._creating(example.title) as project:
-            project.tables.set_table("examples", read_table(example.examples))
+            columns = Columns(label="") if example.classes.exists() else None
+            project.tables.set_table("examples", read_table(example.examples), columns)
             if example.test.exists():
                 project.tables.set_table("test", read_table(example.test))
             if example.classes.exists():

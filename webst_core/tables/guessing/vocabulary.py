@@ -57,6 +57,11 @@ def words_in(name: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(name)}
 
 
+def is_bookkeeping(name: str) -> bool:
+    words = words_in(name)
+    return bool(words & BOOKKEEPING) and not words & LABEL_HINTS
+
+
 def is_unnamed(name: str) -> bool:
     """As Webst calls a column that has no header."""
     return name.startswith("column ") and name.removeprefix("column ").isdecimal()
