@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from webst_core.errors import WebstError
+from webst_core.jobs.launching import keep_a_worker_ready
 from webst_core.text.encoders.catalogue import ENGLISH, folder_of
 from webst_core.text.encoders.encoder import TWO_LAYERS
 from webst_core.text.encoders.opening import open_encoder
@@ -24,6 +25,7 @@ _MODULES = (
 def warm_up() -> None:
     for name in _MODULES:  # now, so that no page imports one while another thread does
         import_module(name)
+    keep_a_worker_ready()
     threading.Thread(target=_load, daemon=True).start()
 
 

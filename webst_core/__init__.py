@@ -1,5 +1,6 @@
 """Webst: a classifier from a handful of labelled texts, by self-training on search snippets."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,10 @@ if TYPE_CHECKING:
     from webst_core.errors import InputError, SourceError, WebstError
     from webst_core.estimator import WebSelfTrainingClassifier, look_up
     from webst_core.model.file import load_model
+
+# NumPy and SciPy each bring an OpenBLAS, whose idle threads spin and take the cores from the
+# other's. That halves the speed of training. This lets them sleep.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
 
 __version__ = "0.4.0"
 __all__ = [

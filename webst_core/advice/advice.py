@@ -39,7 +39,10 @@ def advise(
     model, emit = run.models[KEPT].without_entailment(), prepared.data.emit
     as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
     data = as_read[KEPT].data
-    own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
+    askable = as_read_by(model, own_texts, run.pool)
+    own = RunBatch(askable, "unlabelled texts", emit)
+    if tuple(askable) == data.examples.unlabelled:
+        own.adopt_reading(data.own_texts)
     chances = review.left_out_chances(data, settings, run.result.encoder)
     suggestions = suggest(model, own, data.example_texts)
     confusions = [] if data.examples.multi_label else review.confusions(chances, model, own)

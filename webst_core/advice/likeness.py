@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
+from webst_core.text.arrays import unit_vectors
 from webst_core.text.batch import Batch
 
 
@@ -15,9 +16,9 @@ def likeness(model: Model, texts: Batch, others: Batch) -> NDArray[np.float32]:
         texts, others = texts.part(embedding.reads), others.part(embedding.reads)
         encoder = embedding.open()
         centre = others.embeddings(encoder).mean(axis=0) if len(others) > 2 else 0
-        left, right = (batch.embeddings(encoder) - centre for batch in (texts, others))
-        lengths = np.outer(*(np.linalg.norm(side, axis=1) for side in (left, right)))
-        return np.asarray(left @ right.T / np.maximum(lengths, 1e-9), np.float32)
+        right = unit_vectors(others.embeddings(encoder) - centre)
+        left = right if texts is others else unit_vectors(texts.embeddings(encoder) - centre)
+        return np.asarray(left @ right.T, np.float32)
     language = model.description.language
     stems = others.stems(language)
     shared = texts.stems(language).over(list(stems.columns)) @ stems.values.T

@@ -61,6 +61,7 @@ def left_out_chances(
                     documents=kept, descriptions=every_class, unlabelled=(), answered=()
                 ),
                 example_texts=data.example_texts.rows([rows[document] for document in kept]),
+                own_texts=Batch([]),
             )
             model = recipe.trainer_for(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from

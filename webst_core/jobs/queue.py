@@ -1,9 +1,6 @@
 """Which jobs run. The server and every worker call `tend`, so the queue outlives any of them."""
 
 import os
-import subprocess
-import sys
-import threading
 import time
 from collections import Counter
 from contextlib import suppress
@@ -11,9 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from webst_core.caching import SCOPE_VARIABLE
 from webst_core.environment import environment
 from webst_core.errors import StorageError
+from webst_core.jobs import launching
 from webst_core.store import job_rows
 from webst_core.store.database import transaction
 from webst_core.store.job import Job, Status
@@ -21,7 +18,6 @@ from webst_core.store.storage import MEGABYTE
 
 KILLED = "The work was stopped from outside before it finished."
 _SECONDS_TO_TIDY_UP = 2
-_WORKER = "webst_core.jobs.worker"
 
 
 def waiting_line(root: Path) -> list[Job]:
@@ -70,7 +66,7 @@ def _family(job: Job) -> list[psutil.Process]:
     with suppress(psutil.Error):
         for child in process.children():
             with suppress(psutil.Error):
-                if _WORKER not in child.cmdline():
+                if launching.WORKER not in child.cmdline():
                     helpers += [child, *child.children(recursive=True)]
     return [*helpers, process]
 
@@ -110,18 +106,8 @@ def cancel(root: Path, job: Job) -> None:
 
 
 def _launch(root: Path, job: Job) -> None:
-    module = [sys.executable, "-P", "-m", _WORKER]
     try:
-        with (root / "projects" / job.project / "jobs" / job.id / "worker.log").open("wb") as log:
-            worker = subprocess.Popen(
-                [*module, str(root), job.project, job.id],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env=os.environ | {SCOPE_VARIABLE: job.project},
-                # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its niceness.
-                process_group=None if os.name == "nt" else 0,
-            )
+        worker = launching.launch(root, job.project, job.id)
     except OSError as error:
         job_rows.end(root, job, "failed", f"It could not be started: {error.strerror}.")
         return
@@ -137,4 +123,3 @@ def _launch(root: Path, job: Job) -> None:
         pid_started=process.create_time(),
         began=time.time(),
     )
-    threading.Thread(target=worker.wait, daemon=True).start()  # so it leaves no zombie

@@ -1,16 +1,19 @@
-"""The process that does a job. Its arguments are the workspace, the project and the job."""
+"""The process that does a job."""
 
 import gc
+import json
 import os
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from webst_core.advice.advice import advise
 from webst_core.advice.groups import TYPICAL, suggest_groups
+from webst_core.caching import SCOPE_VARIABLE
 from webst_core.environment import environment
 from webst_core.errors import WebstError
 from webst_core.jobs import queue
@@ -30,6 +33,7 @@ from webst_core.store.access import SYSTEM, Access
 from webst_core.store.approvals import Approvals
 from webst_core.store.database import transaction
 from webst_core.store.job import Job, Kind
+from webst_core.text.batch import Batch
 from webst_core.text.identifier import load_identifier
 
 _TENDING_SECONDS = 1
@@ -133,8 +137,18 @@ def _keep_tending(root: Path) -> None:
         queue.tend(root)
 
 
+def _load_ahead() -> None:
+    import_module("webst_core.recipes.auto.compact")
+    import_module("webst_core.recipes.auto.parts")
+    load_identifier()
+    Batch(["Loadingthewordlists"]).stems("en")
+
+
 def main(root: Path, project: str, job_id: str) -> None:
-    gc.set_threshold(100_000)  # a job makes many objects, and hardly any garbage
+    os.environ[SCOPE_VARIABLE] = project
+    with (root / "projects" / project / "jobs" / job_id / "worker.log").open("wb") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
     unwind_when_stopped()  # so that a cancelled fetch still stores what has arrived
     jobs = Jobs(Access(root, project, SYSTEM))
     with transaction(root):  # waits for the one that launched it, which may never have ended
@@ -148,4 +162,10 @@ def main(root: Path, project: str, job_id: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    gc.set_threshold(100_000)  # a job makes many objects, and hardly any garbage
+    if "--ahead" in sys.argv:
+        _load_ahead()
+    if told := sys.stdin.read():  # or else whoever started it has gone
+        workspace, project_id, job_id = json.loads(told)
+        main(Path(workspace), project_id, job_id)
+    gc.freeze()  # or leaving takes a tenth of a second

@@ -44,6 +44,7 @@ class TrainingData:
 
     examples: Corpus
     example_texts: Batch
+    own_texts: Batch
     pool: Pool
     snippets: Sequence[Snippet]  # those of the pool that may be taken
     snippet_texts: Batch

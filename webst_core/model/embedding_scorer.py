@@ -15,7 +15,6 @@ from webst_core.text.encoders.encoder import TWO_LAYERS, Embeddings, Encoder, Po
 from webst_core.text.encoders.opening import open_encoder
 from webst_core.text.language_codes import LanguageCode
 from webst_core.text.ngrams import Cut
-from webst_core.text.stems import real_words
 
 _ON_TOPIC = 8  # how much being on topic raises a passage's weight
 _SAME_ENCODER = 0.98  # the least cosine between two signatures
@@ -54,9 +53,7 @@ class EmbeddingScorer(Scorer):
 
     def has_evidence(self, texts: Batch) -> Booleans:
         """An encoder makes something of any string, so the word must be a real one."""
-        counts, encoder = texts.terms(self.language, self.cut), self.open()
-        words = real_words(list(counts.columns), self.language, or_foreign=not encoder.english_only)
-        has_real_word: Booleans = np.diff(counts.over(words).indptr) > 0
+        has_real_word = texts.has_real_word(self.language, self.cut, self.reads_other_languages())
         return has_real_word & has_content_word(texts, self.language, self.cut)
 
     def reads_other_languages(self) -> bool:

@@ -31,16 +31,17 @@ class PreparedSplit:
         self.pool = pool.without([candidates[at].id for at in copies], LeftOut.COPIES_TEST_TEXT)
         snippets = [snippet for snippet in self.pool.usable if snippet.web_label in number_of]
         texts, reader = [snippet.text for snippet in snippets], examples.reader
-        self.redactor = Redactor(examples, texts, reader)
         self.data = TrainingData(
             examples=examples,
             example_texts=RunBatch(examples.texts, "examples", emit).read_by(reader),
+            own_texts=RunBatch(examples.unlabelled, "unlabelled texts", emit).read_by(reader),
             pool=self.pool,
             snippets=snippets,
             snippet_texts=RunBatch(texts, "snippets", emit).read_by(reader),
             web_labels=np.array([number_of[snippet.web_label] for snippet in snippets], np.intp),
             emit=emit,
         )
+        self.redactor = Redactor(examples, texts, reader)
 
     @property
     def leaks(self) -> Leaks:

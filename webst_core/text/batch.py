@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from webst_core.events import Emit, Working
-from webst_core.text.arrays import Floats
+from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.encoders.entailment import EntailmentModel, Pair
 from webst_core.text.language import foreign_rows
@@ -16,7 +16,7 @@ from webst_core.text.ngrams import CUTS, Cut
 from webst_core.text.parts import Part, part_of
 from webst_core.text.pooling import Passages, passages_to_encode
 from webst_core.text.reader import Reader
-from webst_core.text.stems import weigh_stems, with_letter_runs
+from webst_core.text.stems import real_words, weigh_stems, with_letter_runs
 
 
 class Batch:
@@ -31,6 +31,7 @@ class Batch:
         self._passages: dict[Encoder, Passages] = {}
         self._parts: dict[Part, Batch] = {}
         self._foreign: dict[str, list[int]] = {}
+        self._real: dict[tuple[str, Cut, bool], Booleans] = {}
         self._entailments: dict[Pair, float] = {}
 
     def __len__(self) -> int:
@@ -45,6 +46,11 @@ class Batch:
             read._hold(map(reader.message, self.texts), reader)
             self._read[reader] = read
         return self._read[reader]
+
+    def adopt_reading(self, read: "Batch") -> None:
+        """`read` holds these same texts, and all that has been worked out for them."""
+        if read.reader:
+            self._read[read.reader] = read
 
     def part(self, part: Part) -> "Batch":
         if part == "whole":
@@ -99,6 +105,14 @@ class Batch:
         if language not in self._foreign:
             self._foreign[language] = foreign_rows(self.texts, self.terms(language, cut), language)
         return self._foreign[language]
+
+    def has_real_word(self, language: str, cut: Cut, or_foreign: bool) -> Booleans:
+        key = (language, cut, or_foreign)
+        if key not in self._real:
+            counts = self.terms(language, cut)
+            words = real_words(list(counts.columns), language, or_foreign)
+            self._real[key] = np.diff(counts.over(words).indptr) > 0
+        return self._real[key]
 
     def entailments(self, model: EntailmentModel, wanted: Sequence[tuple[int, str]]) -> Floats:
         """For each row and hypothesis, the log odds that the one entails the other."""

@@ -66,6 +66,9 @@ class Passages:
             return self.vectors
         weights = weights.copy()
         weights[self.starts] *= _OPENING_WEIGHT
-        sums = np.add.reduceat(self.vectors * weights[:, None], self.starts)
-        means = (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float32)
-        return np.where(self.counts[:, None] > 1, means, self.vectors[self.starts])
+        pooled, is_long = self.vectors[self.starts], self.counts > 1
+        counts, of_long = self.counts[is_long], np.repeat(is_long, self.counts)
+        weighted = self.vectors[of_long] * weights[of_long, None]
+        sums = np.add.reduceat(weighted, counts.cumsum() - counts)
+        pooled[is_long] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return pooled

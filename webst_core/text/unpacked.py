@@ -1,4 +1,4 @@
-"""Libraries' tables, kept unpacked in the cache because unpacking one takes half a second."""
+"""Libraries' tables and encoders' graphs, kept in the cache because each takes half a second."""
 
 from collections.abc import Callable
 from contextlib import suppress

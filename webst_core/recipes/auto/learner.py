@@ -28,7 +28,7 @@ class Learner:
         for kept, left_out in folds(lessons.labels, tuning.calibration.folds):
             fewer, unseen = lessons.with_examples(kept), lessons.examples.rows(left_out)
             parts = [
-                *Prototypes(fewer, scales, tuning).without_snippets(),
+                *Prototypes(fewer, scales, tuning).without_snippets,
                 ridge(fewer, tuning.ridge),
             ]
             rows.append(left_out)
@@ -38,7 +38,7 @@ class Learner:
         self._calibration = calibrate(
             self._left_out_scores, truth, lessons.sizes, tuning.calibration
         )
-        opinions = self._prototypes.without_snippets()
+        opinions = self._prototypes.without_snippets
         self._calibration = self._modest(self._combined(opinions).scores(lessons.own))
         self.baseline = self._combined(opinions)
 

@@ -110,5 +110,9 @@ def _only(part: Part, data: TrainingData) -> TrainingData:
         unlabelled=list(filter(None, (part_of(text, part) for text in given.unlabelled))),
         answered=[part_of(text, part) or part_of(text, "own") for text in given.answered],
     )
-    batch = RunBatch(examples.texts, "examples", data.emit)
-    return replace(data, examples=examples, example_texts=batch)
+    return replace(
+        data,
+        examples=examples,
+        example_texts=RunBatch(examples.texts, "examples", data.emit),
+        own_texts=RunBatch(examples.unlabelled, "unlabelled texts", data.emit),
+    )

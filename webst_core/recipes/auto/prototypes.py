@@ -27,7 +27,7 @@ class Opinions(NamedTuple):
 
     def scores(self, texts: Views) -> Floats:
         words = texts.words @ self.by_words.words.T
-        embedding = texts.embeddings @ (self.by_embedding.embedding + self.by_names.embedding).T
+        embedding = texts.along(self.by_embedding.embedding + self.by_names.embedding)
         return np.asarray(words + embedding + sum(each.bias for each in self))
 
     def towards(self, other: "Opinions", share: float) -> "Opinions":
@@ -85,9 +85,9 @@ class Prototypes:
         self._by_names = self._axes.classifier()
         self._sharpness = scales.sharpness * (1 - tuning.axes.takes_over * self._axes.share)
         self.own_trust = self._trust_in_own_texts()
-
-    def without_snippets(self) -> Opinions:
-        return self._learn(self._sums)
+        # One for each round. They are costly, and snippets hardly change them.
+        self._own_whitenings: list[Any] = []
+        self.without_snippets = self._learn(self._sums)
 
     def with_snippets(self, snippets: Views, labels: Integers, trust: Floats) -> Opinions:
         members = one_hot(labels, self._lessons.classes)
@@ -120,23 +120,28 @@ class Prototypes:
         first = latest = self._solve(sums, self._whitening, self._by_names)
         if not self.own_trust:
             return first
-        for _ in range(tuning.own_rounds):
+        for number in range(tuning.own_rounds):
             members = softmax(tuning.own_hardening * latest.scores(own), axis=1)
-            class_sums = members.T @ own.embeddings
-            between = class_sums.T @ (class_sums / (members.sum(axis=0)[:, None] + 1e-9))
-            scatter = (own.products - between) * (tuning.own_text_scatter / self._lessons.spread**2)
+            if number == len(self._own_whitenings):
+                self._own_whitenings.append(self._whitening_with_own_texts(members))
             latest = self._solve(
                 self._adding(sums, own, members, tuning.own_texts, 1),
-                _factored(self._covariance + scatter),
+                self._own_whitenings[number],
                 self._axes.classifier(members),
             )
         return first.towards(latest, self.own_trust)
+
+    def _whitening_with_own_texts(self, members: Floats) -> Any:
+        own, weight = self._lessons.own, self._tuning.own_text_scatter / self._lessons.spread**2
+        class_sums = own.sums(members)
+        between = class_sums.T @ (class_sums / (members.sum(axis=0)[:, None] + 1e-9))
+        return _factored(self._covariance + weight * (own.products - between))
 
     def _adding(
         self, sums: _Sums, texts: Views, members: Floats, weight: Weight, trust: Floats | float
     ) -> _Sums:
         shares = members * trust / (members.sum(axis=0) + self._tuning.half_weight_at)
-        amounts, totals = shares.sum(axis=0), shares.T @ texts.embeddings
+        amounts, totals = shares.sum(axis=0), texts.sums(shares)
         # Less the group's own centre, so that "reads like an encyclopedia" teaches nothing.
         centre = totals.sum(axis=0) / max(amounts.sum(), 1e-12)
         offsets = (totals - amounts[:, None] * centre) / self._lessons.spread

@@ -32,8 +32,7 @@ class Viewer:
                 "With no labelled texts, each class needs a name that says what it is about, or a "
                 "description."
             )
-        own = RunBatch(self._corpus.unlabelled, "unlabelled texts", data.emit)
-        self.given_texts = (data.example_texts, own.read_by(data.example_texts.reader))
+        self.given_texts = (data.example_texts, data.own_texts)
         batches = (*self.given_texts, Batch(self.phrases), data.snippet_texts)
         self.vocabulary = sorted({stem for each in batches for stem in self._stems(each).columns})
         if not (self.vocabulary or encoder):

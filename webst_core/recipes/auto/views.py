@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from webst_core.text.arrays import Booleans, Floats, Integers
@@ -26,6 +27,19 @@ class Views:
 
     def rows(self, positions: list[int] | Integers) -> "Views":
         return Views(self.words[positions], self.embeddings[positions])
+
+    def sums(self, weights: Floats) -> Floats:
+        """Of the embeddings, with a row for each column of `weights`."""
+        return np.asarray(weights.T.astype(np.float32) @ self._single, np.float64)
+
+    def along(self, directions: Floats) -> Floats:
+        """The embeddings' products with each row of `directions`."""
+        return np.asarray((directions.astype(np.float32) @ self._single.T).T, np.float64)
+
+    @cached_property
+    def _single(self) -> NDArray[np.float32]:
+        """As exact as the encoder gave them. Half the bytes make a product twice as quick."""
+        return self.embeddings.astype(np.float32)
 
     @cached_property
     def mean(self) -> Floats:

@@ -6,18 +6,8 @@ The default encoders are published for torch. This runs them on onnxruntime alon
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from webst_core.text.encoders.graph import FUSED, TOKENS, Graph, Weights
-
-
-def inputs_for(weights: Weights, ids: NDArray[np.int64]) -> dict[str, NDArray[np.float32]]:
-    return {
-        TOKENS: weights["embeddings.word_embeddings.weight"][ids]
-        + weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
-        + weights["embeddings.token_type_embeddings.weight"][0]
-    }
+from webst_core.text.encoders.graph import FUSED, Graph, Weights
+from webst_core.text.encoders.runtime import TOKENS
 
 
 def build_graph(weights: Weights, config: Mapping[str, Any]) -> bytes:

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webst_core.text.encoders.graph import FUSED, TOKENS, Graph, Weights
+from webst_core.text.encoders.graph import FUSED, Graph, Weights
+from webst_core.text.encoders.runtime import TOKENS
 
 WORD_TABLE = "embeddings.word_embeddings.weight"
 # The distances between one text's tokens, and which of those each pair of tokens has. Up to 128

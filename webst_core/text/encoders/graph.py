@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from webst_core.text.encoders.runtime import TOKENS
+
 Weights = Mapping[str, NDArray[np.float32]]
 
-TOKENS = "embedded_tokens"  # a graph's first input. Looking them up outside keeps it small.
 FUSED = "com.microsoft"
 _WEIGHT_RANGE = 63  # seven bits, since eight overflow on processors without VNNI
 

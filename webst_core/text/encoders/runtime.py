@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
+TOKENS = "embedded_tokens"  # a graph's first input. Looking them up outside keeps it small.
 THREADS = min(8, os.cpu_count() or 1)
 
 

@@ -14,15 +14,22 @@ from webst_core.errors import InputError
 from webst_core.records import fingerprint
 from webst_core.text.arrays import unit_vectors
 from webst_core.text.encoders.encoder import TWO_LAYERS, Embeddings, Encoder, Pooling
-from webst_core.text.encoders.runtime import in_threads, open_session, open_tokenizer, token_ids
+from webst_core.text.encoders.runtime import (
+    TOKENS,
+    in_threads,
+    open_session,
+    open_tokenizer,
+    token_ids,
+)
 from webst_core.text.parts import SPAN
+from webst_core.text.unpacked import kept_arrays
 
 SAFETENSORS, ONNX_FILES = "model.safetensors", ("model.onnx", "onnx/model.onnx")
 MODULES_FILE, POOLING_FILE = "modules.json", "1_Pooling/config.json"
 
 _MIDDLE_WEIGHT = 0.45  # beside the last layer
 _AROUND_A_SPAN = 250  # characters on each side
-_CACHE_VERSION = 1  # raise it when the same files would give other vectors
+_CACHE_VERSION = 1  # raise it when the same files would give other vectors, or another graph
 _ENGLISH_VOCABULARIES = {28996, 30522, 30527, 30528, 50265}  # of BERTs, MPNet and RoBERTa
 _KNOWN_MODULES = {"Transformer", "Pooling", "Normalize"}
 _POOLING_MODES: dict[str, Pooling] = {
@@ -106,12 +113,9 @@ class TransformerEncoder(Encoder):
 
     def word_vectors(self, words: Sequence[str]) -> Embeddings:
         """The mean of a word's pieces in the input table, where that can be read."""
-        from safetensors import safe_open
-
         if self._weights.name != SAFETENSORS:
             return super().word_vectors(words)
-        with safe_open(self._weights, "numpy") as weights:
-            table = np.asarray(weights.get_tensor("embeddings.word_embeddings.weight"), np.float32)
+        table = self._input_table("word")
         pieces = [self._tokenizer.encode(word).ids[1:-1] or [0] for word in words]
         ends = np.cumsum([0, *map(len, pieces)])
         shares = np.repeat(1 / np.diff(ends), np.diff(ends)).astype(np.float32)
@@ -147,16 +151,32 @@ class TransformerEncoder(Encoder):
         return network
 
     def _load_bert(self) -> Network:
-        from safetensors.numpy import load_file
-
-        from webst_core.text.encoders import bert
-
         if not is_plain_bert(self._config):
             raise ValueError("not a BERT")
+        (graph,) = kept_arrays("onnx", self.identity, self._build_graph)
+        session = open_session(graph.tobytes())
+        words, positions, kinds = map(self._input_table, ("word", "position", "token_type"))
+
+        def network(ids: NDArray[np.int64]) -> Embeddings:
+            tokens = words[ids] + positions[: ids.shape[1]] + kinds[0]
+            return np.asarray(session.run(None, {TOKENS: tokens})[0])
+
+        return network
+
+    def _build_graph(self) -> list[NDArray[np.uint8]]:
+        from safetensors.numpy import load_file
+
+        from webst_core.text.encoders.bert import build_graph
+
         weights = {k: np.asarray(v, np.float32) for k, v in load_file(self._weights).items()}
-        session = open_session(bert.build_graph(weights, self._config))
-        tables = {k: v for k, v in weights.items() if k.startswith("embeddings.")}
-        return lambda ids: session.run(None, bert.inputs_for(tables, ids))[0]
+        return [np.frombuffer(build_graph(weights, self._config), np.uint8)]
+
+    def _input_table(self, kind: str) -> Embeddings:
+        from safetensors import safe_open
+
+        with safe_open(self._weights, "numpy") as weights:
+            table = weights.get_tensor(f"embeddings.{kind}_embeddings.weight")
+        return np.asarray(table, np.float32)
 
 
 def own_pooling(name: str, folder: Path) -> Pooling:
