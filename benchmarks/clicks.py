@@ -64,7 +64,13 @@ def _journey(page: Page) -> Iterator[tuple[str, Locator]]:
     yield step("Compare")
     yield from (
         named("tab", name)
-        for name in ("Confusion", "Changed documents", "The filter", "Macro scores")
+        for name in (
+            "Each class",
+            "Confusion",
+            "Macro scores",
+            "Changed documents",
+            "How sure is that?",
+        )
     )
     yield step("Use")
     page.get_by_label("A text to classify").fill(f"How do I reset my card's PIN? {time.time()}")
@@ -73,7 +79,9 @@ def _journey(page: Page) -> Iterator[tuple[str, Locator]]:
     yield from (named("radio", name) for name in ("Disagrees with its label", "All"))
     for name in ("Next", "Accept the guess", "Undo"):
         yield name, page.get_by_role("button", name=name).first
-    yield from map(step, ("Experiments", "History", "Sources", "Share"))
+    for name in ("Experiments", "History", "Sources", "Share"):
+        page.locator(".st-key-header").get_by_test_id("stPopoverButton").click()
+        yield name, page.get_by_test_id("stPopoverBody").get_by_role("link", name=name)
 
 
 def click_rows(data: Path, folder: Path) -> Iterator[Row]:

@@ -1,12 +1,13 @@
 """Each speed target beside its peer: `python -m benchmarks.speed DATA [LINE…]`.
 
-The peers of `first-run` and `encoder` need a Python with setfit, named in SETFIT_PYTHON.
+The peers of `first-run` and `large-file` need a Python with setfit, named in SETFIT_PYTHON.
 """
 
 import argparse
 import csv
 import json
 import os
+import random
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -26,9 +27,6 @@ from webst_core import load_model
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.environment import environment
 from webst_core.events import ignore
-from webst_core.model.decision import decide
-from webst_core.model.embedding_scorer import EmbeddingScorer
-from webst_core.model.word_scorer import WordScorer
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.pipeline.splitting import make_split
@@ -37,7 +35,7 @@ from webst_core.recipes.settings import Settings
 from webst_core.sources.fetching import Fetch
 from webst_core.sources.registry import open_source, open_sources
 from webst_core.sources.source import Search
-from webst_core.text.batch import Batch
+from webst_core.tables.reading import read_table
 from webst_core.text.encoders.opening import obtain
 
 SETFITS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -124,37 +122,64 @@ def paper(data: Path, folder: Path) -> Iterator[Row]:
     yield _faster(name, ours, peer, f"; {same:.1%} of the predictions agree")
 
 
-def encoder(data: Path, folder: Path) -> Iterator[Row]:
+def _large_file(data: Path, task: Task, rows: int) -> list[Document]:
+    """All different: the task's rows, and then news leads without a label."""
+    documents = task.test + task.pool
+    if len(documents) < rows:
+        leads = read_table(data / "web-en" / "news.jsonl.gz").texts(["text"])
+        unseen = random.Random(0).sample(leads, rows - len(documents))
+        documents += [Document(text, "") for text in unseen]
+    return random.Random(0).sample(documents, rows)
+
+
+def large_file(data: Path, folder: Path) -> Iterator[Row]:
     from benchmarks.peers import with_torch
 
-    task = Task(data, "ag_news")
-    command_cost(_training(task, folder))
-    model, (texts, truth) = (
-        load_model(folder / "model"),
-        map(list, zip(*task.test[:2000], strict=True)),
-    )
-    ours, predictions = work_cost(work.predict, folder / "model", texts)
-    embeddings, peer = with_torch({"encoder": model.encoder, "scored": texts})
-    words, embedding = model.scorer(WordScorer), model.scorer(EmbeddingScorer)
-    assert words and embedding
-    scores = words.scores(Batch(texts)) + np.array(embeddings) @ embedding.weights
-    theirs = model.classes_[decide(scores)]
-    remark = f"; accuracy {np.mean(predictions == truth):.1%} and {np.mean(theirs == truth):.1%}"
-    yield _faster(
-        f"Predicting {len(texts):,} texts, against sentence-transformers", ours, peer, remark
-    )
+    for name, rows in {"ag_news": 20_000, "stackoverflow": 6000, "sst2": 2600}.items():
+        task = Task(data, name)
+        command_cost(_training(task, folder))
+        documents = _large_file(data, task, rows)
+        job = {
+            "encoder": load_model(folder / "model").encoder,
+            "scored": [d.text for d in documents],
+        }
+        peer = with_torch(job)[1]
+        file, out = _saved(folder / "rows.csv", documents), folder / "out.csv"
+        answers = []
+        for options in ((), ("--quick",)):
+            cost = command_cost([*WEBST, "predict", folder / "model", file, "--out", out, *options])
+            answers.append(np.array(read_table(out).column("predicted")))
+            right = [
+                said == d.label for said, d in zip(answers[-1], documents, strict=True) if d.label
+            ]
+            remark = f"; accuracy {fmean(right):.1%}"
+            if options:
+                remark += f", and {np.mean(answers[0] == answers[1]):.1%} of the answers agree"
+            title = f"`{' '.join(['predict', *options])}` on {rows:,} rows, {name}"
+            yield _faster(f"{title}, against sentence-transformers", cost, peer, remark)
 
 
 def words(data: Path, folder: Path) -> Iterator[Row]:
     for name in ("ag_news", "reuters10"):
         task = Task(data, name)
-        command_cost(_training(task, folder, "--encoder", "none"))
         texts = [document.text for document in task.pool + task.test]
-        ours = work_cost(work.predict, folder / "model", texts)[0]
-        peer = work_cost(work.predict_by_tfidf, work.split_of(task, Settings(), 5).examples, texts)[
-            0
-        ]
-        yield _faster(f"Predicting {name} by words, against TF-IDF", ours, peer)
+        examples = work.split_of(task, Settings(), 5).examples
+        for kind, options in {
+            "A compact model": ["--compact"],
+            "Words alone": ["--encoder", "none"],
+        }.items():
+            command_cost(_training(task, folder, *options))
+            ours = work_cost(work.predict, folder / "model", texts)[0]
+            peer = work_cost(work.predict_by_tfidf, examples, texts)[0]
+            yield _faster(f"{kind} on {name}, against TF-IDF", ours, peer)
+
+
+def retrain(data: Path, folder: Path) -> Iterator[Row]:
+    task = Task(data, "ag_news")
+    for title, sources in {"with snippets": [str(task.collection)], "with no source": []}.items():
+        first, again = work.retraining_seconds(task, sources)
+        name = f"A retrain in the dashboard, {title}, against the first run"
+        yield [name, f"{again:.2f} s", f"{first:.2f} s", f"{first / again:.1f} × the speed"]
 
 
 def growth(data: Path, folder: Path) -> Iterator[Row]:
@@ -164,6 +189,9 @@ def growth(data: Path, folder: Path) -> Iterator[Row]:
     sizes = [(news, auto.changed(snippets_per_class=n), 5) for n in (2500, 250)]
     yield _growth("10,000 snippets, against 1,000", *(_cold(work.run, *size) for size in sizes))
     yield _growth("77 classes, against 8", *(_cold(work.run, banking, auto, 5, n) for n in (77, 8)))
+    names = Task(data, "dbpedia_names")
+    costs = (_cold(work.look_up, names, count) for count in (2000, 200))
+    yield _growth("Looking up and classifying 2,000 names, against 200", *costs)
     for how, rows, more in (
         ("the encoder", 10_000, ()),
         ("words", 1_000_000, ("--encoder", "none")),
@@ -196,7 +224,7 @@ def clicks(data: Path, folder: Path) -> Iterator[Row]:
 
 LINES = {
     line.__name__.replace("_", "-"): line
-    for line in (first_run, second_run, paper, encoder, words, growth, planning, clicks)
+    for line in (first_run, second_run, paper, large_file, words, retrain, growth, planning, clicks)
 }
 
 

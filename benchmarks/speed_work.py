@@ -1,21 +1,27 @@
 """The work that `speed` times. Each function prepares it, and returns it undone."""
 
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.costs import Work
 from benchmarks.tasks import Task
-from webst_core import load_model
+from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.draws import standard_draw
 from webst_core.corpus.splits import Split
+from webst_core.jobs.launching import keep_a_worker_ready
 from webst_core.pipeline.comparing import compare_arms, run_all
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.splitting import make_split
+from webst_core.projects.listing import Projects
 from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
+from webst_core.tables.table import Table
 
 PAPER = Settings(recipe="paper", per_iteration=10, iterations=10)
 
@@ -57,6 +63,40 @@ def predict(model: Path, texts: list[str]) -> Work:
     loaded = load_model(model)
     loaded.predict(["This loads the encoder and the word lists."])
     return partial(loaded.predict, texts)
+
+
+def look_up(task: Task, count: int) -> Work:
+    source, examples = str(task.data / "encyclopedia-en"), standard_draw(task.pool, 5, 0)
+    classifier = WebSelfTrainingClassifier(look_up=True, source=source, language="en")
+    classifier.fit(*map(list, zip(*examples, strict=True)))
+    return partial(classifier.predict, [each.text for each in (task.test + task.pool)[:count]])
+
+
+def retraining_seconds(task: Task, sources: list[str]) -> tuple[float, float]:
+    """From the press to the job's end, with 3,000 own texts: at first, and after ten more labels.
+
+    The second is the median of three.
+    """
+    examples, own = standard_draw(task.pool, 5, 0), task.test[:3000]
+    rows = [*map(list, examples), *([each.text, ""] for each in own)]
+    project = Projects().create_from(Table(name="news", columns=["text", "label"], rows=rows))
+    project.update(sources=sources)
+    keep_a_worker_ready()
+
+    def seconds(start: Callable[[], None]) -> float:
+        time.sleep(4)  # as someone reads
+        started = time.perf_counter()
+        start()
+        while project.jobs.active():
+            time.sleep(0.02)
+        assert project.jobs.all()[0].status == "done"
+        return time.perf_counter() - started
+
+    first, again = seconds(project.runs.start_all), []
+    for start in (0, 10, 20):
+        project.labels.give(dict(own[start : start + 10]))
+        again.append(seconds(project.runs.retrain))
+    return first, median(again)
 
 
 def _tfidf_svm() -> Any:

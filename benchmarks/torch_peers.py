@@ -34,7 +34,7 @@ else:
     model.max_seq_length = 128  # as Webst reads
     model.encode(job["scored"][:8])
     started = time.perf_counter()
-    output = model.encode(job["scored"], normalize_embeddings=True)
+    output = model.encode(job["scored"], normalize_embeddings=True)[:1]  # only the time is wanted
 exchange.write_text(
     json.dumps({"seconds": time.perf_counter() - started, "output": output.tolist()})
 )

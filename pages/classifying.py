@@ -35,6 +35,10 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> Classified | Non
     if classified and classified.job.active:
         _whose(project, classified)
         jobs.show_activity(project, classified.job)
+        if not classified.wanted.quick and (times := classified.times()):
+            notice("info", "This is a large table.", times.phrase)
+            switch = partial(classified.start_again, quick=True)
+            button("Take the quick way", switch, f"quick-{classified.job.id}", type="primary")
         jobs.cancel_button(project, classified.job)
         return None
     for role in own_tables(project):
@@ -68,7 +72,7 @@ def _whose(project: Project, classified: Classified) -> None:
 def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified) -> None:
     wanted, threshold = classified.wanted, project.state.threshold
     texts = wanted.text_columns
-    shown, rows, unsure, predictions, added = classified.summary(threshold)
+    shown, rows, unsure, predictions, added, quick = classified.summary(threshold)
     given, answers = shown.columns[:-added], shown.columns[-added:]
     evidence, reason = answers[2:-1], answers[-1]
     first = [*answers[:2], *texts, *evidence, *([reason] if unsure else [])]
@@ -97,6 +101,16 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
     counts = f"{shown.name}: {rows:,} rows classified, {unsure:,} of them unsure."
     final = "A download also has a column “final”, in which your own labels win."
     small_print([f"{counts} Tick a row to see why it got its class. {final}", *shown.notes])
+    if quick and quick.answered:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            in_full = partial(classified.start_again, quick=False)
+            button(
+                "Read every row in full",
+                in_full,
+                f"full-{classified.job.id}",
+                jobs.why_busy(project),
+            )
+            small_print([quick.phrase])
     for row in picked:
         text = LookedUp(shown.texts(texts)[row], predictions[row].evidence, predictions[row].link)
         show_explanation(run, arm, text.text, threshold)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from webst_core.errors import InputError, SourceError, WebstError
     from webst_core.estimator import WebSelfTrainingClassifier, look_up
     from webst_core.model.file import load_model
+    from webst_core.pipeline.classifying import classify_quickly
 
 # NumPy and SciPy each bring an OpenBLAS, whose idle threads spin and take the cores from the
 # other's. That halves the speed of training. This lets them sleep.
@@ -19,6 +20,7 @@ __all__ = [
     "SourceError",
     "WebSelfTrainingClassifier",
     "WebstError",
+    "classify_quickly",
     "load_model",
     "look_up",
 ]
@@ -28,6 +30,7 @@ _MODULES = {
     "SourceError": "errors",
     "WebstError": "errors",
     "WebSelfTrainingClassifier": "estimator",
+    "classify_quickly": "pipeline.classifying",
     "load_model": "model.file",
     "look_up": "estimator",
 }

@@ -34,6 +34,9 @@ def predict(
             metavar="FILE", help="A random sample of the rows, labelled, to correct the shares."
         ),
     ] = None,
+    quick: Annotated[
+        bool, Option("--quick", help="Let a compact model answer the easy rows of a large file.")
+    ] = False,
     threshold: options.Threshold = None,
     encoder: options.MovedEncoder = None,
     source: options.LookUpSource = None,
@@ -46,7 +49,13 @@ def predict(
     """Classify a file, adding `predicted`, `confidence` and, if unsure, the `reason`."""
     from webst_core.evaluation.shares import corrected_shares
     from webst_core.model.file import load_model
-    from webst_core.pipeline.classifying import Searching, classify_stream, with_target_column
+    from webst_core.pipeline.classifying import (
+        Searching,
+        classify_stream,
+        quick_classifier,
+        why_not_quick,
+        with_target_column,
+    )
     from webst_core.pipeline.evaluating import checked_rows
     from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
@@ -64,6 +73,7 @@ def predict(
     if threshold is not None:
         loaded = loaded.with_threshold(threshold)
     searching = Searching(sources) if sources else None
+    quickly = quick_classifier(loaded) if quick else None
     sample: list[Checked] = []
     notes = list(stream.notes)
     with progress_bars() as emit, replacing(out) as written:
@@ -72,7 +82,7 @@ def predict(
             documents = read_labelled_for(loaded, checked, given, Header(None)).documents
             sample, unknown = checked_rows(loaded, documents, emit, searching)
             notes += unknown
-        classified = classify_stream(loaded, stream, text_column or (), emit, searching)
+        classified = classify_stream(loaded, stream, text_column or (), emit, searching, quickly)
         if classified.wait:
             print_progress(classified.wait)
         rows = write_table(classified.stream, out.name, written)
@@ -83,6 +93,8 @@ def predict(
     counts = {label: tally.counts[label] for label in loaded.description.classes}
     if loaded.description.searches and not sources:
         notes.append(NO_LOOK_UP)
+    if quick:
+        notes.append(quickly.report.phrase if quickly else why_not_quick(loaded))
     if as_json:
         summary: dict[str, object] = {
             "rows": rows,
@@ -91,6 +103,8 @@ def predict(
             "out": str(out),
         }
         summary |= {"counts": counts, "text_columns": columns, "notes": notes}
+        if quickly:
+            summary["quick"] = quickly.report
         print_json(summary | _corrected_as_json(corrected))
         return
     used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []

@@ -21,6 +21,7 @@ from webst_core.learning.fates import Fate
 from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.file import load_model, model_bytes
 from webst_core.model.model import Model
+from webst_core.model.quick_report import QuickReport
 from webst_core.pipeline.comparing import Run
 from webst_core.queries.plan import Plan
 from webst_core.recipes.settings import Settings
@@ -55,6 +56,7 @@ class Classification(Record):
     arm: Arm
     table: Id
     text_columns: tuple[str, ...]
+    quick: bool = False
 
 
 class Predictions(Record):
@@ -62,6 +64,7 @@ class Predictions(Record):
     rows: tuple[Prediction, ...]
     shows_evidence: bool = False
     multi_label: bool = False
+    quick: QuickReport | None = None
 
     def form(self, threshold: float) -> AnswerForm:
         return AnswerForm(self.classes, threshold, self.shows_evidence, self.multi_label)

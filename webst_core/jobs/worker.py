@@ -20,7 +20,7 @@ from webst_core.jobs import queue
 from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Predictions
 from webst_core.jobs.jobs import Jobs
 from webst_core.jobs.searching import searching_for
-from webst_core.pipeline.classifying import classify
+from webst_core.pipeline.classifying import classify, quick_classifier
 from webst_core.pipeline.comparing import compare_prepared
 from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
@@ -103,7 +103,8 @@ def _classify(jobs: Jobs, job: Job) -> None:
     model = run.model(wanted.arm)
     texts = tables.read_table(folder.access.folder, wanted.table).texts(wanted.text_columns)
     searching = searching_for(run, wanted.arm)
-    rows = tuple(classify(model, texts, folder.add_event, len(texts), searching))
+    quick = quick_classifier(model) if wanted.quick else None
+    rows = tuple(classify(model, texts, folder.add_event, len(texts), searching, quick))
     form = model.answer_form
     folder.save(
         Predictions(
@@ -111,6 +112,7 @@ def _classify(jobs: Jobs, job: Job) -> None:
             rows=rows,
             shows_evidence=searching is not None,
             multi_label=form.multi_label,
+            quick=quick.report if quick else None,
         )
     )
 

@@ -19,11 +19,11 @@ from webst_core.sources.fetching import estimated_seconds, planned_requests
 from webst_core.sources.looking_up import request_range
 from webst_core.sources.registry import SourceNames
 from webst_core.text.encoders.catalogue import NO_ENCODER
-from webst_core.text.pooling import MOST_PASSAGES
+from webst_core.text.pooling import seconds_to_encode
 
 # Seconds of one core, measured on a small server.
-_START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT, _ENCODE_TEXT = 4, 0.02, 6e-4, 2e-6, 0.018
-_SNIPPET_CHARACTERS, _PASSAGE_CHARACTERS, _ENOUGH_TO_PLAN = 300, 600, 30
+_START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT = 4, 0.02, 6e-4, 2e-6
+_SNIPPET_CHARACTERS, _ENOUGH_TO_PLAN = 300, 30
 
 
 class Estimate(NamedTuple):
@@ -85,11 +85,11 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
             read_closely.add(split.test)
             waiting += thorough_seconds(split, thorough.settings, source is not None)
         if any(map(_encodes, group)):
-            computing += (snippets + _passages(texts)) * _ENCODE_TEXT
+            computing += seconds_to_encode([*texts, *["x" * _SNIPPET_CHARACTERS] * snippets])
             encodes = True
     if encodes:
         embedded = [*(document.text for document in documents), *experiment.corpus.unlabelled]
-        computing += _passages(embedded) * _ENCODE_TEXT
+        computing += seconds_to_encode(embedded)
     seconds = _START + waiting + computing / local_workers()
     return Estimate(len(trials), dict(requests), seconds if trials else 0)
 
@@ -104,10 +104,6 @@ def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan |
     searches = experiment.source(trial) is not None
     plan = experiment.plan(trial, make_split(few, trial.settings)) if searches else None
     return examples.texts, plan
-
-
-def _passages(texts: Sequence[str]) -> int:
-    return sum(min(MOST_PASSAGES, 1 + len(text) // _PASSAGE_CHARACTERS) for text in texts)
 
 
 def _encodes(trial: Trial) -> bool:

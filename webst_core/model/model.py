@@ -90,13 +90,17 @@ class Model:
 
     def classify(self, texts: Iterable[object]) -> "pd.DataFrame":
         """The columns that `webst predict` adds: a class or "unsure", the confidence, and why."""
+        return self.answers_frame(texts, lambda read: self.predictions(Batch(read)))
+
+    def answers_frame(
+        self, texts: Iterable[object], predict: Callable[[Iterable[str]], Iterable[Prediction]]
+    ) -> "pd.DataFrame":
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
         form = self.answer_form
-        predictions = self.predictions(Batch(cell_text(plain_cell(cell)) for cell in cells))
         return pd.DataFrame(
-            list(map(form.cells, predictions)),
+            list(map(form.cells, predict(cell_text(plain_cell(cell)) for cell in cells))),
             index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,
             columns=list(form.columns),
         )

@@ -1,10 +1,10 @@
 """Predictions as people see them, in files and on the page."""
 
 from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webst_core.errors import InputError, SourceError
 from webst_core.evaluation.shares import Tally
@@ -24,6 +24,11 @@ from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.opening import open_entailment_model
 from webst_core.text.parts import LookedUp, name_in
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from webst_core.recipes.auto.quick import QuickClassifier
 
 _THOROUGH_CHUNK, _CHUNK_WITH_ENCODER, _CHUNK = 20, 200, 5000
 _GUESSED_FROM_ROWS = 200
@@ -58,12 +63,27 @@ def looked_up(
     ]
 
 
+def why_not_quick(model: Model) -> str:
+    """Empty if a compact model could answer for it."""
+    if model.description.reads_names:
+        return "A model of names or targets has no quick way, so it read every row in full."
+    return "" if model.encoder else "This model runs no encoder, so it is quick already."
+
+
+def quick_classifier(model: Model) -> "QuickClassifier | None":
+    """For one file."""
+    from webst_core.recipes.auto.quick import QuickClassifier  # slow to import
+
+    return None if why_not_quick(model) else QuickClassifier(model)
+
+
 def classify(
     model: Model,
     texts: Iterable[str],
     emit: Emit = ignore,
     total: int = 0,
     searching: Searching | None = None,
+    quick: "QuickClassifier | None" = None,
 ) -> Iterator[Prediction]:
     if embedding := model.scorer(EmbeddingScorer):
         embedding.open(emit)  # so that a download shows its progress
@@ -71,11 +91,11 @@ def classify(
     if model.is_thorough:
         open_entailment_model(emit)
         most = _THOROUGH_CHUNK
-    for chunk in _chunks(texts, most):
+    for chunk in _chunks(texts, lambda: quick.block_size if quick else most):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
         report = partial(_report_within, emit, done, max(total, done + len(chunk)))
         read = looked_up(model, chunk, searching, report) if searching else chunk
-        yield from model.predictions(Batch(read))
+        yield from quick.classify(read) if quick else model.predictions(Batch(read))
         done += len(chunk)
 
 
@@ -86,12 +106,12 @@ def _report_within(emit: Emit, before: int, total: int, event: Event) -> None:
     emit(event)
 
 
-def _chunks(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+def _chunks(texts: Iterable[str], most: Callable[[], int]) -> Iterator[list[str]]:
     chunk, characters = [], 0
     for text in texts:
         chunk.append(text)
         characters += len(text)
-        if len(chunk) == most or characters > _CHUNK_CHARACTERS:
+        if len(chunk) >= most() or characters > _CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0
     if chunk:
@@ -152,6 +172,7 @@ def classify_stream(
     text_columns: Sequence[str] = (),
     emit: Emit = ignore,
     searching: Searching | None = None,
+    quick: "QuickClassifier | None" = None,
 ) -> Classifying:
     """Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
@@ -171,7 +192,7 @@ def classify_stream(
             yield waiting.popleft()
 
     def predictions() -> Iterator[Prediction]:
-        for each in classify(model, texts(), emit, stream.length, searching):
+        for each in classify(model, texts(), emit, stream.length, searching, quick):
             if doubt := each.doubt(form.threshold):
                 doubts[doubt] += 1
             if has_text.popleft():
@@ -181,3 +202,8 @@ def classify_stream(
     classified = with_predictions(stream._replace(rows=rows()), predictions(), form)
     wait = classifying_wait(model, top.texts(columns) if columns else [], stream.length)
     return Classifying(classified, columns, doubts, tally, wait)
+
+
+def classify_quickly(model: Model, texts: Iterable[object]) -> "pd.DataFrame":
+    """As `model.classify`, but a compact model answers the easy ones among thousands."""
+    return model.answers_frame(texts, partial(classify, model, quick=quick_classifier(model)))

@@ -1,17 +1,51 @@
-"""How long the thorough setting will take, said before it starts."""
+"""How long slow work will take, said before it starts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from webst_core.corpus.splits import Split
 from webst_core.events import duration
 from webst_core.model.model import Model
 from webst_core.recipes.auto.options import COMPACT, THOROUGH
-from webst_core.recipes.auto.tuning import CompactTuning, EntailmentTuning
+from webst_core.recipes.auto.tuning import CompactTuning, EntailmentTuning, QuickTuning
 from webst_core.recipes.settings import Settings
 from webst_core.text.encoders.catalogue import ENTAILMENT, MEGABYTES, folder_of
 from webst_core.text.encoders.entailment import seconds_to_read
+from webst_core.text.encoders.runtime import THREADS
+from webst_core.text.pooling import seconds_to_encode
 
 _SNIPPET = "x" * 300
+_WORTH_BEING_QUICK = 4000  # rows
+_QUICK_SECONDS, _QUICK_ROW_SECONDS = 5, 1e-4
+_LEAST_READ, _MOST_READ = 0.15, 0.6  # of the rows by the full model, for subjects and for opinions
+
+
+class Times(NamedTuple):
+    """Rough seconds to classify a table."""
+
+    full: float
+    quickest: float
+    slowest: float
+
+    @property
+    def phrase(self) -> str:
+        return (
+            f"The full model takes roughly {duration(self.full)} for this table. The quick way "
+            f"takes {duration(self.quickest)} to {duration(self.slowest)}, and gives the same "
+            "answer for about 98 rows in 100."
+        )
+
+
+def classifying_times(model: Model, sample: Sequence[str], rows: int) -> Times | None:
+    if rows < _WORTH_BEING_QUICK:
+        return None
+    seconds = seconds_to_encode(sample) / THREADS
+    if model.is_thorough:
+        seconds += seconds_to_read(sample, len(model.description.classes))
+    each, overhead = seconds / len(sample), _QUICK_SECONDS + rows * _QUICK_ROW_SECONDS
+    first = QuickTuning.first_rows + QuickTuning.least_checks
+    quick = (overhead + each * (first + share * rows) for share in (_LEAST_READ, _MOST_READ))
+    return Times(each * rows, *quick)
 
 
 def thorough_seconds(split: Split, settings: Settings, searches: bool) -> float:

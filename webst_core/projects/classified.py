@@ -12,7 +12,9 @@ from webst_core.jobs.folder import FILES, Classification, JobFolder, Predictions
 from webst_core.jobs.isolation import apart
 from webst_core.jobs.searching import searching_for
 from webst_core.model.decision import Prediction
-from webst_core.pipeline.classifying import text_columns_for, with_predictions
+from webst_core.model.quick_report import QuickReport
+from webst_core.pipeline.classifying import text_columns_for, why_not_quick, with_predictions
+from webst_core.pipeline.waiting import Times, classifying_times
 from webst_core.projects.final_labels import Given, given_labels, with_final_labels
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import heavy, remembered_table
@@ -36,6 +38,7 @@ class Summary(NamedTuple):
     unsure: int
     predictions: Sequence[Prediction]  # of the rows at the top
     added: int  # columns
+    quick: QuickReport | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,21 @@ class Classified:
 
     def summary(self, threshold: float) -> Summary:
         return _summary(self.project.folder, self.wanted.table, self.job.id, threshold)
+
+    def times(self) -> Times | None:
+        """Only where the quick way is worth offering."""
+        wanted, folder = self.wanted, self.project.folder
+        model = JobFolder(self.project.access, wanted.run).model(wanted.arm)
+        if why_not_quick(model):
+            return None
+        sample = _first_rows(folder, wanted.table).texts(wanted.text_columns)
+        return classifying_times(model, sample, _row_count(folder, wanted.table))
+
+    def start_again(self, quick: bool) -> None:
+        wanted = self.wanted
+        self.project.jobs.cancel(self.job)
+        run = JobFolder(self.project.access, wanted.run)
+        start_classifying(self.project, run, wanted.arm, wanted.table, wanted.text_columns, quick)
 
     def checks(self) -> dict[int, str]:
         """By their rows."""
@@ -106,12 +124,19 @@ def _first_rows(folder: Path, table_id: str) -> Table:
 
 
 @heavy
+def _row_count(folder: Path, table_id: str) -> int:
+    return len(remembered_table(folder, table_id).rows)
+
+
+@heavy
 def _summary(folder: Path, table_id: str, job: str, threshold: float) -> Summary:
     predictions = _predictions(folder, job)
     unsure = sum(not each.is_sure(threshold) for each in predictions.rows)
     stream = _stream(folder, table_id, predictions, threshold)
     shown = predictions.rows[:_SHOWN_ROWS]
-    return Summary(_top(stream), len(predictions.rows), unsure, shown, stream.added)
+    return Summary(
+        _top(stream), len(predictions.rows), unsure, shown, stream.added, predictions.quick
+    )
 
 
 def _write(
@@ -169,7 +194,12 @@ def classify_own_table(project: Project, run: JobFolder, arm: Arm, role: Role) -
 
 
 def start_classifying(
-    project: Project, run: JobFolder, arm: Arm, table_id: str, columns: Sequence[str] = ()
+    project: Project,
+    run: JobFolder,
+    arm: Arm,
+    table_id: str,
+    columns: Sequence[str] = (),
+    quick: bool = False,
 ) -> None:
     project.access.require("editor")
     texts = text_columns_for(run.model(arm), _first_rows(project.folder, table_id), columns)
@@ -177,7 +207,7 @@ def start_classifying(
         names = searching.names(remembered_table(project.folder, table_id).texts(texts))
         check_count(names)
         project.approvals.require(outgoing_of(Plan(classes={}, names=names), searching.sources))
-    wanted = Classification(run=run.job, arm=arm, table=table_id, text_columns=texts)
+    wanted = Classification(run=run.job, arm=arm, table=table_id, text_columns=texts, quick=quick)
     project.jobs.start_classifying(wanted)
     own = [
         j for j in project.jobs.all() if (j.kind, j.user) == ("classify", project.access.user.id)

@@ -15,6 +15,8 @@ from webst_core.text.stems import zipfs
 from webst_core.text.tokens import words_of
 
 MOST_PASSAGES = 3
+_PASSAGE_CHARACTERS = 550
+_TEXT_SECONDS, _CHARACTER_SECONDS = 0.003, 3.5e-5  # of one core of a small server
 _OPENING_WEIGHT = 2
 _ZIPF_RARE, _ZIPF_PLAIN = 3.5, 5.5
 
@@ -25,6 +27,11 @@ def passages_to_encode(text: str, language: str) -> list[str]:
     if len(later) >= MOST_PASSAGES:
         later.sort(key=lambda passage: _substance(passage, language), reverse=True)
     return list(map(with_emoji_named, [opening, *later[: MOST_PASSAGES - 1]]))
+
+
+def seconds_to_encode(texts: Sequence[str]) -> float:
+    characters = sum(min(len(text), MOST_PASSAGES * _PASSAGE_CHARACTERS) for text in texts)
+    return len(texts) * _TEXT_SECONDS + characters * _CHARACTER_SECONDS
 
 
 def _substance(passage: str, language: str) -> float:

@@ -42,6 +42,20 @@ class CompactTuning:
 
 
 @dataclass(frozen=True)
+class QuickTuning:
+    first_rows: int = 400  # that the full model reads before the compact one is taught
+    block: int = 2000  # rows, at most
+    lessons: int = 3000  # rows that it learns from, at most
+    growth: float = 1.8  # of the lessons, from one fit to the next
+    sample: float = 0.025  # of each block
+    least_checks: int = 200
+    remembered_checks: int = 1000
+    loss: float = 0.004  # of accuracy, at most, by the full model's own probabilities
+    drift: float = 0.02  # a loss on a block's sample, past which the full model reads that block
+    missed_unsure: float = 0.3  # the loss of giving a class where the full model gives none
+
+
+@dataclass(frozen=True)
 class PartsTuning:
     """Each part's share of the scores."""
 
@@ -135,6 +149,7 @@ class Tuning:
     parts: PartsTuning = PartsTuning()
     queries: QueryTuning = QueryTuning()
     compact: CompactTuning = CompactTuning()
+    quick: QuickTuning = QuickTuning()
     axes: AxesTuning = AxesTuning()
     ridge: RidgeTuning = RidgeTuning()
     scope: ScopeTuning = ScopeTuning()

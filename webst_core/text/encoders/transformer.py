@@ -113,7 +113,7 @@ class TransformerEncoder(Encoder):
 
     def word_vectors(self, words: Sequence[str]) -> Embeddings:
         """The mean of a word's pieces in the input table, where that can be read."""
-        if self._weights.name != SAFETENSORS:
+        if self._weights.name != SAFETENSORS or not words:
             return super().word_vectors(words)
         table = self._input_table("word")
         pieces = [self._tokenizer.encode(word).ids[1:-1] or [0] for word in words]
