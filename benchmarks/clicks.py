@@ -33,6 +33,8 @@ _TIMER = """() => {
         }
     }).observe(app, {attributeFilter: ["data-test-script-state"]}));
 }"""
+_ANSWER = """name => Promise.race([window.answered, new Promise((_, fail) =>
+    setTimeout(fail, 20000, new Error(`${name} had no effect`)))])"""
 
 
 def _project(data: Path) -> Project:
@@ -103,7 +105,7 @@ def time_clicks(project: Project, folder: Path) -> Iterator[Row]:
                 page.wait_for_timeout(2000)  # as someone reads
                 page.evaluate(_TIMER)
                 target.click()
-                times[name] = float(page.evaluate("window.answered"))
+                times[name] = float(page.evaluate(_ANSWER, name))
             slow = ", ".join(f"{name} {took:.1f}" for name, took in times.items() if took > 0.5)
             figures = f"median {median(times.values()):.2f} s, slowest {max(times.values()):.2f} s"
             yield [

@@ -50,6 +50,11 @@ def template(chart: Any) -> Specification:
     }
 
 
+def prepare() -> None:
+    """Altair loads much of itself for its first chart."""
+    _by_iteration(1, "", "")
+
+
 def draw_by_iteration(
     events: Sequence[IterationFinished], field: str, title: str, form: str
 ) -> None:

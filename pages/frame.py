@@ -26,6 +26,7 @@ from pages.navigation import (
 from pages.reading import ask_if_in_doubt
 from pages.session import current_user, enter, open_project
 from pages.source import describe_sending
+from pages.warming import prepare_other_pages
 from pages.widgets import html, showing_problems
 from webst_core.environment import environment
 from webst_core.errors import InputError
@@ -76,6 +77,8 @@ def show(page: StreamlitPage, step: Step) -> None:
             show_other_replies()
         if not ask_if_in_doubt() and project:
             ask_if_needed(project)
+        if project:
+            prepare_other_pages(project)
 
 
 def _header(user: User, project: Project | None, current: Step) -> None:

@@ -13,6 +13,7 @@ from pages.buttons import removal
 from pages.navigation import COMPARE, CORPUS, go_to, head_for
 from pages.reading import upload
 from pages.session import my_projects
+from pages.warming import preload_in_the_browser
 from pages.widgets import html, notice, section, showing_problems, small_print
 from webst_core.admin.operating import DEMO_HOURS
 from webst_core.environment import environment
@@ -123,3 +124,4 @@ if existing := projects.all():
 with st.expander("Import a project", icon=":material/unarchive:"), showing_problems():
     if archive := st.file_uploader("An archive from another Webst's Share page"):
         open_new(archive.file_id, partial(import_project, projects, archive, archive.name))
+preload_in_the_browser()

@@ -10,7 +10,7 @@ _SIGNATURE_WORDS = 60
 
 def _line(pattern: str) -> re.Pattern[str]:
     """Any line but the first. Beginning with a literal makes the search several times quicker."""
-    return re.compile(rf"\n[ \t]*(?:{pattern})[ \t\r]*$", re.IGNORECASE | re.MULTILINE)
+    return re.compile(rf"\n[ \t]*+(?:{pattern})[ \t\r]*$", re.IGNORECASE | re.MULTILINE)
 
 
 _WROTE = (

@@ -8,7 +8,10 @@ _TAGS = "|".join(f"{_BLOCKS} html head body style span a b i u em strong font im
 # "How do I centre a <div>?" is about a tag. Markup closes its tags, or gives them attributes.
 _MARKUP = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|<(?:{_TAGS})\s+[\w:-]+=|<!doctype html", re.I)
 # Some feeds put a space where an entity's ampersand was.
-_ENTITY = re.compile(r"&(#?\w{1,30};)| ?(?<!\w)(#(?:3[469]|1[3-5]\d|82\d\d);)|\b(quot;|amp;|nbsp;)")
+_ENTITY = re.compile(
+    r"(?=[ &#qan])"  # which only spares trying the rest at every letter
+    r"(?:&(#?\w{1,30};)| ?(?<!\w)(#(?:3[469]|1[3-5]\d|82\d\d);)|\b(quot;|amp;|nbsp;))"
+)
 _NOT_SHOWN = ("head", "script", "style")
 _SET_APART = (
     "//blockquote[@type='cite']|//*[contains(@class, 'gmail_signature')]|//*[@id='Signature']"

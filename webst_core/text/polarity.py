@@ -1,6 +1,8 @@
 """Words with what turns or colours their meaning: a negation before them, and emoji."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 
 import regex
 
@@ -33,19 +35,31 @@ def with_emoji_named(text: str) -> str:
 
 
 def marked_words(text: str, language: str) -> list[str]:
-    words, negating = words_of(text, language), _NEGATING.get(language, frozenset())
-    if not negating.isdisjoint(words):
-        words = _with_negation_marked(text, language, negating)
+    words = words_of(text, language)
+    if negations := _NEGATING.get(language, frozenset()).intersection(words):
+        for at in _negated_places(text, language, negations):
+            words[at] = NEGATED + words[at]
     return words if text.isascii() else words + EMOJI.findall(text)
 
 
-def _with_negation_marked(text: str, language: str, negating: frozenset[str]) -> list[str]:
+def _negated_places(text: str, language: str, negations: frozenset[str]) -> Iterator[int]:
+    """Among the text's words."""
     for mark in _CLAUSE_MARKS:  # cutting each clause by itself would take four times as long
         text = text.replace(mark, f" {_CLAUSE_END} ")
     words = words_of(text, language)
-    for negation in [at for at, word in enumerate(words) if word in negating]:
+    ends_before = previous = 0
+    for negation in sorted(at for each in negations for at in _places_of(each, words)):
+        ends_before += words[previous:negation].count(_CLAUSE_END)
+        previous = negation
         for at in range(negation + 1, min(negation + 1 + _REACH, len(words))):
-            if words[at] == _CLAUSE_END or words[at] in negating:
+            if words[at] == _CLAUSE_END or words[at] in negations:
                 break
-            words[at] = NEGATED + words[at]
-    return [word for word in words if word != _CLAUSE_END]
+            yield at - ends_before
+
+
+def _places_of(word: str, words: list[str]) -> Iterator[int]:
+    at = -1
+    with suppress(ValueError):
+        while True:
+            at = words.index(word, at + 1)
+            yield at

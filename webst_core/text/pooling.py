@@ -30,7 +30,8 @@ def passages_to_encode(text: str, language: str) -> list[str]:
 
 
 def seconds_to_encode(texts: Sequence[str]) -> float:
-    characters = sum(min(len(text), MOST_PASSAGES * _PASSAGE_CHARACTERS) for text in texts)
+    lengths = np.fromiter(map(len, texts), np.intp)
+    characters = int(lengths.clip(max=MOST_PASSAGES * _PASSAGE_CHARACTERS).sum())
     return len(texts) * _TEXT_SECONDS + characters * _CHARACTER_SECONDS
 
 

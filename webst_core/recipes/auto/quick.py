@@ -20,7 +20,7 @@ from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.model import Model
 from webst_core.model.quick_report import QuickReport
 from webst_core.model.word_scorer import WordScorer
-from webst_core.recipes.auto.distilling import MOST_TEXTS, Student, Targets, WordVectors
+from webst_core.recipes.auto.distilling import Student, Targets, WordVectors
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
@@ -139,7 +139,7 @@ class QuickClassifier:
         """Whenever there is a good deal more to learn from."""
         count, facts = len(self._lessons), self._full.description
         if count == self._taught_from or count < min(
-            MOST_TEXTS, self._tuning.growth * self._taught_from
+            self._tuning.lessons, self._tuning.growth * self._taught_from
         ):
             return
         if self._words is None:
