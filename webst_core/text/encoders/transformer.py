@@ -113,14 +113,15 @@ class TransformerEncoder(Encoder):
 
     def word_vectors(self, words: Sequence[str]) -> Embeddings:
         """The mean of a word's pieces in the input table, where that can be read."""
-        if self._weights.name != SAFETENSORS or not words:
+        if self._weights.name != SAFETENSORS:
             return super().word_vectors(words)
         table = self._input_table("word")
         pieces = [self._tokenizer.encode(word).ids[1:-1] or [0] for word in words]
         ends = np.cumsum([0, *map(len, pieces)])
         shares = np.repeat(1 / np.diff(ends), np.diff(ends)).astype(np.float32)
+        columns = np.array([piece for word in pieces for piece in word], np.intp)
         shape = (len(words), len(table))
-        return np.asarray(sparse.csr_array((shares, np.concatenate(pieces), ends), shape) @ table)
+        return np.asarray(sparse.csr_array((shares, columns, ends), shape) @ table)
 
     @cached_property
     def _tokenizer(self) -> Any:
