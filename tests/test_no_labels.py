@@ -86,3 +86,13 @@ def test_groups_are_named_merged_and_dropped(encoders):
     assert export_project(project.access, file) == []
     copy = import_project(Projects(), file, "a.zip")
     assert groups_of(copy, latest_grouping(copy)) == groups
+
+
+def test_a_column_that_was_taken_for_the_labels_can_be_given_up():
+    rows = [[f"The parcel number {n} never arrived", ["chat", "email"][n % 2]] for n in range(12)]
+    project = Projects().create_from(Table(name="a", columns=["text", "channel"], rows=rows))
+    assert project.texts.corpus().classes == ["chat", "email"]
+    project.tables.choose_label("examples", "")
+    assert (project.texts.corpus().documents, len(project.texts.corpus().unlabelled)) == ((), 12)
+    project.tables.choose_label("examples", "channel")
+    assert len(project.texts.corpus().documents) == 12

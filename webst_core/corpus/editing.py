@@ -8,7 +8,7 @@ from webst_core.tables.columns import Columns
 from webst_core.tables.table import Table, unique_name
 
 
-def joined(table: Table, ours: Columns, more: Table, theirs: Columns) -> tuple[Table, Columns]:
+def appended(table: Table, ours: Columns, more: Table, theirs: Columns) -> tuple[Table, Columns]:
     """In the first table's columns. It gets one for labels, if only the second has any."""
     columns, rows = table.columns, list(table.rows)
     if theirs.label and not ours.label:

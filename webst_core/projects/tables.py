@@ -8,7 +8,7 @@ from typing import NoReturn, get_args
 
 from filelock import FileLock
 
-from webst_core.corpus.editing import joined, rows_to_remove
+from webst_core.corpus.editing import appended, rows_to_remove
 from webst_core.errors import ConflictError, InputError, Versions
 from webst_core.projects import derived
 from webst_core.projects.clashes import versions_of
@@ -105,7 +105,7 @@ class Tables:
         seen = self._texts.columns(role)
         with self._latest_tables():
             table = self._texts.table(role)
-            if table is None or not {*columns.texts, columns.label} <= {*table.columns, None}:
+            if table is None or not {*columns.texts, columns.label} <= {*table.columns, None, ""}:
                 raise ConflictError(_REPLACED)
             before, mine, theirs = (
                 {"text_columns": each.texts, "label_column": each.label}
@@ -134,7 +134,7 @@ class Tables:
                 return
             chosen = self._like_the_examples(table, columns or Columns()).resolve(table)
             ours = self._texts.columns("examples")
-            whole, columns = joined(existing, ours, *chosen.with_one_label_column(table))
+            whole, columns = appended(existing, ours, *chosen.with_one_label_column(table))
             check_kept_table(*whole.size, f"Together with the examples, {table.name}")
             self._put("examples", whole, columns)
 

@@ -99,7 +99,7 @@ class Chosen(NamedTuple):
     def with_one_label_column(self, table: Table) -> tuple[Table, Columns]:
         """Columns of ticks, one for each class, get a further column that names the class."""
         if len(self.labels) <= 1:
-            return table, Columns.of(self.texts, self.label)
+            return table, self.settled
         name = unique_name("class", table.columns)
         ticks = list(zip(*map(table.column, self.labels), strict=True))
         ticked = [list(compress(self.labels, map(is_ticked, cells))) for cells in ticks]
