@@ -65,3 +65,9 @@ def test_the_shortcut_for_ascii_cuts_as_any_text_is_cut(text):
 
 def test_every_language_has_a_name_and_stop_words():
     assert set(LANGUAGES) == stopwordsiso.langs()
+
+
+def test_names_of_species_do_not_make_a_list_latin():
+    species = ["Quercus robur", "Vulpes vulpes", "Bellis perennis", "Passer domesticus"]
+    prose = ["Agricola in agro laborat, et filia eius aquam ad villam portat, sed non cantat."]
+    assert (detect_language(species), detect_language(prose)) == ("en", "la")
