@@ -37,6 +37,7 @@ class Times(NamedTuple):
 
 
 def classifying_times(model: Model, sample: Sequence[str], rows: int) -> Times | None:
+    """Only where the quick way is likely to save time."""
     if rows < _WORTH_BEING_QUICK:
         return None
     seconds = seconds_to_encode(sample) / THREADS
@@ -45,7 +46,8 @@ def classifying_times(model: Model, sample: Sequence[str], rows: int) -> Times |
     each, overhead = seconds / len(sample), _QUICK_SECONDS + rows * _QUICK_ROW_SECONDS
     first = QuickTuning.first_rows + QuickTuning.least_checks
     quick = (overhead + each * (first + share * rows) for share in (_LEAST_READ, _MOST_READ))
-    return Times(each * rows, *quick)
+    times = Times(each * rows, *quick)
+    return times if (times.quickest + times.slowest) / 2 < times.full else None
 
 
 def thorough_seconds(split: Split, settings: Settings, searches: bool) -> float:
