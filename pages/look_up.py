@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.buttons import button
-from pages.widgets import notice, section, show_working, small_print
+from pages.widgets import notice, off_phones, section, show_working, small_print
 from webst_core.events import Working
 from webst_core.projects.project import Project
 from webst_core.queries.names import look_like_names
@@ -56,8 +56,9 @@ def findings_section(project: Project, job: Job) -> None:
             rows.append((name, verdict, hits[0].text, web_link(hits[0].link) or None))
         else:
             rows.append((name, "No hit", "", None))
-    st.dataframe(
-        pd.DataFrame(rows, columns=["Name", "The filter", "Best hit", "Link"]),
+    header = ["Name", "The filter", "Best hit"]
+    off_phones("findings", header, [row[:-1] for row in rows]).dataframe(
+        pd.DataFrame(rows, columns=[*header, "Link"]),
         hide_index=True,
         row_height=80,
         height=min(560, 40 + 80 * max(1, len(rows))),

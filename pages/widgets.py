@@ -23,6 +23,7 @@ from webst_core.wording import shortened
 Tone = Literal["info", "good", "warning", "bad"]
 _MARK = re.compile(f"[{re.escape(string.punctuation)}]")
 _LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM, _STACKED_FROM = 200, 450, 70, 25
+_LISTED_ON_PHONES = 50  # every page pays for these, whatever its width
 
 
 def html(template: str, *values: object) -> None:
@@ -50,9 +51,11 @@ def small_print(lines: Iterable[str]) -> None:
         html('<p class="small-print">' + "<br>".join(["{}"] * len(lines)) + "</p>", *lines)
 
 
-def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def text_table(
+    header: Sequence[str], rows: Sequence[Sequence[object]], most: int = _LISTED_ROWS
+) -> None:
     """A scrolling table whose rows grow with their text, as a data frame's cannot."""
-    shown = rows[:_LISTED_ROWS]
+    shown = rows[:most]
     cells = [[shortened(str(cell), _LISTED_CHARACTERS) for cell in row] for row in shown]
     longest = [max((len(row[at]) for row in cells), default=0) for at in range(len(header))]
     wraps = [length >= min(_WRAPPED_FROM, max(longest)) for length in longest]
@@ -74,7 +77,7 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 def off_phones(key: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> DeltaGenerator:
     """A place for a data frame. A phone would cut its every line, and shows these rows instead."""
     with st.container(key=f"phone-{key}"):
-        text_table(header, rows)
+        text_table(header, rows, _LISTED_ON_PHONES)
     return st.container(key=f"desk-{key}")
 
 

@@ -84,8 +84,7 @@ def charts_section(job: Job) -> None:
     if not any(event.iteration for event in events):
         return
     arm_legend()
-    accuracy, taken = st.columns(2, gap="large")
-    refused, vocabulary = st.columns(2, gap="large")
+    accuracy, refused = st.columns(2, gap="large")
     with accuracy:
         if events[0].accuracy is None:
             notice(
@@ -93,8 +92,6 @@ def charts_section(job: Job) -> None:
             )
         else:
             charts.draw_by_iteration(events, "accuracy", "Accuracy on the test set", ".1%")
-    with taken:
-        charts.draw_by_iteration(events, "snippets", "Snippets taken so far", ",d")
     with refused:
         if any(event.refused for event in events):
             charts.draw_refusals(events)
@@ -104,8 +101,13 @@ def charts_section(job: Job) -> None:
                 "The filter has refused nothing.",
                 "No snippet was put in another class than it was searched for.",
             )
-    with vocabulary:
-        charts.draw_by_iteration(events, "vocabulary", "Words known", ",d")
+    growth = st.expander("Snippets taken, and words known", on_change="rerun", key="growth")
+    if growth.open:
+        taken, vocabulary = growth.columns(2, gap="large")
+        with taken:
+            charts.draw_by_iteration(events, "snippets", "Snippets taken so far", ",d")
+        with vocabulary:
+            charts.draw_by_iteration(events, "vocabulary", "Words known", ",d")
 
 
 def guard_section(result: Result) -> None:
@@ -173,7 +175,10 @@ def recalls_section(job: Job) -> None:
             show_sections(run_recall_section, comparison)
 
 
-heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
+if project.state.sources:
+    heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
+else:
+    heading("Train", "With no search, one classifier learns from your texts alone.")
 jobs.require_corpus(project)
 training_settings(project)
 with showing_problems():

@@ -8,12 +8,14 @@ from tests.servers import run_kiwix
 from webst_core import load_model
 from webst_core.projects.listing import Projects
 
+ADDED_COLUMNS = ["predicted", "confidence", "reason", "final", "final_from"]
+
 
 def project():
     return Projects().all()[0]
 
 
-def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
+def test_every_step_against_mediawiki(dashboard, mediawiki, monkeypatch):
     # At the anonymous rate the fetch lasts long enough to refresh and restart in the middle.
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", mediawiki)
     page = dashboard.page
@@ -65,6 +67,8 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     wait_until(lambda: len(project().jobs.all()) == 2)
     page.reload()
     dashboard.sees("What each iteration took")
+    page.get_by_text("Snippets taken, and words known").click()
+    dashboard.settle()
     page.get_by_text("Each class, by iteration").click()
     expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(4 + 1 + 4)
 
@@ -86,9 +90,9 @@ def test_all_seven_pages_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.sees("Words that drove it")
     dashboard.upload("one text on each line", EXAMPLE.test)
     classified = pd.read_csv(dashboard.download("Download as CSV"))
-    assert list(classified.columns) == ["text", "label", "predicted", "confidence"]
+    assert list(classified.columns) == ["text", "label", *ADDED_COLUMNS]
     model = load_model(dashboard.download("Download model.webst"))
-    assert list(model.predict(classified["text"])) == result.predicted("filter")
+    assert list(model.classify(classified["text"])["predicted"]) == result.predicted("filter")
 
     dashboard.go("Train")
     page.get_by_text("Learner, iterations").click()
@@ -121,7 +125,7 @@ def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(d
     dashboard.sees("Use a local collection")
     dashboard.press("Train the baseline alone")
     dashboard.sees("its accuracy is unknown")
-    expect(dashboard.page.locator(".arm")).to_have_count(1)
+    dashboard.sees("Nothing was searched")
     dashboard.go("Snippets")
     dashboard.press("Retry")
     assert [job.kind for job in settled(project()).jobs.all()] == ["fetch", "train", "fetch"]
