@@ -32,7 +32,7 @@ _DRAWS, _SAMPLES = 3, 1000
 
 
 def no_labels_table(tasks: Tasks) -> Iterator[Row]:
-    """Names or descriptions and own texts, and then a few of the pool's rows, labelled by hand."""
+    """Names or descriptions and own texts, and then a few of the pool's labels, as on Improve."""
     setup = Setup(0, own_texts=True, search=False, lists_classes=True, answered=True)
 
     def accuracy(task: Task, count: int) -> float:

@@ -76,10 +76,6 @@ def confirm(place: str, question: str, choice: Choice) -> None:
     _replies()[place] = _Reply(question, True, "warning", choice, "Cancel")
 
 
-def awaits_a_choice(place: str) -> bool:
-    return place in _replies() and _replies()[place].choice is not None
-
-
 def action(work: Callable[[], object], place: str, of_input: bool = False) -> Action:
     """`attempt`, as a widget's callback."""
 

@@ -186,7 +186,7 @@ def _listing(table: TextTable, place: _Place) -> None:
             "Text": rows["text"].str[:_CELL_CHARACTERS],
             "Label": rows["label"],
             "Given by": rows["by"],
-            "Prediction": rows["predicted"].mask(rows["unsure"], "unsure"),
+            "Prediction": rows["predicted"].mask(rows["unsure"], table.unsure),
             "Confidence": 100 * rows["confidence"],
         }
     )

@@ -28,6 +28,7 @@ from webst_core.lab import tables
 from webst_core.projects.experiments import Experiments, Started
 from webst_core.reporting.report import csv_of, limits_of, report_html, settings_of
 from webst_core.reporting.sections import close_up, overview, scores_section
+from webst_core.wording import counted
 
 POLL_SECONDS = 2  # drawing takes a core from the work
 
@@ -56,7 +57,7 @@ def start_section(design: Design) -> None:
                 else:
                     rows = [(label, query.text) for label in ranked for query in ranked[label]]
                     text_table(["Class", "Query"], rows)
-        small_print([f"{len(design.setups())} setup(s). {cost.phrase}"])
+        small_print([f"{counted(len(design.setups()), 'setup')}. {cost.phrase}"])
 
 
 def resume(started: Started) -> None:

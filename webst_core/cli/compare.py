@@ -92,7 +92,7 @@ def compare(
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
-    """Repeat the arms over a grid of settings and many draws, and test the differences."""
+    """Train over a grid of settings and many draws of examples, and test the differences."""
     from webst_core.evaluation.comparison import Comparison
     from webst_core.lab.estimate import estimate
     from webst_core.lab.experiment import Experiment

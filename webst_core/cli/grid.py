@@ -45,7 +45,7 @@ def _list_flag_for(option: Option[Any]) -> Parameter:
     if isinstance(option, Switch):
         meaning += " Give on, off or both."
     elif None in option.worth_trying:
-        meaning += " Give all or T to leave it open."
+        meaning += " Give all to leave it open."
     declared = typer.Option(
         *names_of(option),
         help=meaning,

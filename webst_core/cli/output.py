@@ -1,4 +1,4 @@
-"""TrialFolder on standard output, progress on standard error."""
+"""Results on standard output, progress on standard error."""
 
 import json
 import sys

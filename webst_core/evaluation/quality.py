@@ -44,7 +44,7 @@ def quality_of(comparison: Comparison) -> Quality | None:
     tested = counted(comparison.tested, "test document")
     sentences = [f"That was on {tested}, so its accuracy is probably {low:.0%} to {high:.0%}."]
     if high - low > TOO_WIDE:
-        headline = f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
+        headline = too_few_tests(low, high)
         sentences = [f"It gets {accuracy:.0%} of {tested} right, {given}."]
     kind = "set of labels" if comparison.multi_label else "class"
     sentences.append(f"Always guessing the commonest {kind}, “{commonest}”, gets {guessing:.0%}.")
@@ -53,11 +53,16 @@ def quality_of(comparison: Comparison) -> Quality | None:
             "It is no better than that." if accuracy <= guessing else "Its lead may be luck."
         )
     if comparison.multi_label:
-        sentences.append(
-            "A text counts as right only if all its labels are. Label by label, micro F1 is "
-            f"{comparison.micro_f1([setup], KEPT):.1%}."
-        )
+        sentences.append(label_by_label(f"is {comparison.micro_f1([setup], KEPT):.1%}"))
     return Quality(accuracy, guessing, low > guessing, headline, " ".join(sentences))
+
+
+def too_few_tests(low: float, high: float) -> str:
+    return f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
+
+
+def label_by_label(figure: str) -> str:
+    return f"A text counts as right only if all its labels are. Label by label, micro F1 {figure}."
 
 
 def commonest_mistakes(results: Sequence[Result]) -> Counter[tuple[str, str]]:

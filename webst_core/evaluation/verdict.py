@@ -6,6 +6,7 @@ from typing import Literal
 from webst_core.arms import KEPT, Arm
 from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair, changed_rows
 from webst_core.evaluation.comparison import Comparison, Effect
+from webst_core.evaluation.quality import label_by_label, too_few_tests
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import axes
 from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval
@@ -29,7 +30,7 @@ class Verdict(Record):
 
 
 def verdict_of(comparison: Comparison) -> Verdict:
-    verdict = _from_the_figures(comparison).adding(_label_by_label(comparison))
+    verdict = _from_the_figures(comparison).adding(_about_several_labels(comparison))
     run = comparison.only_result
     if run and run.shortfall:  # the guard cannot tell missing snippets from misleading ones
         return _after_a_partial_fetch(verdict, run.shortfall)
@@ -47,17 +48,17 @@ def _from_the_figures(comparison: Comparison) -> Verdict:
     if effects := [e for e in comparison.effects() if axes()[e.setting].leads_the_verdict]:
         return _about_the_settings(comparison, effects)
     if comparison.searching:
-        return _about_the_web(comparison).adding(_too_few_tests(comparison))
+        return _about_the_web(comparison).adding(_about_a_small_test(comparison))
     return _without_the_web(comparison)
 
 
-def _label_by_label(comparison: Comparison) -> str:
+def _about_several_labels(comparison: Comparison) -> str:
     if not comparison.multi_label:
         return ""
     setups = comparison.searching or comparison.setups
     before, after = (comparison.micro_f1(setups, arm) for arm in ("baseline", KEPT))
     figure = f"went from {before:.1%} to {after:.1%}" if comparison.searching else f"is {after:.1%}"
-    return f"A text counts as right only if all its labels are. Label by label, micro F1 {figure}."
+    return label_by_label(figure)
 
 
 def _untested(run: Result | None) -> Verdict:
@@ -119,7 +120,7 @@ def _without_the_web(comparison: Comparison) -> Verdict:
         basis,
         NOT_SEARCHED,
         f"The highest was with {comparison.label(best)}, perhaps by luck.",
-        _too_few_tests(comparison),
+        _about_a_small_test(comparison),
     )
 
 
@@ -253,11 +254,11 @@ def _after_a_partial_fetch(verdict: Verdict, shortfall: Shortfall) -> Verdict:
 
 def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
     if high - low > TOO_WIDE:
-        return f"Too few tests to tell: accuracy may be anywhere from {low:.0%} to {high:.0%}."
+        return too_few_tests(low, high)
     return f"Accuracy is about {accuracy:.0%}, probably between {low:.0%} and {high:.0%}."
 
 
-def _too_few_tests(comparison: Comparison) -> str:
+def _about_a_small_test(comparison: Comparison) -> str:
     best = max(comparison.mean(setup, "baseline") for setup in comparison.setups)
     low, high = accuracy_interval(best, comparison.tested)
     if high - low <= TOO_WIDE:

@@ -20,6 +20,7 @@ from webst_core.sources.looking_up import request_range
 from webst_core.sources.registry import SourceNames
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.text.pooling import seconds_to_encode
+from webst_core.wording import counted
 
 # Seconds of one core, measured on a small server.
 _START, _TRIAL, _FETCH_SNIPPET, _SCORE_TEXT = 4, 0.02, 6e-4, 2e-6
@@ -37,7 +38,7 @@ class Estimate(NamedTuple):
             return "Every trial has been run already."
         sent = " and ".join(f"{count:,} requests to {to}" for to, count in self.requests.items())
         sending = f"Sends up to {sent}." if sent else "No text leaves this machine."
-        return f"{self.trials:,} trial(s) to run, in roughly {duration(self.seconds)}. {sending}"
+        return f"{counted(self.trials, 'trial')} to run, in roughly {duration(self.seconds)}. {sending}"
 
 
 def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:

@@ -103,9 +103,13 @@ def _stream(folder: Path, table_id: str, predictions: Predictions, threshold: fl
 
 def read_classified(folder: Path, job: str) -> tuple[Table, list[str], Predictions]:
     """The table, each row's text, and the predictions."""
-    wanted = Classification.read(folder / "jobs" / job / FILES[Classification])
+    wanted = read_classification(folder, job)
     table = remembered_table(folder, wanted.table)
     return table, table.texts(wanted.text_columns), _predictions(folder, job)
+
+
+def read_classification(folder: Path, job: str) -> Classification:
+    return Classification.read(folder / "jobs" / job / FILES[Classification])
 
 
 def _predictions(folder: Path, job: str) -> Predictions:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from webst_core.corpus.corpus import renamed_label
 from webst_core.evaluation.breakdown import Breakdown, break_down, splitting_columns
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares
-from webst_core.jobs.folder import FILES, Classification
 from webst_core.model.decision import AnswerForm, Prediction, unsure_among
-from webst_core.projects.classified import Classified, read_classified
+from webst_core.projects.classified import Classified, read_classification, read_classified
 from webst_core.projects.remembering import heavy
 from webst_core.reporting.contents import Contents
 from webst_core.store.state import Check
@@ -107,7 +106,7 @@ def _survey(folder: Path, table_id: str, job: str, threshold: float) -> _Survey:
     }
     # The same for every model, so that checks outlast a retraining.
     drawn = random.Random(table_id).sample(rows, min(len(rows), _MOST_CHECKS))
-    read = Classification.read(folder / "jobs" / job / FILES[Classification]).text_columns
+    read = read_classification(folder, job).text_columns
     return _Survey(
         table.name,
         form,

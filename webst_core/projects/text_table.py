@@ -11,7 +11,7 @@ from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.jobs.folder import JobFolder
 from webst_core.label_sets import parted
-from webst_core.model.decision import Prediction
+from webst_core.model.decision import Prediction, unsure_among
 from webst_core.projects import derived
 from webst_core.projects.classified import classified_texts, kept_tables_classified
 from webst_core.projects.final_labels import BY_THE_MODEL, COLUMNS, IN_THE_FILE, giver_of
@@ -45,6 +45,7 @@ class TextTable:
         settings = project.state.settings.up_to(Stage.SPLIT)
         self.version = (project.texts.data, settings, run, classified)
         self.multi_label = project.texts.corpus().multi_label
+        self.unsure = unsure_among(project.labels.classes())
         self._suggested = [each.text for each in run.advice().suggestions] if run else []
         self.frame = frame = _without_answers(
             project.folder, *self.version, project.state.threshold
@@ -109,7 +110,7 @@ class TextTable:
         rows = []
         columns = self.frame[["text", "label", "by", "predicted", "confidence", "unsure"]]
         for text, label, by, guess, confidence, unsure in columns.itertuples(index=False):
-            predicted = "unsure" if unsure else guess
+            predicted = self.unsure if unsure else guess
             final = (label, by) if label else (predicted, BY_THE_MODEL if guess else "")
             rows.append([text, label, predicted, confidence if guess else None, *final])
         names = ["text", "label", "predicted", "confidence", *COLUMNS]
