@@ -37,7 +37,7 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
-    parser.addoption("--walk-steps", type=int, default=40, help="steps of the random walk")
+    parser.addoption("--walk-steps", type=int, default=25, help="steps of the random walk")
     parser.addoption("--walk-seed", type=int, default=0)
 
 

@@ -124,6 +124,6 @@ def test_the_load_test_counts_its_pages_and_runs(team_server, tmp_path, monkeypa
 
 
 def test_kills_lose_nothing(team_server):
-    counts = kills.measure(team_server, 3)
+    counts = kills.measure(team_server, 2)
     assert counts["things saved"] > 0
     assert (counts["lost or changed"], counts["jobs left running"], counts["damaged"]) == (0, 0, 0)

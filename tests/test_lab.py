@@ -317,7 +317,7 @@ def test_the_report_needs_no_network_and_keeps_text_as_text(tmp_path):
     assert not re.search(r"<(script|img|link|iframe)|url\(\s*[\"']?http|href=", page)
     assert page.count("<svg") >= 10 and "&lt;script&gt;" in page
     assert all(words in page for words in ("Limits", "Settings", "Corrected resampled t-test"))
-    assert set(tables.m_by_sigma(comparison, comparison.setups[0])["m"]) == {"1", "2"}
+    assert set(tables.accuracy_by_pace(comparison, comparison.setups[0])["snippets"]) == {"1", "2"}
     assert set(csv_files(comparison)) >= {"cells.csv", "scores.csv", "differences.csv"}
 
 

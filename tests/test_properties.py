@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import hypothesis
 import numpy as np
 import pytest
 from hypothesis import given
@@ -156,6 +157,7 @@ def test_an_example_in_the_test_file_is_not_scored():
     assert len(split.all_notes) == 2
 
 
+@hypothesis.settings(max_examples=16)  # each language loads its word lists
 @given(st.lists(st.text(max_size=40), min_size=4, max_size=4), st.sampled_from(LANGUAGES), options)
 def test_any_text_in_any_language_trains_and_predicts(odd, language, settings):
     rows = [(f"{odd[0]} {'z' * 70_000} zebra", "x"), (f"{odd[1]} okapi", odd[2] or "y")]

@@ -1,9 +1,12 @@
 import shutil
+import subprocess
+import sys
 from contextlib import suppress
 
+import psutil
 import pytest
 
-from tests.helpers import EXAMPLE, run_all_steps, wait_until
+from tests.helpers import EXAMPLE, ROOT, run_all_steps, wait_until
 from webst_core.errors import AccessError, ConflictError, InputError
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.jobs.queue import KILLED
@@ -278,3 +281,30 @@ def test_retraining_after_a_rename_fetches_for_the_changed_queries(project):
     assert project.runs.needs_fetch()
     project.runs.retrain()
     assert set(settle(project).values()) == {"done"} and len(project.jobs.runs()) == 2
+
+
+def test_a_worker_that_was_started_ahead_takes_the_next_job():
+    script = """
+import psutil
+from tests.helpers import settled
+from webst_core.jobs.launching import keep_a_worker_ready
+from webst_core.projects.listing import Projects
+keep_a_worker_ready()
+(ahead,) = psutil.Process().children()
+project = Projects().create_example("en")
+project.runs.start_baseline()
+(job,) = settled(project).jobs.all()
+assert (job.status, job.pid) == ("done", ahead.pid)
+ahead.wait(30)
+while not psutil.Process().children():
+    pass
+print(psutil.Process().children()[0].pid)
+"""
+    idle = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, timeout=90)
+
+    def has_ended():
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(int(idle)).status() == psutil.STATUS_ZOMBIE
+        return True
+
+    wait_until(has_ended, seconds=30)

@@ -79,7 +79,7 @@ def test_history_keeps_its_run_and_compare_moves_on(dashboard, project):
     expect(dashboard.page.locator(".arm")).to_have_count(3)
     dashboard.choose("Run", "Run 2")
     dashboard.sees("Nothing was searched")
-    expect(dashboard.page.locator(".arm")).to_have_count(1)
+    expect(dashboard.page.locator(".arm")).to_have_count(0)
 
 
 def test_a_refusal_stays_beside_its_control_and_a_disabled_button_says_why(
@@ -170,5 +170,5 @@ def test_a_table_with_two_readings_is_a_question_and_mail_is_shown_as_read(dashb
     (project,) = Projects().all()
     assert project.texts.corpus().classes == ["a", "b"]
     dashboard.page.get_by_text("See the texts as Webst reads them").click()
-    cell = dashboard.page.locator(".listing td").first
+    cell = dashboard.page.locator("td[data-name='As read']").first
     expect(cell).to_have_text("The lift on the second floor is broken")

@@ -24,6 +24,7 @@ from webst_core.tables.table import Table
 
 PAGES = ["Corpus", "Words and queries", "Snippets", "Train", "Compare", "Use"]
 PAGES += ["Improve", "Experiments", "History", "Sources", "Share"]
+SEARCH = ("Words and queries", "Snippets")  # they leave the path if there is no source
 STARTS = re.compile(
     "Fetch snippets|Fetch and train|^Train$|^Retry$|Train the baseline|Train on what|^Start$|Resume"
     "|Start it over|^Retrain$|Run again"
@@ -86,12 +87,17 @@ class Walker:
 
     # Moves that are no edit
 
+    def pages(self):
+        return [name for name in PAGES if self.expected.sources or name not in SEARCH]
+
     def turn_page(self):
-        self.dashboard.step(self.chance.choice(PAGES)).click(click_count=self.chance.choice([1, 2]))
+        self.dashboard.step(self.chance.choice(self.pages())).click(
+            click_count=self.chance.choice([1, 2])
+        )
         self.dashboard.settle()
 
     def turn_two_pages_at_once(self):
-        for name in self.chance.sample(PAGES, 2):
+        for name in self.chance.sample(self.pages(), 2):
             self.dashboard.step(name).click()
             self.page.wait_for_timeout(self.chance.choice([0, 30, 90]))
         self.dashboard.settle()
@@ -186,7 +192,7 @@ class Walker:
 
     def go(self, name):
         """By way of another page, since those of a run turn by themselves."""
-        for each in ("Share", name):
+        for each in ("Improve", name if name in self.pages() else "Train"):
             heading = self.page.get_by_role("heading", name=each, exact=True, level=1)
             wait_until(lambda: self.dashboard.step(each).click() or self.appears(heading))  # noqa: B023
         self.dashboard.settle()
@@ -295,7 +301,7 @@ class Walker:
         )
         found = re.findall(r"st-key-step-(\w+)-is-(\S+)", classes)
         states = {step: marks.removesuffix("-current").replace("-", " ") for step, marks in found}
-        return {step: state for step, state in states.items() if step != "start"}
+        return {"snippets": "skipped"} | states
 
     def check_states(self):
         def agree():
