@@ -38,7 +38,8 @@ class Estimate(NamedTuple):
             return "Every trial has been run already."
         sent = " and ".join(f"{count:,} requests to {to}" for to, count in self.requests.items())
         sending = f"Sends up to {sent}." if sent else "No text leaves this machine."
-        return f"{counted(self.trials, 'trial')} to run, in roughly {duration(self.seconds)}. {sending}"
+        trials = counted(self.trials, "trial")
+        return f"{trials} to run, in roughly {duration(self.seconds)}. {sending}"
 
 
 def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:

@@ -32,7 +32,7 @@ class Times(NamedTuple):
         return (
             f"The full model takes roughly {duration(self.full)} for this table. The quick way "
             f"takes {duration(self.quickest)} to {duration(self.slowest)}, and gives the same "
-            "answer for about 98 rows in 100."
+            "answer for about 99 rows in 100."
         )
 
 

@@ -21,7 +21,7 @@ from webst_core.model.model import Model
 from webst_core.model.quick_report import QuickReport
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.distilling import Student, Targets, WordVectors
-from webst_core.recipes.auto.tuning import Tuning
+from webst_core.recipes.auto.tuning import QuickTuning, Tuning
 from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
 
@@ -92,7 +92,7 @@ class QuickClassifier:
         checks = [self._check(guesses[at], sureness[at], *each) for at, each in read.items()]
         self._checks.extend(checks)
 
-        least = _least_sureness(self._checks, self._tuning.loss)
+        least = _least_sureness(self._checks, self._tuning)
         answers = {at: each.prediction for at, each in read.items()}
         like_those_answered = [each for each in checks if each.sureness >= least]
         if _has_drifted(like_those_answered, self._tuning.drift):
@@ -168,12 +168,12 @@ def _sureness(student: Model, batch: Batch) -> Floats:
     return np.asarray(ordered[:, -1] - ordered[:, -2])
 
 
-def _least_sureness(checks: Sequence[_Check], most_loss: float) -> float:
-    """The lowest at which accuracy over all the rows is expected to fall by no more than that."""
-    least, loss = np.inf, 0.0
+def _least_sureness(checks: Sequence[_Check], tuning: QuickTuning) -> float:
+    """The lowest at which accuracy over all the rows is expected to fall no further than allowed."""
+    least, loss = np.inf, tuning.unseen_loss
     for each in sorted(checks, reverse=True):
         loss += each.loss
-        if loss > most_loss * len(checks) or each.sureness == -np.inf:
+        if loss > tuning.loss * len(checks) or each.sureness == -np.inf:
             break
         least = each.sureness
     return least

@@ -51,6 +51,7 @@ class QuickTuning:
     least_checks: int = 200
     remembered_checks: int = 1000
     loss: float = 0.004  # of accuracy, at most, by the full model's own probabilities
+    unseen_loss: float = 0.6  # added to the checks', since a few of them may be lucky
     drift: float = 0.02  # a loss on a block's sample, past which the full model reads that block
     missed_unsure: float = 0.3  # the loss of giving a class where the full model gives none
 
