@@ -14,6 +14,10 @@ from webst_core.wording import web_link
 _LISTED_CLASSES = 5
 
 
+def _chance(share: float) -> str:
+    return "over 99%" if share > 0.99 else f"{share:.0%}"
+
+
 def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> None:
     explanation = explain(run, arm, text)
     prediction = explanation.prediction
@@ -30,7 +34,7 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
         notice(
             "warning" if off_topic else "good",
             label,
-            f"Confidence {confidence:.0%}.{unlike}",
+            f"Confidence {_chance(confidence)}.{unlike}",
             large=True,
         )
     if run.model(arm).description.searches:
@@ -42,7 +46,7 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
     classes, words = st.columns(2, gap="large")
     with classes:
         likeliest = list(explanation.chances.items())[:_LISTED_CLASSES]
-        bar_list("Likeliest classes", [(name, p, f"{p:.0%}") for name, p in likeliest])
+        bar_list("Likeliest classes", [(name, p, _chance(p)) for name, p in likeliest])
     with words:
         bar_list("Words that drove it", [(w, share, "") for w, share in explanation.words.items()])
     nearest = [("Example", each.label, each.text) for each in explanation.examples]

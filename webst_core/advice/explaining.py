@@ -14,9 +14,9 @@ from webst_core.model.word_scorer import WordScorer
 from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.parts import LookedUp
-from webst_core.text.polarity import EMOJI
+from webst_core.text.polarity import EMOJI, is_negation
 from webst_core.text.stems import zipf
-from webst_core.text.tokens import UNSPACED, fold, words_of
+from webst_core.text.tokens import UNSPACED, fold, stop_words, words_of
 
 Item = TypeVar("Item")
 _TRIED_WORDS, _SHOWN_WORDS, _READ_CHARACTERS = 16, 6, 20_000
@@ -29,6 +29,8 @@ def driving_words(model: Model, text: str) -> dict[str, float]:
     text = text[:_READ_CHARACTERS]
     said = " ".join(filter(None, LookedUp.of(text)[:2]))  # and not its link
     words = list(dict.fromkeys([*words_of(said, language), *EMOJI.findall(said)]))
+    if model.encoder:  # taking out "the" only breaks the sentence
+        words = [w for w in words if w not in stop_words(language) or is_negation(w, language)]
     scores = model.scores(Batch([text]))
     (predicted,), classes = decide(scores), scores.shape[1]
     towards = np.eye(classes)[predicted] - 1 / classes  # times the scores, this is the lead

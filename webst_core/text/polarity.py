@@ -34,6 +34,10 @@ def with_emoji_named(text: str) -> str:
     return _EMOJI_RUN.sub(lambda run: f" {unicodedata.name(run[1], '').lower()} ", text)
 
 
+def is_negation(word: str, language: str) -> bool:
+    return word in _NEGATING.get(language, ())
+
+
 def marked_words(text: str, language: str) -> list[str]:
     words = words_of(text, language)
     if negations := _NEGATING.get(language, frozenset()).intersection(words):
