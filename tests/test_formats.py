@@ -163,7 +163,7 @@ def test_a_row_with_several_labels_keeps_them_unless_told_otherwise(name, conten
         "frost": "cold",
         "rain": "wet",
     }
-    assert "1 row(s) have several labels, and were kept under the first." in corpus.notes
+    assert "1 row with several labels kept only the first." in corpus.notes
 
 
 def test_labels_that_differ_in_spacing_or_invisibly_are_one_class():

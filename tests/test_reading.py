@@ -87,8 +87,8 @@ def test_labels_stay_text_and_spellings_merge():
     corpus = read("a.csv", "text,label\nred,007\nblue,None\ngreen,none\npink,None\ngrey,\n,007\n")
     assert corpus.class_sizes == {"007": 1, "None": 3}
     assert corpus.notes == (
-        "1 row(s) without a text were left out.",
-        "1 row(s) without a label count as your own texts.",
+        "1 row without a text was left out.",
+        "1 row without a label counts among your own texts.",
         "“none” was read as “None”.",
     )
 

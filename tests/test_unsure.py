@@ -90,7 +90,7 @@ def test_unsure_is_right_for_a_row_of_no_known_class_and_wrong_for_any_other():
     result = compare_arms(split, Pool(), settings).result
     assert result.right("filter").tolist() == [True, False, True, False]
     assert result.predicted("filter") == ["flood", "unsure", "unsure", "fire"]
-    assert "2 test document(s) have a label that is no class" in result.notes[0]
+    assert "2 test documents have a label that is no class" in result.notes[0]
     unsure = class_figures(result).set_index(["arm", "label"]).loc["filter", "unsure"]
     assert unsure.tolist() == [0.5, 0.5, 0.5, 2]
     assert confusion(result, "filter")["documents"].sum() == 4

@@ -1,10 +1,16 @@
 """Phrases and forms of text that several messages share."""
 
+import re
 from collections.abc import Sequence
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def agreeing(count: int, sentence: str) -> str:
+    """The count, followed by a sentence whose words may have two forms, as in "row|rows"."""
+    return f"{count:,} " + re.sub(r"(\w+)\|(\w+)", r"\1" if count == 1 else r"\2", sentence)
 
 
 def quoted(names: Sequence[str], most: int = 4) -> str:

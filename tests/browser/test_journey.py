@@ -176,7 +176,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     tickets.rename(columns={"text": "Report", "label": "Team"}).to_excel(tmp_path / "tickets.xlsx")
     dashboard.start()
     dashboard.upload("A table in which", tmp_path / "tickets.xlsx")
-    dashboard.sees("60 row(s) without a label")
+    dashboard.sees("60 rows without a label")
     dashboard.go("Sources")
     dashboard.fill("Path or address", str(EXAMPLE.collection), enter=False)
     dashboard.press("Search only this")

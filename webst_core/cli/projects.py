@@ -11,6 +11,7 @@ from webst_core.cli.destinations import check_destination
 from webst_core.cli.output import print_json, print_lines, print_table
 from webst_core.errors import InputError, WebstError
 from webst_core.records import replacing
+from webst_core.wording import counted
 
 
 def projects(as_json: options.Json = False) -> None:
@@ -67,7 +68,7 @@ def backup(
 
     check_destination(file, _stored_files())
     count, damage = back_up(file)
-    said = f"Saved {count} project(s) to {file}."
+    said = f"Saved {counted(count, 'project')} to {file}."
     _say({"projects": count, "out": str(file)}, said, as_json, damage)
 
 

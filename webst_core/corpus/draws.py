@@ -8,6 +8,7 @@ from functools import lru_cache
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.label_sets import parted
+from webst_core.wording import counted
 
 Parts = tuple[list[Document], list[Document]]  # to draw examples from, and to test on
 
@@ -25,8 +26,8 @@ def standard_draw(documents: Sequence[Document], per_class: int, seed: int) -> l
     label, smallest = min(groups.items(), key=lambda group: len(group[1]))
     if len(smallest) < per_class:
         raise InputError(
-            f"“{label}” has only {len(smallest)} example(s) to draw from, not {per_class}. "
-            "Ask for fewer examples a class."
+            f"“{label}” has only {counted(len(smallest), 'example')} to draw from, "
+            f"not {per_class}. Ask for fewer examples a class."
         )
     return [document for rows in groups.values() for document in chance.sample(rows, per_class)]
 

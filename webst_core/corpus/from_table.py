@@ -18,6 +18,7 @@ from webst_core.text.cells import cell_text
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
 from webst_core.text.tokens import text_key
+from webst_core.wording import agreeing
 
 _SLIPS = 0.03  # of the labelled rows. If no more have several labels, the task has one a text.
 _MOST_WITH_NO_LABEL = 0.2  # if more have an empty list, they have not been labelled yet
@@ -64,12 +65,11 @@ def corpus_from_table(
         else:
             unlabelled.append(text)
     counts = {
-        "row(s) without a text were left out.": len(every_row) - len(rows),
-        "row(s) without a label count as your own texts.": len(unlabelled),
-        "row(s) have several labels, and were kept under the first.": several * (not multi_label),
-        "row(s) have several labels, so a text may be given several.": several * multi_label,
-        "row(s) have an empty list, and count as texts that no class applies to.": with_none
-        * none_counts,
+        "row|rows without a text was|were left out.": len(every_row) - len(rows),
+        "row|rows without a label counts|count among your own texts.": len(unlabelled),
+        "row|rows with several labels kept only the first.": 0 if multi_label else several,
+        "row|rows has|have several labels, so a text may be given several.": several * multi_label,
+        "row|rows has|have an empty list, so no class applies there.": with_none * none_counts,
         **_repeats(documents),
     }
     if not language:
@@ -83,7 +83,7 @@ def corpus_from_table(
         notes=(
             *table.notes,
             *_spill_notes(table, columns),
-            *(f"{count:,} {note}" for note, count in counts.items() if count),
+            *(agreeing(count, note) for note, count in counts.items() if count),
             *(f"“{old}” was read as “{new}”." for old, new in spellings.items() if old != new),
         ),
     )
@@ -129,7 +129,8 @@ def _spill_notes(table: Table, columns: Columns) -> list[str]:
     if not beside or not is_unnamed(beside[0]) or is_unnamed(last) or beside[0] == columns.label:
         return []
     count = sum(map(bool, table.column(beside[0])))
-    return [f"{count:,} row(s) go on in “{beside[0]}”, which was not read."] if count else []
+    going_on = agreeing(count, "row|rows goes|go on")
+    return [f"{going_on} in “{beside[0]}”, which was not read."] if count else []
 
 
 def _repeats(documents: Sequence[Document]) -> dict[str, int]:
@@ -139,6 +140,6 @@ def _repeats(documents: Sequence[Document]) -> dict[str, int]:
     repeated = len(documents) - sum(map(len, labels_of.values()))
     conflicting = sum(len(labels) > 1 for labels in labels_of.values())
     return {
-        "row(s) repeat an earlier text and label, and were kept.": repeated,
-        "text(s) appear under more than one label, and were kept under each.": conflicting,
+        "row|rows repeats|repeat an earlier text and label, and was|were kept.": repeated,
+        "text|texts was|were kept under more than one label.": conflicting,
     }

@@ -11,6 +11,7 @@ from scipy import sparse
 from webst_core.records import Record
 from webst_core.text.reader import Reader
 from webst_core.text.tokens import terms_of
+from webst_core.wording import agreeing
 
 
 class _Rule(NamedTuple):
@@ -36,11 +37,11 @@ class Leaks(Record):
 
     def notes(self) -> list[str]:
         counts = {
-            "test document(s) are not scored, because they copy an example.": self.examples,
-            "own text(s) copy a test document, and were kept out of training.": self.own_texts,
-            "snippet(s) copy a test document, and were kept out of training.": self.snippets,
+            "test document|documents copies|copy an example, and went unscored.": self.examples,
+            "own text|texts copies|copy a test document, and trained nothing.": self.own_texts,
+            "snippet|snippets copies|copy a test document, and trained nothing.": self.snippets,
         }
-        return [f"{count:,} {note}" for note, count in counts.items() if count]
+        return [agreeing(count, note) for note, count in counts.items() if count]
 
 
 def copies_of(originals: Iterable[str], candidates: Sequence[str]) -> frozenset[int]:

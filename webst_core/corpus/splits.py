@@ -11,7 +11,7 @@ from webst_core.errors import InputError
 from webst_core.label_sets import joined, parted
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
-from webst_core.wording import quoted
+from webst_core.wording import agreeing, quoted
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT, _FEWEST_MULTI_LABEL = 8, 60
@@ -157,9 +157,10 @@ def spelled_like(
     notes = []
     if unknown:
         outcome = f"The right answer for those is “{everything_else or 'unsure'}”."
+        count = sum(not unknown.isdisjoint(row) for row in labels)
         notes.append(
-            f"{sum(not unknown.isdisjoint(row) for row in labels):,} test document(s) have a label "
-            f"that is no class: {quoted(sorted(unknown))}. "
+            agreeing(count, "test document|documents has|have a label that is no class: ")
+            + f"{quoted(sorted(unknown))}. "
             + ("That counts as missed." if multi_label else outcome)
         )
     respelled = ([spelling.get(label_key(c), everything_else or c) for c in row] for row in labels)

@@ -43,7 +43,7 @@ class Contents(NamedTuple):
             f"probably {_range(share)}.",
             f"On this file the classifier is right about {self.corrected.accuracy.estimate:.0%} of "
             f"the time, probably {_range(self.corrected.accuracy)}. Both come from "
-            f"{counted(self.corrected.checked, 'random row')}, checked by hand.",
+            f"{counted(self.corrected.checked, 'random row')} that were checked.",
         )
 
 

@@ -10,6 +10,7 @@ from webst_core.sources.gate import Gate, approved_by_naming, search
 from webst_core.sources.registry import open_source, source_title
 from webst_core.sources.source import Search
 from webst_core.text.tokens import terms_of
+from webst_core.wording import counted
 
 USUAL_QUERY = "water"
 _ASKED_FOR = 10
@@ -41,11 +42,12 @@ def check_source(
     hits = reply.hits
     if reply.gap and not hits:
         return Check(source=title, ok=False, message=reply.gap)
+    results = counted(len(hits), "result")
     seconds = round(time.monotonic() - started, 2)
     return Check(
         source=title,
         ok=True,
-        message=f"It answered “{' '.join(words)}” with {len(hits)} result(s), in {seconds:.1f} s.",
+        message=f"It answered “{' '.join(words)}” with {results}, in {seconds:.1f} s.",
         hits=len(hits),
         seconds=seconds,
         sample=clean_hit(hits[0]).text if hits else "",

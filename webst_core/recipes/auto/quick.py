@@ -169,7 +169,7 @@ def _sureness(student: Model, batch: Batch) -> Floats:
 
 
 def _least_sureness(checks: Sequence[_Check], tuning: QuickTuning) -> float:
-    """The lowest at which accuracy over all the rows is expected to fall no further than allowed."""
+    """The lowest at which accuracy over all the rows is expected to stay within the limit."""
     least, loss = np.inf, tuning.unseen_loss
     for each in sorted(checks, reverse=True):
         loss += each.loss

@@ -10,6 +10,7 @@ from webst_core.tables.formats.archives import check_unpacked_size
 from webst_core.tables.formats.content import Content, format_of, parsing
 from webst_core.tables.limits import check_markup, check_rows, check_size, check_text
 from webst_core.tables.table import Stream
+from webst_core.wording import agreeing, counted
 
 PLAIN_TEXT = (".txt", ".text", ".md", "")
 OFFICE = (".docx", ".pdf")
@@ -82,9 +83,10 @@ def read_documents(name: str, files: Iterable[tuple[str, Content]]) -> Stream:
         )
     notes = []
     if skipped:
-        notes += [f"Skipped {len(skipped):,} file(s).", *list(skipped.values())[:5]]
+        notes += [f"Skipped {counted(len(skipped), 'file')}.", *list(skipped.values())[:5]]
     if scans := [p for p, text in texts.items() if format_of(p) == ".pdf" and not text.strip()]:
-        notes.append(f"{len(scans):,} PDF(s) hold no text, and may be scans, such as {scans[0]}.")
+        empty = agreeing(len(scans), "PDF|PDFs holds|hold no text")
+        notes.append(f"{empty}, and may be scans, such as {scans[0]}.")
     rows = ([path, texts[path], label] for path, label in sorted(_labels(list(texts)).items()))
     return Stream(name, ["file", "text", "label"], rows, tuple(notes), len(texts))
 
