@@ -408,3 +408,11 @@ def test_six_examples_claim_no_accuracy(tmp_path):
     assert re.fullmatch(
         r"Too few tests to tell: .* from [1-5]\d% to 100%.", verdict_of(comparison).headline
     )
+
+
+def test_the_estimate_for_a_baseline_searches_nothing():
+    project = Projects().create_example("en")
+    assert Experiments(project).cross_validation().base.sources == ("example:en",)
+    project.runs.start_baseline()
+    finish(project)
+    assert Experiments(project).cross_validation().base.sources == ()

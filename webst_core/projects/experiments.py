@@ -73,7 +73,12 @@ class Experiments:
         self._project.save(self._project.state.changed(draft=draft.changed(**changes)), as_shown)
 
     def cross_validation(self) -> Design:
-        return self._fitted(Design(base=self._base, testing="k_fold", draws=1))
+        """Without a search, if the latest run passed over the project's source."""
+        project, base = self._project, self._base
+        run = project.runs.latest()
+        if run and project.runs.is_current(run):
+            base = base.changed(sources=project.jobs.folder(run).request().sources)
+        return self._fitted(Design(base=base, testing="k_fold", draws=1))
 
     def build(self, design: Design) -> Experiment:
         project, state = self._project, self._project.state
