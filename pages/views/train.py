@@ -134,10 +134,7 @@ def reason(snippet: TakenSnippet) -> str:
 
 
 def taken_section(job: Job) -> None:
-    section(
-        "What each iteration took, and why",
-        "Confidence is the score by which the learner ranks snippets. Higher is surer.",
-    )
+    st.caption("Confidence is the score by which the learner ranks snippets. Higher is surer.")
     folder = project.jobs.folder(job)
     with st.container(horizontal=True):
         arm = choose_arm("Classifier", ["filter", "no_filter"], "taken-arm")
@@ -216,7 +213,10 @@ if training.status == "done":
     if result.used_snippets and names is not None:
         notice("good", "Trained.", found_phrase(names, project.jobs.folder(training).pool()))
     elif result.used_snippets:
-        taken_section(training)
+        taken = st.expander("What each iteration took, and why", on_change="rerun", key="taken")
+        if taken.open:
+            with taken:
+                taken_section(training)
         if result.arms[KEPT].course and not result.multi_label:
             recalls_section(training)
     next_step(COMPARE, project)

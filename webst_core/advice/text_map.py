@@ -20,7 +20,7 @@ from webst_core.wording import shortened
 
 State = Literal["example", "waiting", "new", "taken", "refused"]
 
-_MOST_EXAMPLES, _MOST_SNIPPETS, _SHOWN_CHARACTERS = 200, 800, 240
+_MOST_EXAMPLES, _MOST_SNIPPETS, _SHOWN_CHARACTERS = 100, 400, 240
 _USUAL_LEAD = 2  # the median text's, so that texts neither pile up at a class nor in the middle
 _JITTER = 0.06  # parts texts with equal scores
 

@@ -139,7 +139,10 @@ def with_answers(split: Split, answers: Sequence[Document]) -> Split:
 
 
 def corrected(documents: Sequence[Document], labels: Mapping[str, str]) -> list[Document]:
-    return [Document(text, labels.get(text) or label) for text, label in documents]
+    return [
+        Document(each.text, label) if (label := labels.get(each.text)) else each
+        for each in documents
+    ]
 
 
 def spelled_like(

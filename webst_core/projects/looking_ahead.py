@@ -6,6 +6,7 @@ from webst_core.arms import KEPT
 from webst_core.caching import caching_for
 from webst_core.errors import WebstError
 from webst_core.projects import using
+from webst_core.projects.experiments import Experiments
 from webst_core.projects.past_runs import past_runs
 from webst_core.projects.project import Project
 from webst_core.projects.text_table import TextTable
@@ -24,3 +25,5 @@ def look_ahead(project: Project) -> None:
             run.folder.advice()
             using.explain(run.folder, KEPT, "A first text")
         TextTable(project)
+        experiments = Experiments(project)
+        experiments.estimate(experiments.build(experiments.draft()))

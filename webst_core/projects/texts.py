@@ -71,6 +71,8 @@ class Texts:
         """
         answers = derived.answers(self._folder, self._project.state.data)
         corpus, given = self.corpus(), {text: each.label for text, each in answers.items()}
+        if not given:
+            return corpus, list(self.test_documents())
         documents = corrected(corpus.documents, given)
         if not documents:
             documents = [Document(t, given[t]) for t in corpus.unlabelled if given.get(t)]
