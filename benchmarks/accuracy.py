@@ -16,7 +16,7 @@ from benchmarks.wrappings import WRAPPINGS
 from webst_core.arms import ARMS
 from webst_core.recipes.auto.tuning import Tuning
 
-OTHERS = ("banking77", "desastres", "noticias")
+SPANISH = ("desastres", "noticias")
 OTHER_LANGUAGES = ("sib_zh", "sib_hi", "sib_ar", "sib_de")
 OPINIONS = ("sst2", "cr", "tweet_sentiment")
 NAMES = {
@@ -25,7 +25,7 @@ NAMES = {
     "wnut_entities": (),
     "wsd_seal": (),
 }
-DRAWS, HARM_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
+DRAWS, DISASTER_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
 
 
 def _across(tasks: Tasks, name: str, figure: Callable[[Task], float]) -> Row:
@@ -88,13 +88,13 @@ def harm_table(tasks: Tasks) -> Iterator[Row]:
     """The change that snippets, or own texts, make to the baseline."""
 
     def gain(task: Task, setup: Setup) -> str:
-        after = mean_figure(task, setup, HARM_DRAWS, "filter")
-        before = mean_figure(task, Setup(setup.per_class, search=False), HARM_DRAWS, "baseline")
-        return f"{100 * (after - before):+.1f}"
+        after = mean_figure(task, setup, DRAWS, "filter")
+        before = mean_figure(task, Setup(setup.per_class, search=False), DRAWS, "baseline")
+        return f"{100 * (after - before):+z.1f}"
 
     kinds = ("real", "useless", "misleading", "own texts")
     yield ["", *(f"{kind}, {per_class}" for per_class in (5, 1) for kind in kinds)]
-    for name in TOPICS + OTHERS:
+    for name in TOPICS + SPANISH:
         task = tasks[name]
         setups = [
             Setup(),
@@ -151,7 +151,9 @@ def disasters_table(tasks: Tasks) -> Iterator[Row]:
     sizes = (1, 2, 5, 10)
     yield ["", *(f"{size} a class" for size in sizes)]
     for arm in ARMS:
-        figures = (mean_figure(tasks["desastres"], Setup(size), HARM_DRAWS, arm) for size in sizes)
+        figures = (
+            mean_figure(tasks["desastres"], Setup(size), DISASTER_DRAWS, arm) for size in sizes
+        )
         yield [f"`{arm}`", *figures]
 
 

@@ -97,7 +97,11 @@ def first_run(data: Path, folder: Path) -> Iterator[Row]:
 def second_run(data: Path, folder: Path) -> Iterator[Row]:
     task = Task(data, "ag_news")
     first = _cold(work.run, task, Settings(), 5)
-    yield _faster("Again with another m, against the first run", _cold(work.run_again, task), first)
+    yield _faster(
+        "Again with another number of snippets at a time, against the first run",
+        _cold(work.run_again, task),
+        first,
+    )
     _forget()
     first, again = (command_cost(_training(task, folder, *more)) for more in ((), ("-m", "20")))
     yield _faster("The same as two whole commands", again, first)

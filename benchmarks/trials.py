@@ -45,7 +45,7 @@ class Setup:
     thorough: bool = False
     abstain: bool = True
     lists_classes: bool = False
-    answered: bool = False  # the examples are own texts that were labelled by hand
+    answered: bool = False  # the examples are own texts, labelled as on Improve
 
 
 def mean_figure(task: Task, setup: Setup, draws: int, figure: str) -> float:

@@ -15,7 +15,7 @@ _LISTED_CLASSES = 5
 
 
 def _chance(share: float) -> str:
-    return "over 99%" if share > 0.99 else f"{share:.0%}"
+    return ">99%" if share > 0.99 else f"{share:.0%}"
 
 
 def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> None:

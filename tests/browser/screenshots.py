@@ -77,17 +77,17 @@ def news(dashboard):
     dashboard.fill("A text to classify", "Water poured over the levee into the town", enter=False)
     dashboard.page.get_by_role("button", name="Classify", exact=True).click()
     dashboard.sees("Words that drove it")
-    shoot(dashboard, "explanation", 540, "Classify a text")
+    shoot(dashboard, "explanation", 500, "Classify a text")
     dashboard.go("Experiments")
     dashboard.page.get_by_role("button", name="Start", exact=True).click()
     dashboard.sees("Download the report")
-    shoot(dashboard, "experiment", 740)
+    shoot(dashboard, "experiment", 715)
 
 
 def suppliers(dashboard):
     start_with(dashboard, "Sort a list of names")
     run(dashboard)
-    shoot(dashboard, "compare", 490)
+    shoot(dashboard, "compare", 482)
     dashboard.go("Snippets")
     shoot(dashboard, "look-up", 560, "What was found")
 
@@ -112,7 +112,7 @@ def spreadsheet(dashboard):
     example = Example.named("news")
     labelled, others = pd.read_csv(example.examples), pd.read_csv(example.test).assign(label="")
     upload(dashboard, pd.concat([labelled, others]).sort_values("text"), "news.csv")
-    shoot(dashboard, "corpus", 470, "Text columns")
+    shoot(dashboard, "corpus", 590, "Your texts, and the classes")
     dashboard.go("Improve")
     dashboard.press("Train")
     dashboard.sees("is in use")
