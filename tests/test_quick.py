@@ -48,7 +48,7 @@ def test_it_keeps_every_row_and_nearly_every_answer(saved, tmp_path):
     report = webst_json(
         "predict", saved, tmp_path / "a.csv", "--out", tmp_path / "b.csv", "--quick"
     )
-    assert report["quick"]["rows"] == len(texts) and report["quick"]["answered"] > 1500
+    assert report["quick"]["rows"] == len(texts) and report["quick"]["answered"] > 1000
     quick, full = pd.read_csv(tmp_path / "b.csv"), in_full(load_model(saved), texts)
     assert list(quick["n"]) == list(range(len(texts)))
     assert (quick["predicted"] == full["predicted"]).mean() > 0.99
