@@ -1,7 +1,7 @@
 """Set up `.venv` if needed, then start Webst or test it. Needs nothing but Python.
 
 python3 run.py [ARGUMENTS]        the `webst` command; with no arguments, the dashboard
-python3 run.py test [ARGUMENTS]   the tests
+python3 run.py test [ARGUMENTS]   the quick tests; with --all, every test
 """
 
 import hashlib

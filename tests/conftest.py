@@ -7,13 +7,16 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.servers import TeamServer, provider
-from tests.helpers import READY_ONNX, SAME_AS_READY_ONNX
-from tests.servers import FakeWiki, run_mediawiki, write_zim
-from tests.team import OPERATOR
+from tests.support.helpers import READY_ONNX, SAME_AS_READY_ONNX
+from tests.support.in_process import run_waiting_jobs
+from tests.support.servers import FakeWiki, run_mediawiki, write_zim
+from tests.support.team import OPERATOR
+from tests.support.tiny_bert import write_tiny_bert
 from webst_core.environment import environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
 from webst_core.jobs import queue
+from webst_core.lab import running
 from webst_core.projects.listing import Projects
 from webst_core.store import job_rows
 from webst_core.store.access import SYSTEM
@@ -36,9 +39,28 @@ settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests with real parts")
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
-    parser.addoption("--walk-steps", type=int, default=25, help="steps of the random walk")
+    parser.addoption("--walk-steps", type=int, default=40, help="steps of the random walk")
     parser.addoption("--walk-seed", type=int, default=0)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--all"):
+        return
+    quick, real = [], []
+    for item in items:
+        is_real = "real_parts" in item.fixturenames or item.get_closest_marker("real")
+        (real if is_real else quick).append(item)
+    config.hook.pytest_deselected(items=real)
+    items[:] = quick
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("--all"):
+        terminalreporter.write_line(
+            "Add --all for the browser, real encoders, servers and installs."
+        )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -47,6 +69,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.result = "failed"
     return report
+
+
+@pytest.fixture(scope="session")
+def real_parts(request):
+    """Whatever downloads something or needs a system package asks for this."""
+    assert request.config.getoption("--all"), "mark this test as `real`"
 
 
 @pytest.fixture(scope="session")
@@ -81,8 +109,30 @@ def home(tmp_path, monkeypatch, dead_url, word_lists):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def jobs_in_process(request, monkeypatch):
+    is_end_to_end = "end_to_end" in request.path.parts
+    if not (is_end_to_end or request.node.get_closest_marker("processes")):
+        monkeypatch.setattr(queue, "tend", run_waiting_jobs)
+        monkeypatch.setattr(running, "local_workers", lambda: 1)
+
+
 @pytest.fixture(scope="session")
-def downloaded(request):
+def generated(tmp_path_factory):
+    """The folder of an English tiny BERT. A multilingual one lies beside it."""
+    folder = tmp_path_factory.mktemp("encoders")
+    write_tiny_bert(folder / MULTILINGUAL.replace("/", "--"), english_only=False)
+    return write_tiny_bert(folder / ENGLISH.replace("/", "--"))
+
+
+@pytest.fixture
+def tiny_encoders(generated, home):
+    """They stand in for the two default encoders, under their names."""
+    (home / "cache" / "encoders").symlink_to(generated.parent)
+
+
+@pytest.fixture(scope="session")
+def downloaded(request, real_parts):
     """The real encoders, kept in pytest's cache from one run of the tests to the next."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBST_HOME", str(request.config.cache.mkdir("webst")))
@@ -97,13 +147,34 @@ def downloaded(request):
             pytest.skip(str(error))
 
 
+@pytest.fixture(scope="session")
+def embeddings(tmp_path_factory):
+    return tmp_path_factory.mktemp("embeddings")
+
+
 @pytest.fixture
-def encoders(downloaded, home):
+def encoders(downloaded, embeddings, home):
+    """The real ones. A text that one test has encoded is not encoded again by the next."""
     (home / "cache" / "encoders").symlink_to(downloaded[0].parent)
+    (home / "cache" / "embeddings").symlink_to(embeddings)
+
+
+@pytest.fixture(params=["tiny", pytest.param("real", marks=pytest.mark.real)])
+def each_encoder(request):
+    request.getfixturevalue("tiny_encoders" if request.param == "tiny" else "encoders")
+
+
+@pytest.fixture(params=["words", "tiny", pytest.param("real", marks=pytest.mark.real)])
+def encoder(request):
+    """The option's value, for a test that must hold with words alone and with any encoder."""
+    if request.param == "words":
+        return "none"
+    request.getfixturevalue("tiny_encoders" if request.param == "tiny" else "encoders")
+    return "auto"
 
 
 @pytest.fixture(scope="session")
-def mediawiki(tmp_path_factory):
+def mediawiki(tmp_path_factory, real_parts):
     with run_mediawiki(tmp_path_factory.mktemp("wiki")) as url:
         yield url
 
@@ -115,12 +186,12 @@ def fake_wiki():
 
 
 @pytest.fixture(scope="session")
-def kiwix_book(tmp_path_factory):
+def kiwix_book(tmp_path_factory, real_parts):
     return write_zim(tmp_path_factory.mktemp("kiwix"))
 
 
 @pytest.fixture(scope="session")
-def issuer(request):
+def issuer(request, real_parts):
     with provider(request.config.cache.mkdir("oidc")) as url:
         yield url
 

@@ -18,9 +18,15 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the texts' letters
     try:
-        app(prog_name="webst")
+        run(sys.argv[1:])
+    finally:
+        gc.freeze()  # or leaving takes a tenth of a second
+
+
+def run(arguments: list[str]) -> None:
+    """It always ends with a `SystemExit`."""
+    try:
+        app(arguments, prog_name="webst")
     except (WebstError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
-    finally:
-        gc.freeze()  # or leaving takes a tenth of a second

@@ -40,7 +40,7 @@ def open_encoder(
     name: str, emit: Emit = ignore, pooling: Pooling | None = None
 ) -> TransformerEncoder:
     """`pooling` is for a saved model, which goes on as it was trained."""
-    folder = obtain(name, emit)
+    folder = obtain(name, emit).resolve()
     return _opened(name, folder, pooling or own_pooling(name, folder))
 
 
@@ -50,7 +50,7 @@ def _opened(name: str, folder: Path, pooling: Pooling) -> TransformerEncoder:
 
 
 def open_entailment_model(emit: Emit = ignore) -> EntailmentModel:
-    return _entailment_model(obtain(ENTAILMENT, emit))
+    return _entailment_model(obtain(ENTAILMENT, emit).resolve())
 
 
 _entailment_model = lru_cache(maxsize=1)(EntailmentModel)

@@ -1,0 +1,123 @@
+"""What is in a classified file: raw counts, and shares corrected by checked rows."""
+
+import random
+from statistics import fmean
+
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+from tests.support.helpers import EXAMPLE, settled, webst, webst_json
+from webst_core import WebSelfTrainingClassifier
+from webst_core.evaluation.breakdown import break_down
+from webst_core.evaluation.shares import Checked, Tally, corrected_shares, wilson
+from webst_core.model.decision import AnswerForm, Prediction
+from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.contents import FileContents
+from webst_core.projects.listing import Projects
+from webst_core.projects.past_runs import past_runs
+from webst_core.projects.run_report import run_report
+from webst_core.tables.reading import parse_table
+from webst_core.tables.table import Table
+
+EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
+FORM = AnswerForm(("a", "b", "c"), threshold=0)
+
+
+def test_the_interval_is_wilson_s():
+    expected = binomtest(7, 40).proportion_ci(method="wilson")
+    assert wilson(7 / 40, 40)[1:] == pytest.approx(list(expected), abs=1e-4)
+
+
+@pytest.mark.parametrize("skill, widest", [(0, 1), (0.6, 1), (0.9, 0.85)])
+def test_intervals_hold_and_are_no_wider_than_the_checked_rows_alone_give(skill, widest):
+    chance, rows = random.Random(0), []
+    for label in chance.choices("abc", [70, 25, 5], k=3000):
+        said = label if chance.random() < skill else chance.choices("abc", [1, 3, 6])[0]
+        rows.append(Checked(Prediction(said, 0.7, False), label))
+    tally = Tally.of((each.prediction for each in rows), FORM)
+    truth = {label: fmean(each.label == label for each in rows) for label in "abc"}
+    held, errors, widths, alone = [], [], [], []
+    for _ in range(600):
+        sample = chance.sample(rows, 40)
+        for label, found in corrected_shares(tally, sample, FORM).shares.items():
+            held.append(found.low <= truth[label] <= found.high)
+            errors.append(found.estimate - truth[label] if label == "a" else 0)
+            widths.append(found.width)
+            alone.append(wilson(fmean(each.label == label for each in sample), 40).width)
+    assert fmean(held) >= 0.93 and fmean(widths) <= widest * fmean(alone) * 1.001
+    assert abs(fmean(errors)) < 0.005 < abs(tally.counts["a"] / 3000 - truth["a"])
+
+
+def test_the_command_corrects_a_model_that_hardly_knows_one_class(tmp_path):
+    kept = [*EXAMPLES.replace("flood", "hurricane").to_numpy().tolist(), ["Zzz", "flood"]]
+    WebSelfTrainingClassifier(encoder="none", names=False).fit(*zip(*kept, strict=True)).save(
+        tmp_path / "m"
+    )
+    TEST[["text"]].to_csv(tmp_path / "a.csv", index=False)
+    TEST.sample(40, random_state=0).to_excel(tmp_path / "checked.xlsx", index=False)
+    command = ("predict", tmp_path / "m", tmp_path / "a.csv", "--out", tmp_path / "o.csv")
+    report = webst_json(*command, "--checked", tmp_path / "checked.xlsx")
+    flood = report["shares"]["flood"]
+    assert report["counts"]["flood"] / 60 < 0.15 < flood["estimate"]
+    assert flood["low"] < 0.25 < flood["high"]
+    right = (pd.read_csv(tmp_path / "o.csv")["predicted"] == TEST["label"]).mean()
+    assert report["accuracy"]["low"] < right < report["accuracy"]["high"]
+    assert "Raw counts are biased" in webst(*command).stdout
+
+
+@pytest.mark.parametrize(
+    "cells, groups",
+    [
+        (
+            ["13/01/2026", "02/02/2026", "01/02/2026", ""],
+            ["(blank)", "2026-01-13", "2026-02-01", "2026-02-02"],
+        ),
+        (
+            [f"2025-{m:02}-{d:02} 10:00" for m in range(1, 13) for d in (1, 9, 17, 25)],
+            [f"2025-{m:02}" for m in range(1, 13)],
+        ),
+        (["b", "a", "a", " "], ["a", "b", "(blank)"]),
+    ],
+)
+def test_counts_are_split_by_value_or_by_period(cells, groups):
+    found = break_down("column", cells, [["x"]] * len(cells))
+    assert [group for group, _ in found.rows] == groups
+    assert sum(count for *_, count in found.counts) == len(cells)
+
+
+@pytest.mark.parametrize("has_test", [True, False])
+def test_checks_outlast_a_retraining_and_reach_the_report_and_the_download(has_test):
+    project = Projects().create_example("en")
+    project.update(sources=())
+    if not has_test:
+        project.update_data(test=None)
+    rows = [[text, f"<i>desk {at % 2}"] for at, text in enumerate([*TEST["text"], ""])]
+    table_id = project.store_table(Table(name="new", columns=["text", "desk"], rows=rows))
+
+    def classified():
+        project.runs.retrain()
+        run = past_runs(settled(project))[0]
+        start_classifying(project, run.folder, "filter", table_id)
+        return run, latest_classified(settled(project), run.folder, "filter")
+
+    run, done = classified()
+    assert b"By a raw count" in run_report(project, run)
+    for _ in range(12):
+        sampled = (file := FileContents(done)).next_to_check()
+        file.check(sampled.row, TEST["label"][sampled.row])
+    project.classes.rename("flood", "deluge")
+    run, done = classified()
+    contents = FileContents(done).contents()
+    assert (contents.tally.rows, contents.corrected.checked, contents.corrected.no_class) == (
+        60,
+        12,
+        None,
+    )
+    report = run_report(project, run, split_by="desk").decode()
+    assert "12 random rows" in report and "The shares, split" in report and "<i>desk" not in report
+    assert ("What was tested" in report) == has_test
+    out = parse_table("a.csv", done.file(0, "a.csv"))
+    assert out.column("final_from").count("a checked row") == 12 and "flood" not in out.column(
+        "final"
+    )
