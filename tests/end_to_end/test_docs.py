@@ -110,7 +110,8 @@ def test_every_option_that_the_docs_name_exists():
         return own.union(*map(options_of, getattr(command, "commands", {}).values()))
 
     named = set(re.findall(r"`(?:webst [^`]*?)?(--[a-z-]+)", "".join(map(text_of, PAGES))))
-    assert named - options_of(typer.main.get_command(app)) == {"--tuning"}  # of the benchmarks
+    of_the_tests_and_benchmarks = {"--all", "--tuning"}
+    assert named - options_of(typer.main.get_command(app)) == of_the_tests_and_benchmarks
 
 
 def test_every_benchmark_has_its_figures_in_the_docs():
