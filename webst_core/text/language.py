@@ -20,18 +20,30 @@ _FEWEST_WORDS, _PLAIN_LEAD, _PLAIN_LEAD_A_CHARACTER = 4, 25, 0.3
 # With more stop words than this, a text needs no check. Few languages share English's.
 _NATIVE_SHARE = {"en": 0.2}
 _USUAL_ZIPF, _CLEAR_LEAD = 3.6, 20  # the mean of a text's words is about 5 in their own language
-_LATIN_STOP_WORDS = 0.08  # the least share of them in Latin prose
+_STOP_WORDS_IN_PROSE = 0.08  # their least share
 _STRAY_SHARE = 0.25  # single short texts are sometimes misjudged
 
 
 def detect_language(texts: Iterable[str]) -> str:
+    return evident_language(texts) or "en"
+
+
+def evident_language(texts: Iterable[str]) -> str | None:
+    """`None` if only their spelling suggests another one than English, as names' often does."""
     sample = "\n".join(_sample(texts))
     language = _language_of(sample)
-    if language == "la":  # species have Latin names in any language, but no Latin between them
-        words = words_of(sample)
-        if sum(word in stop_words("la") for word in words) < _LATIN_STOP_WORDS * len(words):
-            return "en"
-    return language
+    if language == "en":
+        return language
+    words = words_of(sample, language)
+    own_stop_words = stop_words(language) - stop_words("en")
+    if sum(word in own_stop_words for word in words) > _STOP_WORDS_IN_PROSE * len(words):
+        return language
+    if 2 * sum(map(str.isascii, words)) < len(words):
+        return language
+    if has_word_list(language):
+        lead = np.sum(zipfs(words, language) - zipfs(words, "en"))
+        return language if lead > len(words) else None  # ten times as common, on average
+    return None
 
 
 def mixes_languages(texts: Iterable[str]) -> bool:
