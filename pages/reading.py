@@ -22,7 +22,7 @@ from webst_core.wording import counted
 
 _GUESS = "Guess"
 _FORMATS = (
-    "CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Parquet, ARFF, fastText, a Label Studio "
+    "CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Parquet, ARFF, RIS, fastText, a Label Studio "
     "export, or a zip of text, Word and PDF files. Compressed files work too."
 )
 
@@ -63,11 +63,11 @@ def receive(
         if with_header_choice:
             st.selectbox(
                 "Header rows",
-                [_GUESS, 0, 1, 2, 3],
+                [_GUESS, *range(21)],
                 key=f"{name}-header-rows",
                 width=130,
-                help="If a file's first rows were misread, say how many are not data, and "
-                "upload it again.",
+                help="If a file's first rows were misread, say how many are not data, blank "
+                "ones included, and upload it again.",
             )
 
 
@@ -99,6 +99,8 @@ def _ask(doubt: _Doubt) -> None:
     html("<p>{}</p>", error.question)
     for number, (choice, about) in enumerate(error.choices.items()):
         title = counted(choice, "header row") if isinstance(choice, int) else choice
+        if choice == "":
+            title, about = "No labels", "You will name the classes next."
         with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
             html('<b>{}</b><br><span class="small-print">{}</span>', title, about)
             if st.button("Choose", key=f"reading-{error.option}-{number}"):

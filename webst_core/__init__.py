@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # other's. That halves the speed of training. This lets them sleep.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "InputError",
     "SourceError",

@@ -24,7 +24,7 @@ def percent(share: float | None) -> str:
     return "unknown" if share is None else f"{share:.1%}"
 
 
-def shortened(text: str, most: int) -> str:
+def shortened(text: str, most: int = 60) -> str:
     return f"{text[:most]}…" if len(text) > most else text
 
 

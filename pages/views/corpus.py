@@ -39,7 +39,6 @@ from webst_core.projects.experiments import Experiments
 from webst_core.recipes.auto.options import EVERYTHING_ELSE
 from webst_core.recipes.common_options import KIND, LOOK_UP, TARGET_FIRST
 from webst_core.recipes.settings import recipe_for
-from webst_core.tables.guessing.vocabulary import is_bookkeeping
 from webst_core.tables.table import Table
 from webst_core.text.language_codes import LANGUAGES, language_name
 from webst_core.wording import counted
@@ -73,11 +72,6 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
     stored = project.state.data.examples
     assert stored is not None
     columns = project.texts.columns("examples")
-    if columns.label and is_bookkeeping(columns.label) and not project.jobs.runs():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            notice("warning", f"Is “{columns.label}” what you want to predict?")
-            unlabel = partial(project.tables.choose_label, "examples", "")
-            button("No, these texts have no labels", unlabel)
     first = [*filter(None, [columns.label]), *columns.texts]
     preview = preview_frame(table)
     selected = off_phones("examples", first, preview[first].to_numpy().tolist()).dataframe(

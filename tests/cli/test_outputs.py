@@ -112,3 +112,13 @@ def test_a_full_disk_gives_a_message_and_keeps_the_earlier_output(folder, ending
     said = process.communicate()[1]
     assert process.returncode == 1 and "The disk is full" in said and "Traceback" not in said
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    "out, said", [("out.xlsx", "Row 6,001 does not fit"), (f"{'x' * 300}.csv", "Cannot write")]
+)
+def test_an_output_that_cannot_be_written_is_refused_before_any_work(folder, out, said):
+    (folder / "a.csv").write_text("text\n" + "The river rose\n" * 6000 + "rain " * 7000)
+    refused = webst("predict", "model", "a.csv", "--out", out)
+    assert refused.returncode == 2 and said in refused.stderr
+    assert "Classifying" not in refused.stderr

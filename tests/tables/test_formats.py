@@ -218,3 +218,55 @@ def test_the_first_accent_may_come_late():
     plain = [("The river rose overnight", "flood")] * 10_000
     corpus = read("late.csv", as_csv([*plain, *ROWS]).encode("cp1252"))
     assert sorted(corpus.documents[len(plain) :]) == sorted(ROWS)
+
+
+RIS = (
+    "Provider: a database\r\n\r\nTY  - JOUR\r\nAU  - One\r\nAU  - Two\r\nTI  - On floods\r\n"
+    "AB  - Rivers rise\r\nin spring.\r\nER  - \r\n\r\nTY  - BOOK\r\nT1  - On fires\r\nER  -\r\n"
+)
+
+
+@pytest.mark.parametrize("name", ["a.ris", "a.txt"])
+def test_a_record_of_ris_is_its_title_and_abstract(name):
+    assert read(name, RIS).unlabelled == ("On floods\nRivers rise in spring.", "On fires")
+    assert parse_table(name, RIS.encode()).column("authors") == ["One; Two", ""]
+    with pytest.raises(InputError, match="cut short"):
+        read(name, RIS.removesuffix("ER  -\r\n"))
+
+
+@pytest.mark.parametrize(
+    "name, content, kind",
+    [
+        ("a.txt", "\ufeffFN Clarivate Analytics\r\nVR 1.0\r\nPT J\r\n", "Web of Science"),
+        ("a.nbib", "\nPMID- 123\nTI  - On floods\n", "PubMed"),
+        ("a.bib", "% A list\n@article{one,\n  title = {On floods}\n}", "BibTeX"),
+        ("Inbox", "From a@example.org Mon Jan  5 09:00:00 2026\nSubject: Hi\n\nRain", "mbox"),
+        ("a.xls", "<html>\n<body><table><tr><td>text</td></tr></table>", "web page"),
+        ("a.xls", '<?xml version="1.0"?>\n<Workbook/>', "XML"),
+        ("a.jsonl", '{"text": "In Oslo", "label": [[3, 7, "city"]]}', "doccano"),
+        ("a.conll", "-DOCSTART- O\n\nOslo B-LOC", "CoNLL"),
+    ],
+)
+def test_a_format_that_is_not_read_is_refused_by_its_name(name, content, kind):
+    with pytest.raises(InputError, match=f"is really .*{kind}"):
+        read(name, content)
+
+
+def test_an_xls_that_is_text_is_read_as_text():
+    assert list(read("a.xls", as_csv(delimiter="\t")).documents) == ROWS
+
+
+@pytest.mark.parametrize("rows, columns", [(90_000, 1000), (1, 10**9)])
+def test_an_ods_that_would_fill_the_memory_is_refused_unread(rows, columns):
+    with zipfile.ZipFile(io.BytesIO(SAVED_AS["plain.ods"])) as sound:
+        files = {name: sound.read(name) for name in sound.namelist()}
+    stray = (
+        f'<table:table-row table:number-rows-repeated="{rows}"><table:table-cell/>'
+        f"</table:table-row><table:table-row>"
+        f'<table:table-cell table:number-columns-repeated="{columns}"/>'
+        '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    )
+    end = b"</table:table>"
+    files["content.xml"] = files["content.xml"].replace(end, stray.encode() + end)
+    with pytest.raises(InputError, match=f"row {rows + 5:,} and column {columns + 1:,}"):
+        parse_table("a.ods", zipped(files))

@@ -5,6 +5,7 @@ import io
 import json
 import random
 
+import pandas as pd
 import pytest
 
 from tests.support.helpers import EXAMPLE, webst, webst_json
@@ -151,3 +152,59 @@ def test_predict_stops_between_two_columns_of_prose_and_names_them(tmp_path):
     options = ["--text-column", "after", "--header-rows", 1]
     said = webst_json("predict", model, file, "--out", out, *options)
     assert (said["text_columns"], said["rows"]) == (["after"], len(TEXTS))
+
+
+def survey(**columns):
+    table = pd.DataFrame({"Comment": TEXTS[:12]})
+    for name, values in columns.items():
+        table[name] = values * (12 // len(values))
+    return table.to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "columns, label",
+    [
+        ({"Bereich": ["a", "b"]}, "Bereich"),
+        ({"Team": ["a", "b"], "Region": ["x", "y", "z"]}, "Team"),
+        ({"Theme": ["a", "b"], "Team": ["x", "y", "z"]}, "Theme"),
+        ({"Theme": [""], "Region": ["x", "y"]}, "Theme"),
+        ({"Year": [2025, 2026], "Amount": [1.5, 2.5]}, None),
+    ],
+)
+def test_the_rules_settle_the_label_column(columns, label):
+    assert Columns().resolve(parse_table("a.csv", survey(**columns).encode())).label == label
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"Trust": ["North", "South"], "Question": ["Good", "Bad", "Else"]}, {"channel": ["a", "b"]}],
+)
+def test_a_question_about_the_labels_always_offers_none(columns):
+    with pytest.raises(AmbiguousError, match="--label-column '' \\(no labels\\)") as asked:
+        read(survey(**columns))
+    assert list(asked.value.choices) == [*columns, ""]
+    assert len(read(survey(**columns), label="").unlabelled) == 12
+
+
+@pytest.mark.parametrize(
+    "options", [["theme,subtheme"], ["theme", "--label-column", "subtheme"]], ids=["list", "twice"]
+)
+def test_two_columns_of_labels_are_refused(tmp_path, options):
+    (tmp_path / "a.csv").write_text(survey(theme=["a", "b"], subtheme=["x", "y", "z"]))
+    refused = webst("inspect", tmp_path / "a.csv", "--label-column", *options)
+    assert refused.returncode == 2 and "one column" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Respondent ID,What should we improve?,Theme\n,Open-Ended Response,\n",
+        "ResponseId,Comment,Q2\nResponse ID,What should we improve?,Theme\n"
+        + ",".join(['"{""ImportId"":""a""}"'] * 3)
+        + "\n",
+        "About the customer,,Coding\nRef,Comment,Theme\n",
+    ],
+)
+def test_a_header_may_have_several_rows(top):
+    rows = [f'{100 + at},"{text}",{"ab"[at % 2]}' for at, text in enumerate(TEXTS[:6])]
+    assert read(top + "\n".join(rows)).texts == TEXTS[:6]

@@ -5,11 +5,14 @@ from hypothesis import strategies as st
 
 from tests.support.helpers import corpus_of
 from webst_core import WebSelfTrainingClassifier
+from webst_core.corpus.from_table import corpus_from_table
 from webst_core.events import ignore
 from webst_core.pipeline.planning import plan_queries
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_source
 from webst_core.sources.source import Search
+from webst_core.tables.columns import Columns
+from webst_core.tables.table import Table
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import LANGUAGES
 from webst_core.text.tokens import stop_words, terms_of, words_of
@@ -71,3 +74,17 @@ def test_names_of_species_do_not_make_a_list_latin():
     species = ["Quercus robur", "Vulpes vulpes", "Bellis perennis", "Passer domesticus"]
     prose = ["Agricola in agro laborat, et filia eius aquam ad villam portat, sed non cantat."]
     assert (detect_language(species), detect_language(prose)) == ("en", "la")
+
+
+@pytest.mark.parametrize(
+    "names, language",
+    [
+        ("banana mango papaya kiwi potato broccoli zucchini okra", "en"),
+        ("manzana naranja plátano fresa zanahoria lechuga cebolla pimiento", "es"),
+    ],
+)
+def test_a_few_names_are_english_unless_they_are_plainly_not(names, language):
+    table = Table(name="a", columns=["text"], rows=[[name] for name in names.split()])
+    corpus = corpus_from_table(table, Columns())
+    assert corpus.language == language
+    assert ("read as English" in corpus.notes[-1]) == (language == "en")

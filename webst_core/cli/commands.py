@@ -9,7 +9,14 @@ from webst_core.cli import options, projects, sources
 from webst_core.cli.compare import compare
 from webst_core.cli.evaluate import evaluate
 from webst_core.cli.groups import groups
-from webst_core.cli.inputs import Reading, columns_used, held_back_notes, read_texts, sources_of
+from webst_core.cli.inputs import (
+    Reading,
+    columns_used,
+    held_back_notes,
+    named_columns,
+    read_texts,
+    sources_of,
+)
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
 from webst_core.cli.serving import serve
 from webst_core.cli.settings import with_settings
@@ -54,12 +61,11 @@ def inspect(
     """Say how a file or folder is read."""
     from webst_core.corpus.from_table import corpus_from_table
     from webst_core.corpus.statistics import class_statistics
-    from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import read_table
 
     table = read_table(file, Header(header_rows))
-    chosen = Columns.of(text_column, label_column).resolve(table)
+    chosen = named_columns(text_column, label_column).resolve(table)
     corpus = corpus_from_table(table, chosen.settled, language, multi_label)
     as_read = list(map(corpus.reader.message, corpus.texts)) if rows else []
     if as_json:

@@ -1,20 +1,28 @@
 """Refusing an output before the work, not after it."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from webst_core.errors import InputError
 
 
 def check_destination(out: Path, inputs: Iterable[Path | None] = ()) -> None:
-    for path in filter(None, inputs):
-        if _same_file(path, out):
+    try:
+        if any(_same_file(path, out) for path in filter(None, inputs)):
             raise InputError(f"{out} is also an input, and would be overwritten. Choose another.")
-    nearest = next(folder for folder in out.resolve().parents if folder.exists())
-    replaceable = not out.exists() or (out.is_file() and os.access(out, os.W_OK))
-    if not (replaceable and nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"Cannot write a file at {out}. Choose another --out.")
+        nearest = next(folder for folder in out.resolve().parents if folder.exists())
+        # Only trying tells of a read-only disk, a name that is too long, or a file that is open.
+        with TemporaryDirectory(dir=nearest, prefix=".") as trial:
+            Path(trial, out.name).touch()
+        if out.exists():
+            if not out.is_file():
+                raise OSError(0, "It is not a file")
+            out.open("ab").close()
+    except OSError as error:
+        raise InputError(
+            f"Cannot write a file at {out}: {error.strerror}. Choose another place."
+        ) from error
 
 
 def files_read(*paths: Path | None) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from webst_core.cli import options
-from webst_core.cli.inputs import NO_LOOK_UP, read_labelled_for, sources_of
+from webst_core.cli.inputs import NO_LOOK_UP, named_columns, read_labelled_for, sources_of
 from webst_core.cli.output import (
     print_json,
     print_lines,
@@ -42,7 +42,6 @@ def evaluate(
     from webst_core.pipeline.classifying import Searching, with_target_column
     from webst_core.pipeline.evaluating import evaluate_model
     from webst_core.pipeline.waiting import classifying_wait
-    from webst_core.tables.columns import Columns
     from webst_core.tables.formats.layout import Header
 
     models = [load_model(path, encoder) for path in filter(None, (model, against))]
@@ -52,7 +51,7 @@ def evaluate(
     if len({(each.description.has_target, each.answer_form.multi_label) for each in models}) > 1:
         raise InputError("Only one of these models reads a target, or gives several labels.")
     corpus = read_labelled_for(
-        first, file, Columns.of(text_column, label_column), Header(header_rows)
+        first, file, named_columns(text_column, label_column), Header(header_rows)
     )
     sources, found, notes = sources_of(source, corpus.language), [], list(corpus.notes)
     for each in models:

@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
     header_rows: int | None
     text_columns: list[str] | None
-    label_column: str | None
+    label_columns: list[str] | None
     language: str | None
     target_column: str | None = None
     multi_label: bool | None = None
@@ -58,6 +58,17 @@ class Texts(NamedTuple):
     corpus: "Corpus"  # the examples, with their descriptions and own texts
     test: tuple["Document", ...]
     columns: dict[str, object]  # those of the examples, for a command's JSON
+
+
+def named_columns(texts: list[str] | None, labels: list[str] | None) -> "Columns":
+    from webst_core.tables.columns import Columns
+
+    if labels and len(set(labels)) > 1:
+        raise InputError(
+            f"--label-column was given {quoted(labels)}, but a model learns from one column. "
+            "Choose one. For columns of 0 and 1, give --label-column a,b,c."
+        )
+    return Columns.of(texts, labels[0] if labels else None)
 
 
 def columns_used(chosen: "Chosen") -> dict[str, object]:
@@ -86,11 +97,9 @@ def read_texts(
         return columns.resolve_beside(reading.target_column, table)
 
     table = table_of(file)
-    given = Columns.of(reading.text_columns, reading.label_column)
-    chosen = resolved(table, given)
+    given = named_columns(reading.text_columns, reading.label_columns)
     descriptions = read_descriptions(describe) if describe else {}
-    if given.label is None and _is_no_label_column(table, chosen, descriptions):
-        chosen = chosen._replace(labels=())
+    chosen = given.resolve_beside(reading.target_column, table, descriptions)
     corpus = corpus_from_table(table, chosen.settled, reading.language, reading.multi_label)
     if not (corpus.documents or descriptions):
         raise InputError(f"{table.name} has texts, but no labels. {_WITHOUT_LABELS}")
@@ -128,19 +137,6 @@ def read_labelled_for(model: "Model", file: Path, given: "Columns", header: "Hea
     if corpus.unlabelled:
         notes.append(f"{counted(len(corpus.unlabelled), 'row')} without a label went unscored.")
     return corpus.changed(notes=notes)
-
-
-def _is_no_label_column(table: "Table", guessed: "Chosen", described: dict[str, str]) -> bool:
-    """A column such as “channel” is taken for the labels, for want of any other."""
-    from webst_core.tables.guessing.vocabulary import STRONG_LABEL_HINTS, is_unnamed
-    from webst_core.tables.labels import label_key, labels_in
-
-    if len(guessed.labels) != 1 or len(described) < 2:
-        return False
-    (name,) = guessed.labels
-    values = {label_key(label) for labels in labels_in(table.column(name)) for label in labels}
-    is_plainly_one = name.lower() in STRONG_LABEL_HINTS or is_unnamed(name)
-    return not is_plainly_one and values.isdisjoint(map(label_key, described))
 
 
 def held_back_notes(names: list[str]) -> list[str]:

@@ -30,7 +30,7 @@ TargetColumn = Annotated[
     ),
 ]
 LabelColumn = Annotated[
-    str | None,
+    list[str] | None,  # so that a second one is refused, and not taken in place of the first
     Option(
         help="The column of labels, or a,b,c for one-hot columns. Guessed by default.",
         rich_help_panel=_READING,
@@ -42,7 +42,7 @@ HeaderRows = Annotated[
         min=0,
         max=100,
         metavar="N",
-        help="How many rows lie above the data; 0 for no header. Guessed by default.",
+        help="Rows above the data, blank ones included; 0 for no header. Guessed by default.",
         rich_help_panel=_READING,
     ),
 ]

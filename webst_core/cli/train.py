@@ -70,6 +70,9 @@ def train(
     from webst_core.pipeline.waiting import training_wait
     from webst_core.queries.names import look_like_names
     from webst_core.sources.evidence import found_phrase
+    from webst_core.tables.formats.content import format_of
+    from webst_core.tables.formats.workbook_writing import check_fits
+    from webst_core.tables.table import Stream
     from webst_core.tables.writing import check_format, serialise_table
 
     if test and hold_out:
@@ -87,6 +90,8 @@ def train(
     if enriched:
         check_format(enriched.name)
         check_destination(enriched, [out, *inputs])
+        if format_of(enriched.name) == ".xlsx":
+            check_fits(Stream(enriched.name, ["text"], ([text] for text in corpus.texts)))
     split = make_split(corpus, settings, test_documents, hold_out)
     if wait := training_wait(split, settings, sources is not None):
         print_progress(wait)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from webst_core.cli import options
 from webst_core.cli.destinations import check_destination, encoder_files, files_read
-from webst_core.cli.inputs import NO_LOOK_UP, read_labelled_for, sources_of
+from webst_core.cli.inputs import NO_LOOK_UP, named_columns, read_labelled_for, sources_of
 from webst_core.cli.output import (
     print_json,
     print_lines,
@@ -57,8 +57,9 @@ def predict(
         with_target_column,
     )
     from webst_core.pipeline.evaluating import checked_rows
-    from webst_core.tables.columns import Columns
+    from webst_core.tables.formats.content import format_of
     from webst_core.tables.formats.layout import Header
+    from webst_core.tables.formats.workbook_writing import check_fits
     from webst_core.tables.reading import stream_table
     from webst_core.tables.writing import check_format, write_table
 
@@ -67,7 +68,11 @@ def predict(
     sources = sources_of(source, loaded.description.language)
     searched = sources.files() if sources else []
     check_destination(out, files_read(model, file, checked) + encoder_files(encoder) + searched)
+    given = named_columns(text_column, label_column)
     stream = stream_table(file, Header(header_rows))
+    if format_of(out.name) == ".xlsx" and not stream.workbook:
+        check_fits(stream)
+        stream = stream_table(file, Header(header_rows))
     if target_column:
         loaded = with_target_column(loaded, target_column)
     if threshold is not None:
@@ -78,7 +83,6 @@ def predict(
     notes = list(stream.notes)
     with progress_bars() as emit, replacing(out) as written:
         if checked:  # first, so that a fault in it shows before the long wait
-            given = Columns.of(text_column, label_column)
             documents = read_labelled_for(loaded, checked, given, Header(None)).documents
             sample, unknown = checked_rows(loaded, documents, emit, searching)
             notes += unknown

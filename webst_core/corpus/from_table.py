@@ -9,25 +9,28 @@ from webst_core.corpus.corpus import Corpus, Document, tidy_text
 from webst_core.errors import InputError
 from webst_core.label_sets import joinable, joined
 from webst_core.tables.columns import Columns
+from webst_core.tables.guessing.roles import verdicts_in
 from webst_core.tables.guessing.vocabulary import is_unnamed
-from webst_core.tables.labels import common_spellings, labels_in, says_no_label
+from webst_core.tables.labels import common_spellings, is_missing, labels_in, says_no_label
 from webst_core.tables.limits import MAX_CLASSES
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
 from webst_core.text.cells import cell_text
-from webst_core.text.language import detect_language
+from webst_core.text.language import evident_language
 from webst_core.text.language_codes import check_language
 from webst_core.text.tokens import text_key
 from webst_core.wording import agreeing
 
 _SLIPS = 0.03  # of the labelled rows. If no more have several labels, the task has one a text.
 _MOST_WITH_NO_LABEL = 0.2  # if more have an empty list, they have not been labelled yet
+_NO_LANGUAGE = "The texts say too little to tell their language, so they are read as English."
 
 
 class _Row(NamedTuple):
     text: str
     labels: list[str]
     says_no_label: bool
+    is_marked_missing: bool
 
 
 def read_corpus(path: Path, columns: Columns, language: str | None = None) -> Corpus:
@@ -39,7 +42,8 @@ def corpus_from_table(
 ) -> Corpus:
     """It has no documents if no row has a label. Whatever is `None` is detected."""
     table, columns = columns.resolve(table).with_one_label_column(table)
-    every_row = _rows_of(table, columns, bool(multi_label))
+    rejected = _rejected_rows(table) if columns.label else set()
+    every_row = _rows_of(table, columns, bool(multi_label), rejected)
     rows = [row for row in every_row if row.text]
     if not rows:
         raise InputError(f"The text column of {table.name}, “{columns.texts[0]}”, is empty.")
@@ -57,7 +61,7 @@ def corpus_from_table(
     with_none = sum(row.says_no_label for row in rows)
     none_counts = multi_label and with_none <= _MOST_WITH_NO_LABEL * len(rows)
     documents, unlabelled = [], []
-    for text, labels, has_none in rows:
+    for text, labels, has_none, _ in rows:
         if multi_label and (labels or (has_none and none_counts)):
             documents.append(Document(text, joined(joinable(spellings[each]) for each in labels)))
         elif labels:
@@ -70,13 +74,18 @@ def corpus_from_table(
         "row|rows with several labels kept only the first.": 0 if multi_label else several,
         "row|rows has|have several labels, so a text may be given several.": several * multi_label,
         "row|rows has|have an empty list, so no class applies there.": with_none * none_counts,
+        "row|rows has|have a mark such as #N/A or NULL, which means no label.": sum(
+            row.is_marked_missing for row in rows
+        ),
+        "label|labels was|were rejected or skipped by the annotator, and not used.": len(rejected),
+        "row|rows has|have the class “-1”, which may be scikit-learn's mark for no label. "
+        "If so, empty those cells.": sum(row.labels == ["-1"] for row in rows),
         **_repeats(documents),
     }
-    if not language:
-        language = detect_language(each.text for each in documents or rows)
+    language = language or evident_language(each.text for each in documents or rows)
     return Corpus(
         documents=tuple(documents),
-        language=check_language(language),
+        language=check_language(language or "en"),
         text_columns=columns.texts,
         unlabelled=tuple(unlabelled),
         multi_label=multi_label,
@@ -85,6 +94,7 @@ def corpus_from_table(
             *_spill_notes(table, columns),
             *(agreeing(count, note) for note, count in counts.items() if count),
             *(f"“{old}” was read as “{new}”." for old, new in spellings.items() if old != new),
+            *([] if language else [_NO_LANGUAGE]),
         ),
     )
 
@@ -106,17 +116,22 @@ def labelled_corpus(
     )
 
 
-def _rows_of(table: Table, columns: Columns, several: bool) -> list[_Row]:
+def _rejected_rows(table: Table) -> set[int]:
+    verdicts = verdicts_in(table)
+    return {at for at, verdict in enumerate(verdicts) if verdict != "accept"}
+
+
+def _rows_of(table: Table, columns: Columns, several: bool, rejected: set[int]) -> list[_Row]:
     """But for those that are blank throughout."""
     cells: list[object] = [None] * len(table.rows)
     if columns.label:
         position = table.columns.index(columns.label)
-        cells = [row[position] for row in table.rows]
+        cells = [None if at in rejected else row[position] for at, row in enumerate(table.rows)]
     found = zip(
         table.texts(columns.texts), labels_in(cells, several), cells, table.rows, strict=True
     )
     return [
-        _Row(tidy_text(text), labels, not labels and says_no_label(cell))
+        _Row(tidy_text(text), labels, not labels and says_no_label(cell), is_missing(cell))
         for text, labels, cell, row in found
         if text or any(map(cell_text, row))
     ]

@@ -1,13 +1,12 @@
 """Which columns hold the text and the label: those that were named, or else the likeliest."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 from webst_core.errors import InputError
 from webst_core.records import Record
-from webst_core.tables.guessing.readings import best_labels, best_text
-from webst_core.tables.guessing.roles import Labels, Roles
+from webst_core.tables.guessing.roles import Labels, label_columns, text_column
 from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.labels import is_ticked
 from webst_core.tables.table import Table, unique_name
@@ -29,25 +28,31 @@ class Columns(Record):
     def texts(self) -> tuple[str, ...]:
         return (self.text, *self.more_text) if self.text else ()
 
-    def resolve_beside(self, target: str | None, table: Table) -> "Chosen":
+    def resolve_beside(
+        self, target: str | None, table: Table, described: Collection[str] = ()
+    ) -> "Chosen":
         """The column of targets, if one is named, leads the texts and has no part in the guess."""
         if not target:
-            return self.resolve(table)
+            return self.resolve(table, described)
         target = table.find(target)
         rest = Columns.of([name for name in self.texts if name != target], self.label)
-        chosen = rest.resolve(table.without_column(target))
+        chosen = rest.resolve(table.without_column(target), described)
         return chosen._replace(texts=(target, *chosen.texts))
 
     def resolve_texts(self, table: Table, ask: bool = True) -> tuple[str, ...]:
         """Without `ask`, the likeliest column is taken even if another is close."""
-        return self._texts(table, Roles(table), ask)
+        if not table.rows:
+            raise InputError(f"{table.name} has a header, but no rows.")
+        if self.texts:
+            return _found(table, self.texts)
+        return (text_column(table, self._named_labels(table), ask),)
 
-    def resolve(self, table: Table) -> "Chosen":
-        roles = Roles(table)
-        texts = self._texts(table, roles, ask=True)
-        labels = _found(table, [self.label]) if self.label else ()
+    def resolve(self, table: Table, described: Collection[str] = ()) -> "Chosen":
+        """`described` are classes that the user has named, which a column of labels should hold."""
+        texts = self.resolve_texts(table)
         if self.label is None:
-            labels = best_labels(table, roles, texts)
+            return Chosen(texts, label_columns(table, texts, described))
+        labels = self._named_labels(table)
         if set(labels) & set(texts):
             raise InputError("The text and the label must come from different columns.")
         return Chosen(texts, labels)
@@ -63,13 +68,15 @@ class Columns(Record):
         )
         return Columns.of(texts, self.label if has_label else None)
 
-    def _texts(self, table: Table, roles: Roles, ask: bool) -> tuple[str, ...]:
-        if not table.rows:
-            raise InputError(f"{table.name} has a header, but no rows.")
-        if self.texts:
-            return _found(table, self.texts)
+    def _named_labels(self, table: Table) -> Labels:
         labels = _found(table, [self.label]) if self.label else ()
-        return (best_text(table, roles, labels, ask),)
+        for name in labels:
+            if len(labels) > 1 and None in map(is_ticked, table.column(name)):
+                raise InputError(
+                    f"Labels come from one column, or from columns of 0 and 1 with one for each "
+                    f"class. “{name}” holds other values, so choose one of {quoted(labels)}."
+                )
+        return labels
 
 
 class Chosen(NamedTuple):

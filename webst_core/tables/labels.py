@@ -1,20 +1,29 @@
 """From a column's cells to class names."""
 
+import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from webst_core.text.cells import cell_text
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _SAME_LETTER = str.maketrans({"ı": "i", "\u0307": None, " ": None})  # noqa: RUF001
-_LIST = re.compile(r"""(?:\{"choices": ?)?\[(\s*["'].*["']\s*)\]\}?""")
+_LIST = re.compile(r"""\[(\s*["'].*["']\s*)\]""")
 _QUOTED, _NO_LABEL = re.compile(r"""(["'])(.*?)\1"""), re.compile(r"\[[0., ]*\]")
 _SEPARATORS = ";|#,"
 _ANY_SEPARATOR = re.compile(rf"\s*[{_SEPARATORS}]\s*")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+|,00?)?")
 _VECTOR = re.compile(r"[\[(] *[01](?:\.0*)?(?:[, ]+[01](?:\.0*)?)+ *[\])]")
+_DECIMAL_COMMA = re.compile(r"-?\d+(?:,\d+)?")
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]")
+# What spreadsheets, databases and pandas write for no value. “None” and “NA” may be classes.
+_MISSING = re.compile(
+    r"#(?:N/A|NV|N/D|(?:REF|VALUE|NULL|DIV/0)!|NAME\?)|NULL|null|\\N|NaN|nan|<NA>"
+)
 _TICKS = dict.fromkeys(("1", "1.0", "true", "yes", "x"), True)
 _TICKS |= dict.fromkeys(("0", "0.0", "false", "no", ""), False)
 
@@ -22,6 +31,10 @@ _TICKS |= dict.fromkeys(("0", "0.0", "false", "no", ""), False)
 def is_ticked(cell: str) -> bool | None:
     """`None` for a cell that is neither a tick nor the lack of one."""
     return _TICKS.get(cell.strip().lower())
+
+
+def is_missing(cell: object) -> bool:
+    return isinstance(cell, str) and bool(_MISSING.fullmatch(cell.strip()))
 
 
 def is_whole_number(cell: str) -> bool:
@@ -51,15 +64,10 @@ def labels_in(cells: Sequence[object], several: bool = False) -> list[list[str]]
     if all(is_whole_number(label) for labels in listed.values() for label in labels):
         listed = {text: list(map(_plain_number, labels)) for text, labels in listed.items()}
     plain = {text: labels[0] for text, labels in listed.items() if len(labels) == 1}
-    alone = set(map(label_key, plain.values()))
-    are_lists = any(len(labels) > 1 for labels in listed.values())
-    separator = None if are_lists else _separator_of(list(plain.values()), alone, several)
-    for text, label in plain.items():
-        parts = _ANY_SEPARATOR.split(label)
-        if separator:
-            listed[text] = _split(label, separator)
-        elif all(label_key(part) in alone for part in parts):
-            listed[text] = parts
+    are_decimals = not several and all(map(_DECIMAL_COMMA.fullmatch, plain.values()))
+    if not are_decimals and all(len(labels) < 2 for labels in listed.values()):
+        parts = _split_labels(Counter(plain[text] for text in written if text in plain), several)
+        listed |= {text: parts[label] for text, label in plain.items()}
     return [listed[text] for text in written]
 
 
@@ -68,28 +76,63 @@ def says_no_label(cell: object) -> bool:
     return bool(_NO_LABEL.fullmatch(cell_text(cell).strip()))
 
 
-def _split(label: str, separator: str) -> list[str]:
-    if separator == "#" and not all(map(str.strip, label.split("#"))):  # as in “C#” and “#1”
-        return [label]
-    return list(dict.fromkeys(filter(None, map(str.strip, label.split(separator))))) or [label]
-
-
-def _separator_of(labels: list[str], alone: set[str], several: bool) -> str | None:
-    """Parts must turn up again elsewhere. “Food, drink and tobacco” is one class."""
+def _split_labels(counts: Counter[str], several: bool) -> dict[str, list[str]]:
+    """Each cell's labels, if the column has a separator. `counts` are of its cells."""
+    alone = set(map(label_key, counts))
     for separator in _SEPARATORS:
-        cells = [list(map(label_key, _split(label, separator))) for label in labels]
-        cells = [parts for parts in cells if len(parts) > 1]
-        if not cells:
-            continue
-        uses = Counter(part for parts in cells for part in parts)
-        known = alone | {part for part, count in uses.items() if count > 1}
-        # In “Billing | Refund” and “Billing | Tax”, each part keeps to its level.
-        moves_about = {parts[0] for parts in cells} & {parts[-1] for parts in cells}
-        convincing = all if separator == "," else any
-        supported = sum(convincing(part in known for part in parts) for parts in cells)
-        if several or (2 * supported > len(cells) and (moves_about or alone & uses.keys())):
-            return separator
-    return None
+        parts = {label: _split(label, separator) for label in counts}
+        if separator == ",":
+            parts = _with_names_rejoined(parts, counts)
+        lists = [list(map(label_key, each)) for each in parts.values() if len(each) > 1]
+        if lists and (several or _are_lists(lists, alone, separator)):
+            return parts
+    # A rare slip, such as one “wet; cold” among many cells of “wet” and of “cold”.
+    parts = {label: _ANY_SEPARATOR.split(label) for label in counts}
+    return {
+        label: each if alone.issuperset(map(label_key, each)) else [label]
+        for label, each in parts.items()
+    }
+
+
+def _split(label: str, separator: str) -> list[str]:
+    """Never inside brackets, nor at the mark in “C#” and “#1”."""
+    masked = _BRACKETS.sub(lambda inside: "_" * len(inside[0]), label)
+    cuts = [at for at, character in enumerate(masked) if character == separator]
+    parts = [label[start + 1 : end].strip() for start, end in pairwise([-1, *cuts, len(label)])]
+    if separator == "#" and not all(parts):
+        return [label]
+    return list(dict.fromkeys(filter(None, parts))) or [label]
+
+
+def _with_names_rejoined(parts: dict[str, list[str]], counts: Counter[str]) -> dict[str, list[str]]:
+    """“Prices, fees and refunds” is one name if its two halves never occur apart."""
+    uses, pairs = Counter[str](), Counter[tuple[str, str]]()
+    for label, each in parts.items():
+        uses.update(dict.fromkeys(each, counts[label]))
+        pairs.update(dict.fromkeys(pairwise(each), counts[label]))
+    rejoined = {}
+    for label, each in parts.items():
+        names = each[:1]
+        for left, right in pairwise(each):
+            never_apart = uses[left] == uses[right] == pairs[left, right]
+            runs_on = names[-1][0].isupper() and right[0].islower()
+            if never_apart and (runs_on or uses[left] > 1):
+                names[-1] += f", {right}"
+            else:
+                names.append(right)
+        rejoined[label] = names if len(names) > 1 else [label.strip(", ") or label]
+    return rejoined
+
+
+def _are_lists(lists: list[list[str]], alone: set[str], separator: str) -> bool:
+    """Parts must turn up again elsewhere. “Food, drink and tobacco” is one class."""
+    uses = Counter(part for parts in lists for part in parts)
+    known = alone | {part for part, count in uses.items() if count > 1}
+    # In “Billing | Refund” and “Billing | Tax”, each part keeps to its level.
+    moves_about = {parts[0] for parts in lists} & {parts[-1] for parts in lists}
+    convincing = all if separator == "," else any
+    supported = sum(convincing(part in known for part in parts) for parts in lists)
+    return 2 * supported > len(lists) and bool(moves_about or alone & uses.keys())
 
 
 def _positions(written: Sequence[str]) -> dict[str, list[str]]:
@@ -107,11 +150,16 @@ def _positions(written: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _listed(cell: object) -> list[str]:
+    if isinstance(cell, str) and cell.startswith('{"'):
+        with suppress(ValueError):
+            cell = json.loads(cell)
+    if isinstance(cell, dict) and all(value in (0, 1) for value in cell.values()):  # spaCy's
+        cell = [label for label, value in cell.items() if value]
     if isinstance(cell, dict):  # Label Studio's short export
         cell = cell.get("choices", cell)
     if isinstance(cell, str) and (written := _LIST.fullmatch(cell.strip())):
         cell = [label for _, label in _QUOTED.findall(written[1])]
-    if isinstance(cell, str) and cell.strip() == "[]":
+    if is_missing(cell) or cell_text(cell).strip() == "[]":
         return []
     labels = map(cell_text, cell if isinstance(cell, list) else [cell])
     return list(dict.fromkeys(filter(None, map(tidy_label, labels))))

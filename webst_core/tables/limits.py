@@ -14,6 +14,7 @@ MAX_CELLS = 20_000_000  # of a sheet, empty ones included
 MAX_DOCUMENT_MARKUP = 30 * 1024**2
 MAX_CLASSES = 1000
 MAX_TEXT_CHARACTERS = 5_000_000
+SAMPLE_ROWS = 200  # from which a file's dialect, header and columns of numbers are told
 
 
 def max_file_bytes() -> int:

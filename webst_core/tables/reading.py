@@ -1,6 +1,7 @@
 """From a file, a folder or an upload to a table."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from webst_core.errors import InputError
@@ -12,13 +13,16 @@ from webst_core.tables.formats.fasttext import is_fasttext, read_fasttext
 from webst_core.tables.formats.json_records import JSON_LINES, read_json
 from webst_core.tables.formats.layout import GUESSED, Header
 from webst_core.tables.formats.parquet import read_parquet
-from webst_core.tables.formats.sheets import read_workbook
+from webst_core.tables.formats.ris import is_ris, read_ris
+from webst_core.tables.formats.sheets import is_workbook, read_workbook
+from webst_core.tables.formats.unsupported import refuse_unsupported
 from webst_core.tables.table import Stream, Table
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
-TABLES = (*_DELIMITED, *_WORKBOOKS, *_PARQUET, ".json", *JSON_LINES, ".arff")
+TABLES = (*_DELIMITED, *_WORKBOOKS, *_PARQUET, ".json", *JSON_LINES, ".arff", ".ris")
+_OPENING_LINES, _OPENING_CHARACTERS = 40, 20_000
 _ARCHIVES = {".zip": archives.zip_members} | dict.fromkeys((".tar", ".tgz"), archives.tar_members)
 _NOT_TABLES = (*documents.OFFICE, ".doc", ".odt", ".rtf", ".html", ".xml", ".numbers", ".rar")
 
@@ -35,7 +39,7 @@ def parse_table(name: str, content: bytes, header: Header = GUESSED) -> Table:
 
 def parse_pasted(text: str, header: Header = GUESSED) -> Table:
     content = Content.of_bytes("the pasted text", text.encode("utf-8-sig", errors="replace"))
-    return read_delimited(content, header).collect()
+    return _text_stream(content, ".csv", header).collect()
 
 
 def parse_folder(name: str, files: Iterable[archives.Member], header: Header = GUESSED) -> Table:
@@ -63,17 +67,26 @@ def _stream(content: Content, header: Header, as_written: bool = False) -> Strea
             f"Webst cannot read {content.name} as a table. Save it as CSV or Excel, or put text, "
             "Word or PDF files in a folder or zip with a subfolder for each class."
         )
-    if form in _WORKBOOKS:
-        return read_workbook(content, header)
-    if form in (".json", *JSON_LINES):
-        return read_json(content, header)
     if form in _PARQUET:
         return read_parquet(content)
+    # Many programs save text or HTML under this ending, so that Excel opens it.
+    if form in _WORKBOOKS and (form != ".xls" or is_workbook(content)):
+        return read_workbook(content, header)
+    return _text_stream(content, form, header, as_written)
+
+
+def _text_stream(content: Content, form: str, header: Header, as_written: bool = False) -> Stream:
+    opening = "".join(islice(content.lines(), _OPENING_LINES)).lstrip()
+    refuse_unsupported(content.name, opening[:_OPENING_CHARACTERS])
+    if form in (".json", *JSON_LINES):
+        return read_json(content, header)
+    if form not in _DELIMITED and is_ris(opening):
+        return read_ris(content)
     if form == ".arff":
         return read_arff(content)
     if form not in _DELIMITED and is_fasttext(content):
         return read_fasttext(content)
-    return read_delimited(content, header, form in documents.PLAIN_TEXT, as_written)
+    return read_delimited(content, form, header, as_written)
 
 
 def _members(name: str, members: Iterable[archives.Member], header: Header) -> Stream:

@@ -35,6 +35,7 @@ class Table(Record):
     rows: list[list[Any]]
     notes: tuple[str, ...] = ()
     workbook: Workbook | None = None
+    separator: str | None = None  # of a text file, in which numbers are text too
 
     def column(self, name: str, limit: int | None = None) -> list[str]:
         position = self.columns.index(self.find(name))
@@ -44,7 +45,9 @@ class Table(Record):
         """Each row's cells in these columns, one under another."""
         cells = list(zip(*map(self.column, names), strict=True))
         check_text(max((sum(map(len, each)) for each in cells), default=0), self.name)
-        return ["\n".join(filter(None, each)) for each in cells]
+        texts = ["\n".join(filter(None, each)) for each in cells]
+        # A text file's line breaks depend on the system that last saved it.
+        return [text.replace("\r\n", "\n") for text in texts] if self.separator else texts
 
     def without_column(self, name: str) -> "Table":
         at = self.columns.index(self.find(name))
@@ -79,7 +82,13 @@ class Table(Record):
 
     def stream(self) -> "Stream":
         return Stream(
-            self.name, self.columns, iter(self.rows), self.notes, len(self.rows), self.workbook
+            self.name,
+            self.columns,
+            iter(self.rows),
+            self.notes,
+            len(self.rows),
+            self.workbook,
+            self.separator,
         )
 
 
@@ -92,6 +101,7 @@ class Stream(NamedTuple):
     notes: tuple[str, ...] = ()
     length: int = 0  # about how many rows, if that is known
     workbook: Workbook | None = None
+    separator: str | None = None
     added: int = 0  # how many of the last columns are Webst's
 
     def peeked(self, size: int) -> tuple[Table, "Stream"]:
@@ -122,12 +132,15 @@ class Stream(NamedTuple):
             rows=rows,
             notes=self.notes,
             workbook=self.workbook,
+            separator=self.separator,
         )
 
 
 def unique_name(name: str, taken: Sequence[str]) -> str:
+    """In any letter case, since Excel calls a table damaged if two names differ only in that."""
+    used = {each.casefold() for each in taken}
     candidate, number = name, 1
-    while candidate in taken:
+    while candidate.casefold() in used:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
@@ -137,5 +150,6 @@ def column_names(header: Iterable[str], name: str) -> list[str]:
     columns: list[str] = []
     for number, cell in enumerate(header, start=1):
         check_columns(number, name)
-        columns.append(unique_name(" ".join(cell.split()) or f"column {number}", columns))
+        written = " ".join(cell.split()) or f"column {number}"
+        columns.append(unique_name(written, columns) if written in columns else written)
     return columns

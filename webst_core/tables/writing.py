@@ -16,7 +16,9 @@ from webst_core.errors import InputError
 from webst_core.records import minding_the_disk
 from webst_core.tables.formats.content import format_of, unpacked_name
 from webst_core.tables.formats.json_records import JSON_LINES
+from webst_core.tables.formats.numbers import decimal_mark_of
 from webst_core.tables.formats.workbook_writing import write_workbook
+from webst_core.tables.limits import SAMPLE_ROWS
 from webst_core.tables.table import Stream, Table
 from webst_core.text.cells import cell_text
 
@@ -63,6 +65,20 @@ def _write_delimited(stream: Stream, file: IO[bytes], separator: str = ",") -> N
             file.write(block.encode())
 
 
+def _write_csv(stream: Stream, file: IO[bytes]) -> None:
+    """With the separator and the decimal mark of the file that it came from."""
+    if stream.separator not in (";", "|"):
+        return _write_delimited(stream, file)
+    top, stream = stream.peeked(SAMPLE_ROWS)
+    if "," in (decimal_mark_of(top.column(name)) for name in top.columns):
+        stream = stream._replace(rows=(list(map(_with_decimal_comma, row)) for row in stream.rows))
+    return _write_delimited(stream, file, top.separator or ",")
+
+
+def _with_decimal_comma(cell: object) -> object:
+    return cell_text(cell).replace(".", ",") if isinstance(cell, float) else cell
+
+
 def _write_json_lines(stream: Stream, file: IO[bytes]) -> None:
     for row in stream.rows:
         record = dict(zip(stream.columns, row, strict=True))
@@ -70,7 +86,7 @@ def _write_json_lines(stream: Stream, file: IO[bytes]) -> None:
 
 
 _WRITERS: dict[str, Callable[[Stream, Any], None]] = {
-    **dict.fromkeys((".csv", ".txt", ""), _write_delimited),
+    **dict.fromkeys((".csv", ".txt", ""), _write_csv),
     **dict.fromkeys(JSON_LINES, _write_json_lines),
     ".tsv": lambda stream, file: _write_delimited(stream, file, "\t"),
     ".xlsx": write_workbook,

@@ -8,6 +8,7 @@ import pytest
 from tests.support.helpers import EXAMPLE, webst, webst_json
 from webst_core import InputError, WebSelfTrainingClassifier
 from webst_core.projects.listing import Projects
+from webst_core.tables.columns import Columns
 from webst_core.tables.table import Table
 
 TEST = pd.read_csv(EXAMPLE.test)
@@ -57,7 +58,8 @@ def test_the_estimator_fits_without_y(encoders, options, least):
 
 def test_a_column_that_was_taken_for_the_labels_can_be_given_up():
     rows = [[f"The parcel number {n} never arrived", ["chat", "email"][n % 2]] for n in range(12)]
-    project = Projects().create_from(Table(name="a", columns=["text", "channel"], rows=rows))
+    table = Table(name="a", columns=["text", "channel"], rows=rows)
+    project = Projects().create_from(table, Columns(label="channel"))
     assert project.texts.corpus().classes == ["chat", "email"]
     project.tables.choose_label("examples", "")
     assert (project.texts.corpus().documents, len(project.texts.corpus().unlabelled)) == ((), 12)

@@ -83,10 +83,11 @@ class Content:
         """Unpacked into memory, within the limit."""
         return Content(self.name, partial(io.BytesIO, self.read()))
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, as_written: bool = False) -> Iterator[str]:
+        """Unless `as_written`, every kind of line break becomes a line feed."""
         with self.open() as file:
             try:
-                text = io.TextIOWrapper(file, self._encoding)
+                text = io.TextIOWrapper(file, self._encoding, newline="" if as_written else None)
                 for line in iter(partial(text.readline, _LONGEST_LINE), ""):
                     check_size(len(line), self.name)
                     yield line

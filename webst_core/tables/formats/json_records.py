@@ -10,7 +10,6 @@ from typing import Any
 from webst_core.errors import InputError
 from webst_core.tables.formats import label_studio, layout
 from webst_core.tables.formats.content import Content, format_of
-from webst_core.tables.guessing.vocabulary import LABEL_NAMES, TEXT_NAMES
 from webst_core.tables.limits import check_columns
 from webst_core.tables.table import Stream
 
@@ -18,6 +17,9 @@ Fields = dict[str, Any]
 JSON_LINES = (".jsonl", ".ndjson")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DEEPEST = 4
+# Few, because they must not be the names of classes in an object that lists each class's texts.
+_TEXT_KEYS = {"text", "texto", "content", "body", "sentence", "message", "document"}
+_LABEL_KEYS = {"label", "class", "category", "etiqueta", "clase", "categoría", "target", "topic"}
 
 
 def read_json(content: Content, header: layout.Header) -> Stream:
@@ -58,8 +60,8 @@ def _stream(name: str, records: Callable[[], Iterable[Fields]], *notes: str) -> 
     convert: Callable[[Fields], Fields] = dict
     if label_studio.is_task(first):
         convert = partial(label_studio.flatten_task, label_studio.questions_in(records()))
-    elif not any(key.lower() in TEXT_NAMES for key in first) or any(
-        key.lower() in LABEL_NAMES for key in _flat(first, own=False)
+    elif not any(key.lower() in _TEXT_KEYS for key in first) or any(
+        key.lower() in _LABEL_KEYS for key in _flat(first, own=False)
     ):
         convert = _flat
     keys: Fields = {}
@@ -118,7 +120,7 @@ def _keyed_records(document: Fields) -> list[Fields]:
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         rows = (row for row in document["data"] if isinstance(row, list))
         return [dict(zip(map(str, document["columns"]), row, strict=False)) for row in rows]
-    by_column = any(key.lower() in TEXT_NAMES | LABEL_NAMES for key in document)
+    by_column = any(key.lower() in _TEXT_KEYS | _LABEL_KEYS for key in document)
     if all(isinstance(v, list) and not any(isinstance(c, dict | list) for c in v) for v in values):
         if by_column and len(set(map(len, values))) == 1:
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]

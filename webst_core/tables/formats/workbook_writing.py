@@ -2,10 +2,11 @@
 
 import io
 import math
+import re
 import traceback
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
-from itertools import chain
+from functools import cache
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
@@ -13,7 +14,9 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from webst_core.errors import InputError
 from webst_core.tables.formats.layout import filled
-from webst_core.tables.table import Stream, Workbook
+from webst_core.tables.formats.numbers import EXACT_DIGITS, decimal_mark_of, number_in
+from webst_core.tables.limits import SAMPLE_ROWS
+from webst_core.tables.table import Stream, Workbook, unique_name
 from webst_core.text.cells import cell_text
 
 _TIME_FORMATS = {
@@ -23,7 +26,28 @@ _TIME_FORMATS = {
     timedelta: "[h]:mm:ss",
 }
 _TITLE_CHARACTERS = 31  # of a sheet
-_EXACT_DIGITS = 15  # Excel rounds a longer number
+_NOT_IN_A_TITLE = re.compile(r"[][:*?/\\]|^'|'$")
+_MOST_ROWS, _MOST_CHARACTERS = 1_048_575, 32_767
+
+
+def check_fits(stream: Stream) -> None:
+    """Uses up its rows."""
+    for number, row in enumerate(stream.rows, start=1):
+        _check_row(number, row)
+
+
+def _check_row(number: int, row: list[Any]) -> None:
+    if number > _MOST_ROWS or max(map(len, map(cell_text, row))) > _MOST_CHARACTERS:
+        raise InputError(
+            f"Row {number:,} does not fit in Excel, which holds a million rows and "
+            f"{_MOST_CHARACTERS:,} characters in a cell. Choose CSV."
+        )
+
+
+def _as_label_or_number(cell: object) -> object:
+    """A class called 2 is written as the number, so that it equals the 2 in the user's column."""
+    number = number_in(cell)
+    return cell if number is None else number
 
 
 def write_workbook(stream: Stream, file: IO[bytes]) -> None:
@@ -34,20 +58,24 @@ def write_workbook(stream: Stream, file: IO[bytes]) -> None:
 
 
 def _add_to_workbook(stream: Stream, workbook: Workbook, file: IO[bytes]) -> None:
-    from webst_core.tables.formats.workbook_columns import add_columns, is_xlsx
+    from webst_core.tables.formats.package import is_xlsx
+    from webst_core.tables.formats.workbook_columns import add_columns
 
     own = len(stream.columns) - stream.added
     cells: dict[int, list[Any]] = {
-        number: row[own:]
+        number: list(map(_as_label_or_number, row[own:]))
         for row, number in zip(stream.rows, workbook.rows, strict=False)
         if filled(row[:own])
     }
     if workbook.header_row:
         cells[workbook.header_row] = stream.columns[own:]
-    content = workbook.content
+    content, sheet = workbook.content, workbook.sheet
     if not is_xlsx(content):
-        content = _new_workbook(lambda book: _copy_values(workbook.content, book))
-    add_columns(content, _sheet_title(workbook.sheet), cells, workbook.header_row, file)
+        original = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        titles = _titles_for_excel(original.sheet_names)
+        content = _new_workbook(lambda book: _copy_values(original, titles, book))
+        sheet = titles[sheet]
+    add_columns(content, sheet, cells, workbook.header_row, file)
 
 
 def _new_workbook(fill: Callable[[Any], None]) -> bytes:
@@ -68,16 +96,23 @@ def _new_workbook(fill: Callable[[Any], None]) -> bytes:
     return packed.getvalue()
 
 
-def _sheet_title(title: str) -> str:
-    return title[:_TITLE_CHARACTERS]
+def _titles_for_excel(names: list[str]) -> dict[str, str]:
+    """OpenDocument allows longer ones, and more characters."""
+    titles: dict[str, str] = {}
+    for name in names:
+        if len(name) > _TITLE_CHARACTERS:
+            title = name[: _TITLE_CHARACTERS - len(f"_{len(names)}")]
+        else:
+            title = name
+        titles[name] = unique_name(_NOT_IN_A_TITLE.sub("_", title), list(titles.values()))
+    return titles
 
 
-def _copy_values(content: bytes, book: Any) -> None:
+def _copy_values(original: CalamineWorkbook, titles: dict[str, str], book: Any) -> None:
     """From .xls, .xlsb or .ods, whose formats and formulas calamine does not read."""
-    original = CalamineWorkbook.from_filelike(io.BytesIO(content))
     formats = {kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
     for about in original.sheets_metadata:
-        sheet = book.add_worksheet(_sheet_title(about.name))
+        sheet = book.add_worksheet(titles[about.name])
         if about.visible != SheetVisibleEnum.Visible:
             sheet.hide()
         source = original.get_sheet_by_name(about.name, load_merged_cells=False)
@@ -95,18 +130,33 @@ def _fill_sheet(book: Any, stream: Stream) -> None:
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(stream.columns) - 1, 22)
     sheet.set_row(0, cell_format=bold)
-    for number, row in enumerate(chain([stream.columns], stream.rows)):
-        if any(_write_cell(sheet, number, at, cell) for at, cell in enumerate(row)):
-            raise InputError(
-                f"Row {number:,} does not fit in Excel, which holds a million rows and 32,767 "
-                "characters in a cell. Choose CSV."
-            )
+    for column, name in enumerate(stream.columns):
+        _write_cell(sheet, 0, column, name)
+    top, stream = stream.peeked(SAMPLE_ROWS)
+    own = len(stream.columns) - stream.added
+    marks: list[str | None] = [None] * own + ["."] * stream.added
+    if stream.separator:
+        marks[:own] = [decimal_mark_of(top.column(name)) for name in stream.columns[:own]]
+
+    @cache
+    def with_decimals(count: int) -> Any:
+        return book.add_format({"num_format": f"0.{'0' * count}".removesuffix(".")})
+
+    for number, row in enumerate(stream.rows, start=1):
+        _check_row(number, row)
+        for column, (cell, mark) in enumerate(zip(row, marks, strict=True)):
+            if mark and (value := number_in(cell, mark)) is not None:
+                look = with_decimals(len(cell.partition(mark)[2]))
+                sheet.write_number(number, column, float(value), look)
+            else:
+                _write_cell(sheet, number, column, cell)
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: object) -> int:
-    """Not zero if it does not fit. Text is written as text, so it is never a formula."""
+def _write_cell(sheet: Any, row: int, column: int, value: object) -> None:
+    """Text is written as text, so it is never a formula."""
     if isinstance(value, bool):
-        return int(sheet.write_boolean(row, column, value))
-    if isinstance(value, int | float) and abs(value) < 10**_EXACT_DIGITS and math.isfinite(value):
-        return int(sheet.write_number(row, column, value))
-    return int(sheet.write_string(row, column, text)) if (text := cell_text(value)) else 0
+        sheet.write_boolean(row, column, value)
+    elif isinstance(value, int | float) and abs(value) < 10**EXACT_DIGITS and math.isfinite(value):
+        sheet.write_number(row, column, value)
+    elif text := cell_text(value):
+        sheet.write_string(row, column, text)

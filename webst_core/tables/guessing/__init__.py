@@ -1,1 +1,1 @@
-"""How a file is meant: its dialect, its header, and its columns of texts and of labels."""
+"""Which rows of a table are its header, and which columns hold its texts and labels."""

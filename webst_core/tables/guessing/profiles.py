@@ -13,7 +13,9 @@ from webst_core.text.tokens import UNSPACED
 Shape = Literal["number", "date", "link", "code", "data", "words"]
 
 _SAMPLE_CELLS, _SAMPLE_CHARACTERS, _LONGEST_SHAPED = 2000, 2000, 120
-_MAJORITY = 0.6
+_MAJORITY, _MOST_DISTINCT = 0.6, 0.7
+_SENTENCE_WORDS = 3
+FEW_CELLS = 8  # too few to expect a label to repeat, or to know how short a text may be
 _MONTH_OR_DAY = (
     r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|ene|abr|ago|dic"
     r"|mon|tue|wed|thu|fri|sat|sun)\p{L}{0,6}"
@@ -31,7 +33,6 @@ _SHAPES: dict[Shape, regex.Pattern[str]] = {
     "data": regex.compile(r'\{\s*".*\}'),
     "code": regex.compile(r"[\w#./:+-]*\d[\w#./:+-]*", regex.ASCII),
 }
-_NOT_PROSE = regex.compile(r"(?<!\S)[!-~]*[/@_\d][!-~]*|\P{L}")
 
 
 @lru_cache(maxsize=20_000)
@@ -56,7 +57,6 @@ class Profile:
             cell[:_SAMPLE_CHARACTERS] for cell in filled[:: len(filled) // _SAMPLE_CELLS + 1]
         ]
         self.counts = Counter(self.cells)
-        self.distinct_share = len(self.counts) / max(1, len(self.cells))
 
     @cached_property
     def _few(self) -> list[str]:
@@ -74,22 +74,23 @@ class Profile:
         return median(map(word_count, self._few)) if self.cells else 0
 
     @cached_property
-    def typical_length(self) -> float:
-        return median(map(len, self._few)) if self.cells else 0
-
-    @cached_property
-    def letters(self) -> float:
-        """Of prose in a row, on average. A value that repeats counts once."""
-        total = sum(len(_NOT_PROSE.sub("", cell)) for cell in set(self._few))
-        return self.filled_share * total / max(1, len(self._few))
+    def amount(self) -> float:
+        """Of text in a row, on average. A value that repeats counts once."""
+        return self.filled_share * sum(map(len, self.counts)) / max(1, len(self.cells))
 
     @property
     def repeats(self) -> bool:
-        return bool(self.cells) and self.distinct_share <= 0.7
+        return bool(self.cells) and len(self.counts) <= _MOST_DISTINCT * len(self.cells)
 
     @property
-    def is_prose(self) -> bool:
-        return self.shape == "words" and self.typical_words >= 3 and not self.repeats
+    def is_key(self) -> bool:
+        """Whether every row has a date here, or a number or code that seldom repeats."""
+        is_identifying = self.shape == "date" or (self.shape != "words" and not self.repeats)
+        return is_identifying and self.filled_share == 1
+
+    @property
+    def holds_sentences(self) -> bool:
+        return self.shape == "words" and self.typical_words >= _SENTENCE_WORDS and not self.repeats
 
     def share_of(self, test: Callable[[str], object]) -> float:
         return sum(1 for cell in self._few if test(cell)) / max(1, len(self._few))

@@ -7,59 +7,62 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-TEXT_NAMES = _words("text texto content body sentence message document")
-LABEL_NAMES = _words("label class category etiqueta clase categoría target topic")
+NAME_WORDS = 3  # a longer header is a question or a sentence, whose words say little
 
-TEXT_HINTS = TEXT_NAMES | _words(
-    "comment comments review reviews description feedback tweet utterance abstract narrative "
-    "complaint verbatim sms post article comentario mensaje descripción kommentar nachricht "
-    "beschreibung texte commentaire"
+TEXT_NAMES = _words(
+    "text texto content body sentence message document comment comments review reviews "
+    "description feedback tweet utterance abstract narrative complaint verbatim sms post article "
+    "comentario mensaje descripción kommentar nachricht beschreibung texte commentaire"
 )
 # Texts that usually stand beside the main one.
 SIDE_TEXTS = _words(
-    "title subject summary headline note notes agent reply resolution asunto título betreff titel"
+    "title subject summary headline note notes agent reply resolution name address asunto título "
+    "betreff titel"
 )
-STRONG_LABEL_HINTS = LABEL_NAMES | _words(
-    "labels categories tag tags intent sentiment theme kategorie klasse thema tema categoria "
-    "catégorie y"
+LABEL_NAMES = _words(
+    "label labels class category categories cats target topic tag tags intent sentiment theme y "
+    "etiqueta clase categoría categoria tema kategorie klasse thema catégorie"
 )
-LABEL_HINTS = STRONG_LABEL_HINTS | _words(
+LABEL_WORDS = (LABEL_NAMES - {"y"}) | _words(
     "type team reason emotion polarity department queue stance spam rating stars score author "
     "classification genre section tipo typ"
 )
-IDS = _words(
-    "id ids nr no num number key ref reference ticket uuid guid index idx row order case unnamed"
+IDS_AND_TIMES = _words(
+    "id ids nr no num number key ref reference uuid guid index idx row unnamed "
+    "date time timestamp year month week day hour created updated fecha datum zeit"
 )
-TIMES = _words("date time timestamp year month week day hour created updated fecha datum zeit")
 # They may repeat, but are seldom what someone wants to predict.
 BOOKKEEPING = SIDE_TEXTS | _words(
     "split fold set annotator lang language source status state priority urgency level channel "
-    "file filename user username name customer sender from to email url link country city "
-    "location timezone confidence count finished progress assignee reporter age gender"
+    "file filename user username customer sender from to email url link country city location "
+    "timezone confidence count finished progress assignee reporter age gender ticket order case"
 )
-# Survey tools and Orange write these in a second or third header row.
-SUBHEADINGS = _words("discrete continuous string meta response") | {"open-ended response"}
 KNOWN = (
-    TEXT_HINTS
-    | LABEL_HINTS
-    | (IDS - {"no"})
-    | TIMES
+    TEXT_NAMES
+    | LABEL_WORDS
+    | (IDS_AND_TIMES - {"no"})
     | BOOKKEEPING
-    | SUBHEADINGS
     | _words("question answer company vendor product term query")
+    | {"discrete", "continuous", "string", "meta", "response", "open-ended response"}
 )
+GAPS = frozenset({"NA", "N/A", "n/a", "#N/A", "NULL", "null", "-", "?"})  # among numbers or dates
 
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{L}+")
 
 
-def words_in(name: str) -> set[str]:
-    """Also those of `ticketId` and `ticket_id`."""
-    return {word.lower() for word in _WORD.findall(name)}
+def name_holds(name: str, words: frozenset[str]) -> bool:
+    """It also finds the words of `ticketId` and `ticket_id`."""
+    own = [word.lower() for word in _WORD.findall(name)]
+    return len(own) <= NAME_WORDS and not words.isdisjoint(own)
 
 
-def is_bookkeeping(name: str) -> bool:
-    words = words_in(name)
-    return bool(words & BOOKKEEPING) and not words & LABEL_HINTS
+def is_label_name(name: str) -> bool:
+    """Also with a number after it, as the second of two columns with one name has."""
+    return regex.sub(r"[_ ]?\d+$", "", name.lower()) in LABEL_NAMES
+
+
+def holds_known_word(name: str) -> bool:
+    return name_holds(name, KNOWN)
 
 
 def is_unnamed(name: str) -> bool:
