@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import bad_collections, everyday, labelling, peers, starting, variants
+from benchmarks import (
+    ablation,
+    bad_collections,
+    everyday,
+    labelling,
+    peers,
+    real_work,
+    starting,
+)
 from benchmarks.printing import Row, print_table
 from benchmarks.tasks import TOPICS, Task, Tasks
 from benchmarks.trials import Setup, mean_figure, trial
@@ -25,7 +33,7 @@ NAMES = {
     "wnut_entities": (),
     "wsd_seal": (),
 }
-DRAWS, DISASTER_DRAWS, TUNING_DRAWS, LABELLING_DRAWS = 3, 10, 2, 5
+DRAWS, DISASTER_DRAWS, LABELLING_DRAWS = 3, 10, 5
 
 
 def _across(tasks: Tasks, name: str, figure: Callable[[Task], float]) -> Row:
@@ -157,35 +165,6 @@ def disasters_table(tasks: Tasks) -> Iterator[Row]:
         yield [f"`{arm}`", *figures]
 
 
-def left_out_table(tasks: Tasks) -> Iterator[Row]:
-    """Each task on its test rows, with the variant that is best on the other tasks' tuning rows."""
-    names = list(variants.VARIANTS)
-    tuning = {name: replace(tasks[name], tuning=True) for name in TOPICS}
-
-    def best_without(left_out: str) -> str:
-        others = [task for name, task in tuning.items() if name != left_out]
-        return max(
-            names,
-            key=lambda variant: fmean(
-                mean_figure(
-                    task, Setup(size, tuning=variants.VARIANTS[variant]), TUNING_DRAWS, "filter"
-                )
-                for task in others
-                for size in (1, 5)
-            ),
-        )
-
-    chosen = {name: best_without(name) for name in TOPICS}
-    yield ["", *TOPICS, "mean"]
-    yield ["Chosen without it", *chosen.values(), ""]
-    for size in (5, 1):
-        setups = {
-            name: Setup(size, tuning=variants.VARIANTS[variant]) for name, variant in chosen.items()
-        }
-        figures = [mean_figure(tasks[name], setups[name], DRAWS, "filter") for name in TOPICS]
-        yield [f"{size} a class", *figures, fmean(figures)]
-
-
 def setfit_table(tasks: Tasks) -> Iterator[Row]:
     """One draw of the tasks with few classes and short texts: a fit takes minutes."""
     yield ["", "Webst", "SetFit"]
@@ -250,12 +229,19 @@ def labelling_table(tasks: Tasks) -> Iterator[Row]:
 TABLES = {
     "main": main_table,
     "everyday": everyday.everyday_table,
+    "large-encoder": everyday.large_encoder_table,
     "sizes": everyday.sizes_table,
     "published": everyday.published_table,
     "proportions": everyday.proportions_table,
     "unseen": everyday.unseen_table,
     "none": everyday.none_table,
     "thorough": everyday.thorough_table,
+    "work": real_work.work_table,
+    "lopsided": real_work.lopsided_table,
+    "typed": real_work.typed_table,
+    "picked": real_work.picked_table,
+    "no-labels-confidence": real_work.no_labels_confidence_table,
+    "ablation": ablation.ablation_table,
     "no-labels": starting.no_labels_table,
     "groups": starting.groups_table,
     "multi-label": starting.multi_label_table,
@@ -267,7 +253,6 @@ TABLES = {
     "compact": compact_table,
     "names": names_table,
     "disasters": disasters_table,
-    "left-out": left_out_table,
     "setfit": setfit_table,
     "languages": languages_table,
     "wrappings": wrappings_table,

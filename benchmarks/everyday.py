@@ -69,6 +69,12 @@ def everyday_table(tasks: Tasks) -> Iterator[Row]:
     yield _logistic(chosen, "8, logistic regression", EIGHT)
 
 
+def large_encoder_table(tasks: Tasks) -> Iterator[Row]:
+    chosen = [tasks[name] for name in EVERYDAY]
+    yield ["", *EVERYDAY, "mean"]
+    yield _webst(chosen, "`--encoder english-large`", replace(EIGHT, encoder="english-large"))
+
+
 def sizes_table(tasks: Tasks) -> Iterator[Row]:
     """Logistic regression always answers, so here Webst does too."""
     chosen, answering = [tasks[name] for name in EVERYDAY], replace(EIGHT, abstain=False)
@@ -141,9 +147,7 @@ def none_table(tasks: Tasks) -> Iterator[Row]:
 
 def proportions_table(tasks: Tasks) -> Iterator[Row]:
     """Webst, and the same when it takes all classes to be equally likely."""
-    usual = Tuning()
-    never = replace(usual.proportions, labels_of_other_classes=1e9, own_texts=1e9)
-    setups = [replace(EIGHT, tuning=each) for each in (None, replace(usual, proportions=never))]
+    setups = [EIGHT, replace(EIGHT, tuning=Tuning(labels_for_proportions=1e9))]
 
     def row(title: str, task: Task, draws: list[Draw], own_texts: bool = False) -> Row:
         chosen = [replace(setup, own_texts=own_texts) for setup in setups]

@@ -23,6 +23,7 @@ from webst_core.recipes.auto import AutoRecipe
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import open_sources
+from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import RunBatch
 
 
@@ -102,7 +103,6 @@ def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[st
     scored = RunBatch(texts, "test set", ignore)
     chances, truth = run.models[KEPT].probabilities(scored), run.result.truth
     confidence, right = chances.max(axis=1), np.equal(decide(chances), truth)
-    gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
     figures = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
     figures["f1"] = float(score(truth, run.result.arms[KEPT].predictions, "f1").mean())
     figures["mcc"] = float(matthews_corrcoef(truth, run.result.arms[KEPT].predictions))
@@ -110,4 +110,10 @@ def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[st
         compact, full = (footprint(each, scored.texts) for each in (run.models[KEPT], run.teacher))
         figures["full"], figures["bytes"] = full.accuracy or 0.0, compact.bytes
         figures["speed"] = compact.texts_per_second / full.texts_per_second
-    return figures | {"ece": float(np.abs(gaps).sum() / len(right))}
+    return figures | {"ece": calibration_error(confidence, right)}
+
+
+def calibration_error(confidence: Floats, right: Booleans) -> float:
+    """The expected one, over ten bins."""
+    gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
+    return float(np.abs(gaps).sum() / len(right))

@@ -190,7 +190,7 @@ def several_labels_input(corpus: Corpus) -> None:
 
 
 def test_section(corpus: Corpus) -> None:
-    section("Test set", "Labelled texts that Webst never learns from, kept to measure accuracy.")
+    section("Test set", "Labelled texts that are kept aside to measure accuracy.")
     if test := project.texts.table("test"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choose_columns(project, "test", test)
@@ -213,16 +213,16 @@ def summary() -> None:
     split = project.texts.split()
     examples = len(split.examples.documents)
     if split.test:
-        notice(
-            "good",
-            "Ready.",
-            f"{examples:,} examples train, and {len(split.test):,} documents test.",
-        )
+        sizes = f"{examples:,} examples train, and {len(split.test):,} documents test."
+        if not project.state.data.test:
+            sizes += " After the test, the classifier learns from them all."
+        notice("good", "Ready.", sizes)
     else:
         notice(
-            "warning",
-            "Accuracy will be unknown.",
-            "Webst will still train. Add a test file, or check some rows after classifying.",
+            "info",
+            "Ready, with no test set.",
+            "With thirty examples or more, Webst measures accuracy by leaving each out in turn. "
+            "To tell whether the web helped, it needs a test file.",
         )
     small_print(split.all_notes)
     if idle := project.labels.idle_answers():

@@ -87,9 +87,7 @@ def charts_section(job: Job) -> None:
     accuracy, refused = st.columns(2, gap="large")
     with accuracy:
         if events[0].accuracy is None:
-            notice(
-                "warning", "Accuracy is unknown.", "Add a test file on the Corpus page to chart it."
-            )
+            notice("info", "There is no test set.", "Add one on the Corpus page to chart accuracy.")
         else:
             charts.draw_by_iteration(events, "accuracy", "Accuracy on the test set", ".1%")
     with refused:

@@ -92,7 +92,7 @@ def model_section() -> None:
     with_examples = st.checkbox(
         "Store the examples' text in the model",
         help="Without this, the file lists words from your texts, but no whole text, no "
-        "address, and no unknown word that only one text holds.",
+        "address, and no unknown word that fewer than five texts hold.",
     )
     with st.container(horizontal=True):
         download(

@@ -9,9 +9,9 @@ import pytest
 from benchmarks import peers
 from benchmarks.tasks import Draw, Task
 from benchmarks.trials import Setup, trial
-from benchmarks.variants import VARIANTS
 from tests.support.helpers import EXAMPLE, webst_json
 from webst_core.corpus.corpus import Document
+from webst_core.recipes.auto.tuning import Tuning
 
 ROWS = pd.read_csv(EXAMPLE.test).to_dict("records")
 
@@ -65,6 +65,6 @@ def test_another_tuning_gives_another_model(task):
     setup = Setup(2, encoder="none", collections=(EXAMPLE.collection,))
     usual, same, other = (
         trial(task, replace(setup, tuning=tuning), 0)
-        for tuning in (None, VARIANTS["defaults"], VARIANTS["names × 2"])
+        for tuning in (None, Tuning(), Tuning(name_words=3))
     )
     assert usual == same != other

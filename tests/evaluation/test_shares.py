@@ -50,7 +50,8 @@ def test_intervals_hold_and_are_no_wider_than_the_checked_rows_alone_give(skill,
 
 
 def test_the_command_corrects_a_model_that_hardly_knows_one_class(tmp_path):
-    kept = [*EXAMPLES.replace("flood", "hurricane").to_numpy().tolist(), ["Zzz", "flood"]]
+    kept = EXAMPLES.replace("flood", "hurricane").to_numpy().tolist()
+    kept += [["Sandbags", "flood"], ["Sandbags again", "flood"]]
     WebSelfTrainingClassifier(encoder="none", names=False).fit(*zip(*kept, strict=True)).save(
         tmp_path / "m"
     )

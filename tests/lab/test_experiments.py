@@ -66,7 +66,7 @@ def test_a_draw_of_compare_equals_train_on_that_draw(tmp_path):
     ]
     pd.DataFrame(drawn).to_csv(tmp_path / "draw.csv", index=False)
     for learner, chosen in {
-        "prototypes": (),
+        "ridge": (),
         "svm": ("--recipe", "paper", "--learner", "svm"),
     }.items():
         train = ("train", tmp_path / "draw.csv", "--test", EXAMPLE.examples, "--seed", 1)

@@ -59,9 +59,15 @@ def vocabulary(texts, language="en"):
     return set(run.models["filter"].vocabulary), run.result.warnings
 
 
-def test_jargon_that_several_texts_share_is_learned():
-    assert "zorblatt" in vocabulary(["zorblatt crashed", "zorblatt is slow"])[0]
-    assert "zorblatt" not in vocabulary(["zorblatt crashed", "it is slow"])[0]
+def test_jargon_that_five_texts_share_is_learned():
+    texts = [f"zorblatt {does}" for does in ("crashed", "is slow", "froze", "stops", "restarts")]
+    assert "zorblatt" in vocabulary(texts)[0]
+    assert "zorblatt" not in vocabulary(texts[:4])[0]
+
+
+def test_a_password_that_a_ticket_and_its_follow_up_share_is_not():
+    texts = ["My password walrusgrove is refused", "As I wrote, walrusgrove still fails"]
+    assert not [word for word in vocabulary(texts)[0] if "walr" in word or "grov" in word]
 
 
 def test_an_address_s_name_goes_everywhere_and_its_ordinary_words_stay_elsewhere():
@@ -69,8 +75,10 @@ def test_an_address_s_name_goes_everywhere_and_its_ordinary_words_stay_elsewhere
     assert vocabulary(texts)[0] & {"pemberton", "refund", "shop"} == {"refund"}
 
 
-def test_a_language_without_a_word_list_keeps_no_word_of_a_single_text_and_says_so():
-    known, warnings = vocabulary(["amanzi walrusgrove", "amanzi umfula"], "zu")
+def test_a_language_without_a_word_list_keeps_no_word_of_one_or_two_texts_and_says_so():
+    known, warnings = vocabulary(
+        ["amanzi walrusgrove", "amanzi umfula walrusgrove", "amanzi"], "zu"
+    )
     assert "amanzi" in known and "walrusgrove" not in known and "Zulu" in warnings[0]
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.support.helpers import EXAMPLE, corpus_of, webst, webst_json
+from tests.support.helpers import EXAMPLE, PASSAGES, corpus_of, webst, webst_json
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
 from webst_core.corpus.corpus import Document
 from webst_core.evaluation.metrics import class_figures, confusion
@@ -32,14 +32,29 @@ def fitted(examples=EXAMPLES, **options):
     return WebSelfTrainingClassifier(**options).fit(examples["text"], examples["label"]).model_
 
 
-def test_a_text_that_fits_no_class_is_unsure_by_default(encoders):
-    answers = fitted().classify(MISFITS)
+def test_a_text_that_fits_no_class_is_unsure_once_many_texts_show_what_fits(encoders):
+    model = fitted(unlabelled=PASSAGES)
+    answers = model.classify(MISFITS)
     assert set(answers["predicted"]) == {"unsure"}
     assert set(answers["reason"]) == {Doubt.FITS_NO_CLASS.sentence}
-    fitting = fitted().classify(TEST["text"])
+    fitting = model.classify(TEST["text"])
     assert (fitting["predicted"] == "unsure").mean() < 0.05
     assert (fitting["reason"] == "").equals(fitting["predicted"] != "unsure")
-    assert "unsure" not in set(fitted(abstain=False).classify(MISFITS)["predicted"])
+    answering = fitted(unlabelled=PASSAGES, abstain=False)
+    assert "unsure" not in set(answering.classify(MISFITS)["predicted"])
+
+
+def test_a_few_short_and_alike_examples_make_it_refuse_nothing_that_fits(each_encoder):
+    forms = ["A {} hit the town", "The {} was terrible", "News of the {}"]
+    rows = [(form.format(label), label) for label in set(TEST["label"]) for form in forms]
+    model = fitted(pd.DataFrame(rows, columns=["text", "label"]))
+    assert "unsure" not in set(model.classify(TEST["text"])["predicted"])
+
+
+def test_an_answer_of_common_words_alone_is_learned_and_classified(encoder):
+    rows = [("Nothing", "none"), ("No", "none"), ("The car park", "access"), ("Lifts", "access")]
+    model = fitted(pd.DataFrame(rows, columns=["text", "label"]), encoder=encoder, language="en")
+    assert list(model.classify(["nothing.", "NO"])["predicted"]) == ["none", "none"]
 
 
 @pytest.mark.parametrize("options", [{}, {"encoder": "none"}, {"compact": True}])
@@ -67,10 +82,13 @@ def test_sentiments_apply_to_any_subject(encoders):
     assert list(answers["predicted"]) == ["negative", "positive"]
 
 
-def test_a_class_for_everything_else_takes_the_misfits(encoders, tmp_path):
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_class_for_everything_else_takes_the_misfits(encoders, tmp_path, compact):
     other = pd.DataFrame({"text": ["Tax forms are due in April"], "label": ["other"]})
     examples = pd.concat([EXAMPLES, other])
-    classifier = WebSelfTrainingClassifier(everything_else="other")
+    classifier = WebSelfTrainingClassifier(
+        everything_else="other", unlabelled=PASSAGES, compact=compact
+    )
     classifier.fit(examples["text"], examples["label"]).save(tmp_path / "m")
     model = load_model(tmp_path / "m")
     assert {*model.classify(MISFITS)["predicted"], *model.predict(MISFITS)} == {"other"}
@@ -110,5 +128,5 @@ def test_train_predict_and_evaluate_count_alike(each_encoder, tmp_path):
     assert predicted["unsure"] == evaluated["unsure"] == (out["predicted"] == "unsure").sum()
     assert predicted["reasons"]["foreign"] == 1
     card = webst_json("card", tmp_path / "m")
-    assert card["scores"]["unsure"]["recall"] == evaluated["classes"]["unsure"]["recall"] == 1
+    assert card["scores"]["unsure"]["recall"] == evaluated["classes"]["unsure"]["recall"] == 1 / 5
     assert f"on {card['date']}" in webst("card", tmp_path / "m").stdout

@@ -16,6 +16,7 @@ from webst_core.sources.pool import Pool, Snippet
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLE = Example.named("en")
+PASSAGES = [json.loads(line)["text"] for line in EXAMPLE.collection.read_text("utf-8").splitlines()]
 SAME_AS_READY_ONNX = "sentence-transformers/all-MiniLM-L6-v2"
 READY_ONNX = "Xenova/all-MiniLM-L6-v2"
 # For the `encoder` fixture, in a test that the tiny BERT could pass only by luck.

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.wrappings import WRAPPINGS, behind_neutral_words
-from tests.support.helpers import EXAMPLE, corpus_of, webst, webst_json
+from tests.support.helpers import EXAMPLE, WORDS_OR_MEANING, corpus_of, webst, webst_json
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.from_table import read_corpus
 from webst_core.corpus.leaks import copies_of
@@ -99,6 +99,7 @@ def test_a_shared_banner_makes_no_text_a_copy():
     assert copies_of(map(wrap, EXAMPLES.texts), tests) == {8}
 
 
+@pytest.mark.parametrize("encoder", WORDS_OR_MEANING, indirect=True)
 def test_negation_and_emoji_count(encoder):
     liked = ["The soup was good 😍", "A good, friendly waiter", "We loved the terrace 😍"]
     disliked = ["The bread was not good 😡", "Service isn't good", "Cold plates again 😡"]

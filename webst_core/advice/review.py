@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, softmax
 
 from webst_core.corpus import draws
 from webst_core.corpus.corpus import Document
@@ -14,7 +15,6 @@ from webst_core.learning.trainer import TrainingData
 from webst_core.model.decision import decide
 from webst_core.model.model import Model
 from webst_core.recipes.auto import AutoRecipe
-from webst_core.recipes.auto.tuning import CalibrationTuning, Tuning
 from webst_core.recipes.common_options import RECIPE, SEED
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.text.arrays import Floats, even_sample
@@ -36,6 +36,14 @@ def left_out_chances(
 ) -> dict[Document, Floats]:
     """Each example's probabilities under the default recipe, trained without it."""
     corpus = data.examples
+    if not corpus.documents:
+        return {}
+    settings = settings.changed(
+        recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False, thorough=False
+    )
+    recipe = recipe_for(settings)
+    if isinstance(recipe, AutoRecipe):
+        return _by_leaving_one_out(data, settings, recipe)
     rows = {document: at for at, document in enumerate(corpus.documents)}
     most = max(2, _MOST_REVIEWED // len(corpus.classes))
     reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
@@ -43,12 +51,6 @@ def left_out_chances(
         reviewed = [
             corpus.documents[at] for at in even_sample(len(corpus.documents), _MOST_REVIEWED)
         ]
-    settings = settings.changed(
-        recipe=RECIPE.default, encoder=encoder or NO_ENCODER, compact=False, thorough=False
-    )
-    recipe = recipe_for(settings)
-    if isinstance(recipe, AutoRecipe):  # folds within these folds would cost five times as much
-        recipe = AutoRecipe(Tuning(calibration=CalibrationTuning(folds=0)))
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
     every_class = dict.fromkeys(corpus.classes, "") | corpus.descriptions
     chances: dict[Document, Floats] = {}
@@ -69,6 +71,21 @@ def left_out_chances(
         batch = data.example_texts.rows([rows[document] for document in held])
         chances |= zip(held, model.probabilities(batch), strict=True)
     return chances
+
+
+def _by_leaving_one_out(
+    data: TrainingData, settings: Settings, recipe: AutoRecipe
+) -> dict[Document, Floats]:
+    from webst_core.recipes.auto.trainer import AutoTrainer
+
+    corpus = data.examples.changed(unlabelled=())
+    labelled = replace(data.without_snippets(), examples=corpus, own_texts=Batch([]))
+    try:
+        rows, logits = AutoTrainer(labelled, settings, recipe.tuning).left_out()
+    except InputError:  # the examples alone are too little to learn from
+        return {}
+    chances = expit(logits) if corpus.multi_label else softmax(logits, axis=1)
+    return {corpus.documents[row]: each for row, each in zip(rows, chances, strict=True)}
 
 
 def _predicted(chances: dict[Document, Floats], classes: Sequence[str]) -> dict[Document, str]:

@@ -151,7 +151,7 @@ app.add_typer(sources.app, name="sources")
 @app.command()
 def download(
     encoder: Annotated[
-        str, typer.Argument(help="english, multilingual, thorough, or a name on Hugging Face.")
+        str, typer.Argument(help="english, english-large, multilingual, thorough, or owner/model.")
     ] = "english",
     as_json: options.Json = False,
 ) -> None:

@@ -163,6 +163,7 @@ def _as_json(run: "Run") -> dict[str, object]:
         "shortfall": result.shortfall,
         "sources": {name: each._asdict() for name, each in given.items()},
         "test_documents": result.tested,
+        "left_out": result.left_out and result.left_out._asdict(),
         "encoder": result.encoder,
         "leaks": result.leaks,
         "trust": result.trust,

@@ -76,10 +76,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         needed = f"{MIN_EXAMPLES_TO_HOLD_OUT} examples in every class"
         if corpus.multi_label:
             needed = f"{_FEWEST_MULTI_LABEL} examples"
-        notes.append(
-            f"Holding out a test set takes {needed}, so all the examples train and accuracy is "
-            "unknown."
-        )
+        notes.append(f"Holding out a test set takes {needed}, so all the examples train.")
     if sampling.undersample and groups:
         size = min(map(len, groups.values()))
         groups = {label: chance.sample(documents, size) for label, documents in groups.items()}

@@ -34,6 +34,21 @@ class IterationScore(NamedTuple):
         return cls(float(right.mean()), recalls)
 
 
+class LeftOutScore(NamedTuple):
+    """Each example was classified by a model of all the others."""
+
+    right: int
+    examples: int
+
+    @classmethod
+    def of(cls, are_right: Booleans) -> Self | None:
+        return cls(int(are_right.sum()), len(are_right)) if len(are_right) else None
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / self.examples
+
+
 class ArmResult(Record):
     predictions: tuple[int, ...]
     snippets: int
@@ -61,6 +76,7 @@ class Result(Record):
     overlap: float | None = None  # the held-out part over the rest; None with a test file
     filtering: Filtering = Filtering()  # stored for a trial; a run's follows from its fates
     label_sets: tuple[str, ...] = ()  # the answers, where a text may have several labels
+    left_out: LeftOutScore | None = None  # only without test documents
 
     @property
     def multi_label(self) -> bool:

@@ -18,6 +18,7 @@ from webst_core.wording import counted, quoted
 NOT_SEARCHED = "Nothing was searched, so this says nothing about the web."
 _POOR_AGREEMENT = 0.5
 _USELESS_RANGE = 0.8
+_FEWEST_LEFT_OUT = 30  # Fewer were probably typed, and are more like each other than real texts.
 
 
 class Verdict(Record):
@@ -68,18 +69,35 @@ def _untested(run: Result | None) -> Verdict:
             headline="There is nothing to go on yet.",
             explanation="No trial with documents to score has finished.",
         )
-    verdict = Verdict(
-        kind="unknown", headline="The classifier is trained, but its accuracy is unknown."
-    )
     learned = f"It learned from {counted(run.examples, 'example')}"
     if not run.examples:
         learned = "It learned from the classes' names"
-    if not run.searched:
-        measuring = "Measuring it takes test documents, or some checked rows of a classified file."
-        return verdict.adding(f"{learned}.", measuring)
-    return verdict.adding(
-        f"{learned} and {counted(run.arms[KEPT].snippets, 'snippet')}.",
-        "Without test documents nobody can say whether the snippets helped.",
+    if run.searched:
+        learned += f" and {counted(run.arms[KEPT].snippets, 'snippet')}"
+    unknown = "Without test documents nobody can say whether the snippets helped."
+    if headline := _left_out_headline(run):
+        method = (
+            "Each example was classified by a model of the other examples alone. "
+            "The figure holds for new texts only as far as your examples are like them."
+        )
+        if run.searched:
+            return Verdict(kind="unknown", headline=headline).adding(method, f"{learned}.", unknown)
+        return Verdict(kind="no_snippets", headline=headline).adding(method, NOT_SEARCHED)
+    measuring = "Measuring it takes more examples, a test file, or some checked rows."
+    headline = "The classifier is trained, but its accuracy is unknown."
+    return Verdict(kind="unknown", headline=headline).adding(
+        f"{learned}.", unknown if run.searched else measuring
+    )
+
+
+def _left_out_headline(run: Result) -> str:
+    """Empty if the examples are too few to tell."""
+    if run.left_out is None or run.left_out.examples < _FEWEST_LEFT_OUT:
+        return ""
+    low, high = accuracy_interval(run.left_out.accuracy, run.left_out.examples)
+    return (
+        f"By leave-one-out, accuracy {'without snippets ' if run.searched else ''}is about "
+        f"{run.left_out.accuracy:.0%}, probably between {low:.0%} and {high:.0%}."
     )
 
 

@@ -49,6 +49,12 @@ class Request(Record):
     run_inputs: str
     repeats: str | None = None  # the run whose stored snippets this one uses again
     askable: tuple[str, ...] = ()  # own texts that the user could be asked to label
+    whole: Split | None = None  # with every label as an example, if `split` holds some out
+
+    @property
+    def final_examples(self) -> Corpus:
+        """What the stored models learned from."""
+        return (self.whole or self.split).examples
 
 
 class Classification(Record):

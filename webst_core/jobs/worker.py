@@ -24,6 +24,7 @@ from webst_core.pipeline.classifying import classify, quick_classifier
 from webst_core.pipeline.comparing import compare_prepared
 from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.refitting import refit
 from webst_core.records import minding_the_disk
 from webst_core.signals import unwind_when_stopped
 from webst_core.sources.pool import LeftOut
@@ -80,7 +81,10 @@ def _train(jobs: Jobs, job: Job) -> None:
     pool = folder.pool().without(request.excluded, LeftOut.EXCLUDED)
     prepared = PreparedSplit(request.split, pool, folder.add_event)
     run = compare_prepared(prepared, request.settings)
-    folder.save_run(run, advise(prepared, request.settings, run, request.askable))
+    advice = advise(prepared, request.settings, run, request.askable)
+    if request.whole:
+        run = refit(run, request.whole, request.settings)
+    folder.save_run(run, advice)
 
 
 def _experiment(jobs: Jobs, job: Job) -> None:
@@ -141,7 +145,6 @@ def _keep_tending(root: Path) -> None:
 
 def _load_ahead() -> None:
     import_module("webst_core.recipes.auto.compact")
-    import_module("webst_core.recipes.auto.parts")
     load_identifier()
     Batch(["Loadingthewordlists"]).stems("en")
 

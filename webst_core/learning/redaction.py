@@ -24,6 +24,8 @@ from webst_core.text.stems import has_word_list, zipfs
 from webst_core.text.tokens import UNSPACED, fold, stop_words, terms_of
 
 _TERM = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED.pattern}]+", regex.VERSION1)
+# An unknown word is jargon once so many texts hold it. A ticket and its follow-ups are fewer.
+_JARGON_TEXTS, _JARGON_TEXTS_WITHOUT_A_LIST = 5, 3
 
 
 class Redactor:
@@ -32,7 +34,7 @@ class Redactor:
         given = [*examples.texts, *examples.unlabelled]
         own = Batch(given).read_by(reader).texts
         self._own = _Texts(own, self._language)
-        self._private = self._unknown(self._own.used_once) | self._address_words({*given, *own})
+        self._private = self._unknown(self._own.rare) | self._address_words({*given, *own})
         # Names and descriptions are written for the model to know.
         phrases = class_phrases(examples)
         self._phrases = [
@@ -55,7 +57,7 @@ class Redactor:
             return []
         return [
             f"Webst has no list of {language_name(self._language)} words. Any word that only one "
-            "text holds might be private, and was left out of the model."
+            "or two texts hold might be private, and was left out of the model."
         ]
 
     @cached_property
@@ -66,7 +68,7 @@ class Redactor:
     def _blanked_snippets(self) -> Batch:
         """They too may be the user's texts, from a collection on this machine."""
         snippets = _Texts(Batch(self._snippets).read_by(self._reader).texts, self._language)
-        return Batch(snippets.without(self._private | self._unknown(snippets.used_once)))
+        return Batch(snippets.without(self._private | self._unknown(snippets.rare)))
 
     def _unknown(self, words: list[str]) -> set[str]:
         if has_word_list(self._language):
@@ -93,7 +95,8 @@ class _Texts:
         holders = Counter[str]()
         for terms in set(self._terms.values()):  # a copy is no second text
             holders.update(terms)
-        self.used_once = [term for term, count in holders.items() if count == 1]
+        least = _JARGON_TEXTS if has_word_list(language) else _JARGON_TEXTS_WITHOUT_A_LIST
+        self.rare = [term for term, count in holders.items() if count < least]
 
     def without(self, private: set[str]) -> list[str]:
         def blank(term: regex.Match[str]) -> str:

@@ -126,6 +126,10 @@ class Trainer(ABC):
         """Empty without a guard."""
         return {}
 
+    def right_when_left_out(self) -> Booleans:
+        """Whether each example is got right by a fit without it. Empty if that is costly."""
+        return np.zeros(0, bool)
+
     def unguarded(self) -> "Trainer":
         return self
 

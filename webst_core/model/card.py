@@ -42,7 +42,7 @@ class Card(Record):
     def markdown(
         self, language: str, encoder: str | None, unsure: str, holds_examples: bool
     ) -> str:
-        accuracy = "Unknown: there were no test documents."
+        accuracy = f"There were no test documents. {self.verdict}".strip()
         if self.accuracy is not None:
             accuracy = (
                 f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "

@@ -8,7 +8,6 @@ import numpy as np
 from webst_core.errors import InputError
 from webst_core.events import Emit, ignore
 from webst_core.model.scorer import Scorer, Shape
-from webst_core.model.word_scorer import has_content_word
 from webst_core.text.arrays import Booleans, Floats, unit_vectors
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import TWO_LAYERS, Embeddings, Encoder, Pooling
@@ -53,8 +52,7 @@ class EmbeddingScorer(Scorer):
 
     def has_evidence(self, texts: Batch) -> Booleans:
         """An encoder makes something of any string, so the word must be a real one."""
-        has_real_word = texts.has_real_word(self.language, self.cut, self.reads_other_languages())
-        return has_real_word & has_content_word(texts, self.language, self.cut)
+        return texts.has_real_word(self.language, self.cut, self.reads_other_languages())
 
     def reads_other_languages(self) -> bool:
         return not self.open().english_only

@@ -45,7 +45,7 @@ class Description(Record):
     look_up: Literal["none", "about_the_name", "top"] | None = None
     threshold: float = Field(0, ge=0, le=1)  # the least confidence for an answer
     abstains: bool = False  # from foreign and off-topic texts, even at a threshold of zero
-    catch_alls: tuple[str, ...] = ()  # classes that suit a text on any subject
+    catch_alls: tuple[str, ...] = ()  # in format 5, classes that suit a text on any subject
     everything_else: str | None = None  # the class that off-topic texts are given
     multi_label: MultiLabel | None = None
 
@@ -118,6 +118,7 @@ class Model:
         labels, confidences = self.best_answers(self.probabilities(batch))
         confidences = np.where(self.has_evidence(batch), confidences.round(4), 0.0)
         off_topic = (self.misfit(batch) > 0) & ~np.isin(labels, self.description.catch_alls)
+        off_topic &= self.description.everything_else is None  # which takes such texts
         predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
         if self.description.abstains:
             for row in np.flatnonzero(off_topic & (confidences > 0)).tolist():

@@ -13,7 +13,6 @@ from webst_core.text.batch import Batch
 from webst_core.text.language_codes import LanguageCode
 from webst_core.text.matrix import TermMatrix, root_shares, unit_rows
 from webst_core.text.ngrams import Cut
-from webst_core.text.tokens import stop_words
 
 Weighting = Literal[
     "counts", "unit_counts", "presence", "weighted_stems", "stems_and_runs", "root_shares"
@@ -41,10 +40,7 @@ class WordScorer(Scorer):
         return weighted(terms.over(self.vocabulary), self.weighting)
 
     def has_evidence(self, texts: Batch) -> Booleans:
-        has_known_term: Booleans = np.diff(self.features(texts).indptr) > 0
-        if self._reads_stems:
-            return has_known_term & has_content_word(texts, self.language, self.cut)
-        return has_known_term
+        return np.asarray(np.diff(self.features(texts).indptr) > 0)
 
     def keeping_only_terms_of(self, texts: Sequence[Batch]) -> Self:
         if self.is_common:
@@ -75,9 +71,3 @@ def weighted(counts: sparse.csr_array, weighting: Weighting) -> sparse.csr_array
     if weighting == "presence":
         return counts.sign()
     return unit_rows(counts) if weighting == "unit_counts" else counts
-
-
-def has_content_word(texts: Batch, language: str, cut: Cut) -> Booleans:
-    counts = texts.terms(language, cut)
-    common = counts.over(list(stop_words(language)))
-    return np.asarray(counts.values.sum(axis=1) > common.sum(axis=1))

@@ -9,7 +9,13 @@ from webst_core.arms import ARMS, KEPT, Arm
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.quality import Quality, quality_of
-from webst_core.evaluation.result import ArmResult, IterationScore, Result, document_number
+from webst_core.evaluation.result import (
+    ArmResult,
+    IterationScore,
+    LeftOutScore,
+    Result,
+    document_number,
+)
 from webst_core.evaluation.verdict import Verdict, verdict_of
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
 from webst_core.learning.fates import Fate, FateRecorder, Selection
@@ -95,6 +101,7 @@ def compare_prepared(
         leaks=prepared.leaks,
         notes=split.notes,
         warnings=(*trainer.warnings, *prepared.redactor.warnings),
+        left_out=None if split.test else LeftOutScore.of(trainer.right_when_left_out()),
     )
     comparison = Comparison.of_run(result, settings)
     verdict = verdict_of(comparison)

@@ -26,10 +26,10 @@ def train_informed(
     prepared: PreparedSplit, settings: Settings, recipe: Recipe, arm: Arm
 ) -> Informed:
     evidence = Evidence(prepared.pool, use_filter=arm == "filter")
-    informed = prepared.with_evidence(evidence)
+    informed = prepared.with_evidence(evidence) if evidence.count else prepared
     trainer = recipe.trainer_for(informed.data, settings)
     model = trainer.fit({})
-    if not any(scorer.reads == "evidence" for scorer in model.scorers):  # no example had any
+    if not evidence.count:
         return Informed(prepared, trainer, Step(0, model, {}), hits=0)
     description = model.description.changed(look_up="about_the_name" if arm == "filter" else "top")
     step = Step(1, replace(model, description=description), {})

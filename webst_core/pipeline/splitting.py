@@ -14,6 +14,7 @@ def make_split(
     corpus: Corpus, settings: Settings, test: Sequence[Document] = (), hold_out: bool = False
 ) -> Split:
     recipe = recipe_for(settings)
+    recipe.check(corpus, settings)
     usable, notes = recipe.usable(corpus, settings)
     if corpus.descriptions and not (usable.documents or usable.descriptions):
         raise InputError(

@@ -52,8 +52,7 @@ def classifying_times(model: Model, sample: Sequence[str], rows: int) -> Times |
 
 def thorough_seconds(split: Split, settings: Settings, searches: bool) -> float:
     examples = split.examples
-    is_left_out = settings.reads_names or examples.multi_label or examples.language != "en"
-    if is_left_out or not settings.is_on(THOROUGH):
+    if examples.language != "en" or not settings.is_on(THOROUGH):
         return 0
     texts = [*examples.texts[: EntailmentTuning.examples], *(each.text for each in split.test)]
     if settings.is_on(COMPACT):  # the full model labels all that the compact one learns from

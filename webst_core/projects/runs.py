@@ -9,6 +9,7 @@ from webst_core.jobs.jobs import pool_key
 from webst_core.projects.queries import Queries
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
+from webst_core.recipes.settings import recipe_for
 from webst_core.records import fingerprint
 from webst_core.sources.gate import outgoing_of
 from webst_core.sources.pool import Pool
@@ -179,9 +180,11 @@ class Runs:
         return fingerprint(local) if local else ""
 
     def _request(self) -> Request:
-        state = self._project.state
+        state, split = self._project.state, self._texts.split()
+        recipe_for(state.settings).check(split.examples, state.settings)
         return Request(
-            split=self._texts.split(),
+            split=split,
+            whole=self._texts.whole_split(),
             settings=state.settings,
             sources=state.sources,
             plan=self._queries.plan(),

@@ -57,6 +57,13 @@ class Texts:
     def split(self) -> Split:
         return derived.split(self._folder, self._project.state.data, self._settings)
 
+    def whole_split(self) -> Split | None:
+        """With nothing held out, if `split` holds anything out."""
+        if self.data.test or not self.split().test:
+            return None
+        data = self._project.state.data.changed(hold_out=False)
+        return derived.split(self._folder, data, self._settings)
+
     def unanswered_split(self) -> Split:
         """Quicker than `split`, since it stays the same while someone is labelling."""
         return derived.unanswered_split(self._folder, self.data, self._settings)

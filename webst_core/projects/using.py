@@ -38,7 +38,7 @@ class Explanation(NamedTuple):
 def _neighbours(
     run: JobFolder, arm: Arm
 ) -> tuple[Neighbours[Document], Neighbours[tuple[Snippet, Fate]]]:
-    model, examples = run.model(arm), run.request().split.examples
+    model, examples = run.model(arm), run.request().final_examples
     taken = taken_snippets(run.pool(), run.fates(arm))
     as_read = model.read(Batch(examples.texts)).texts
     return (
@@ -88,7 +88,7 @@ def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
 
 
 def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: bool) -> bytes:
-    model, examples = run.model(arm).with_threshold(threshold), run.request().split.examples
+    model, examples = run.model(arm).with_threshold(threshold), run.request().final_examples
     if with_examples:
         return model_bytes(model, examples.documents)
     if model.description.reads_names:
@@ -100,4 +100,4 @@ def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: 
 
 
 def enriched(run: JobFolder, arm: Arm) -> Table:
-    return enriched_corpus(run.request().split.examples, run.pool(), run.fates(arm))
+    return enriched_corpus(run.request().final_examples, run.pool(), run.fates(arm))

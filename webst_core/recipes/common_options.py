@@ -37,6 +37,7 @@ ENCODER = NameOrPath(
     leads_the_verdict=True,
     titles={
         AUTO: "Best for the language",
+        "english-large": "Larger and slower, for English",
         "multilingual": "Multilingual",
         NO_ENCODER: "None: words alone",
     },

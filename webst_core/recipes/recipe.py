@@ -78,6 +78,9 @@ class Recipe(ABC):
             return f"Up to {self.defaults()[ITERATIONS]}"
         return str(self.defaults().get(option, "As many as suit the source"))
 
+    def check(self, corpus: "Corpus", settings: "Settings") -> None:  # noqa: B027
+        """Raises `InputError` for settings that cannot work together, or with these texts."""
+
     def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
         """The part of the corpus that it learns from, and notes on what it leaves aside."""
         return corpus, []

@@ -26,7 +26,7 @@ def test_every_step_against_mediawiki(dashboard, mediawiki, monkeypatch):
 
     dashboard.at("Corpus")
     dashboard.upload("A table of texts", EXAMPLE.examples)
-    dashboard.sees("Accuracy will be unknown")
+    dashboard.sees("Ready, with no test set")
     dashboard.upload("A test file", EXAMPLE.test)
     dashboard.sees("12 examples train, and 60 documents test")
 

@@ -42,7 +42,7 @@ def test_one_click_estimates_accuracy_and_a_run_repeats(dashboard):
     project.update_settings(recipe="paper")
     dashboard.open(project, "corpus")
     dashboard.upload("A table of texts", EXAMPLE.examples)
-    dashboard.sees("Accuracy will be unknown")
+    dashboard.sees("Ready, with no test set")
     dashboard.press("Run all steps")
     dashboard.at("Compare")
     dashboard.press("Estimate accuracy")

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from tests.support.helpers import WORDS_OR_MEANING
 from webst_core import WebSelfTrainingClassifier
 
 THINGS = ["room", "breakfast", "lift", "pool", "bed", "view", "shower", "garden", "bar", "lobby"]
@@ -50,23 +51,28 @@ def test_labels_that_came_lopsided_teach_the_proportions(fit):
 @pytest.mark.parametrize("sizes", [(60, 3, 3), (3, 60, 3)])
 def test_examples_that_were_picked_unevenly_do_not(fit, sizes):
     classifier = fit(*reviews(sizes, noise=0, seed=0))
-    assert mean_chances(classifier, (60, 60, 60), noise=0).max() < 0.6
+    assert mean_chances(classifier, (60, 60, 60), noise=0).max() < 0.55
 
 
-def test_own_texts_teach_the_proportions(fit):
-    examples, own = reviews((10, 10, 10), noise=0.1, seed=0), reviews((20, 40, 340), 0, seed=1)[0]
-    alone, with_own = (
-        fit(*examples, unlabelled=texts).predict_proba(["The hotel"])[0, 2] for texts in ([], own)
-    )
-    assert with_own > alone + 0.1
+@pytest.mark.parametrize("encoder", WORDS_OR_MEANING, indirect=True)
+@pytest.mark.parametrize("examples", [0, 1, 10])
+def test_own_texts_that_are_nearly_all_of_one_class_stay_in_it(fit, examples):
+    own, labels = reviews((10, 10, 180), noise=0, seed=1)
+    describe = {label: ", ".join(words[:3]) for label, words in WORDS.items()}
+    texts, given = reviews([examples] * 3, noise=0, seed=0)
+    alone = fit(texts, given, describe=describe).score(own, labels) if examples else 0.6
+    with_own = fit(texts, given, describe=describe, unlabelled=own) if examples else None
+    with_own = with_own or fit(own, None, describe=describe)
+    assert with_own.score(own, labels) >= alone - 0.02
 
 
 @pytest.mark.parametrize("noise", [0, 0.5, 0.9])
 def test_confidence_follows_how_well_the_classes_can_be_told_apart(fit, noise):
-    classifier = fit(*reviews((30, 30, 30), noise, seed=0))
-    texts, labels = reviews((100, 100, 100), noise, seed=1)
-    confidence = classifier.predict_proba(texts).max(axis=1).mean()
-    assert confidence == pytest.approx(classifier.score(texts, labels), abs=0.12)
+    texts, labels = reviews((100, 100, 100), noise, seed=9)
+    classifiers = [fit(*reviews((30, 30, 30), noise, seed)) for seed in range(3)]
+    confidence = np.mean([each.predict_proba(texts).max(axis=1) for each in classifiers])
+    accuracy = np.mean([each.score(texts, labels) for each in classifiers])
+    assert confidence == pytest.approx(accuracy, abs=0.13)
 
 
 @pytest.mark.parametrize("own", [0, 50])

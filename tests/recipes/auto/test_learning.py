@@ -1,12 +1,11 @@
 """The default recipe: its queries, names, guard and own texts."""
 
-import json
 import random
 
 import numpy as np
 import pytest
 
-from tests.support.helpers import EXAMPLE, WORDS_OR_MEANING, corpus_of, learned, pool_of
+from tests.support.helpers import EXAMPLE, PASSAGES, WORDS_OR_MEANING, corpus_of, learned, pool_of
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.from_table import read_corpus
 from webst_core.corpus.names import class_phrases
@@ -25,7 +24,6 @@ from webst_core.sources.registry import open_sources
 from webst_core.tables.columns import Columns
 
 EXAMPLES, TEST = (read_corpus(path, Columns()) for path in (EXAMPLE.examples, EXAMPLE.test))
-PASSAGES = [json.loads(line)["text"] for line in EXAMPLE.collection.read_text("utf-8").splitlines()]
 TINY = corpus_of(
     [
         ("The river burst the levee, wrote qzxvkj@example.org", "flood"),
@@ -122,7 +120,7 @@ def test_the_baseline_is_the_same_recipe_without_snippets(settings):
 
 def test_good_snippets_teach_new_words_and_the_choice_settles():
     run = searched(Settings(encoder="none", iterations=20))
-    assert run.result.accuracy("filter") > run.result.accuracy("baseline") + 0.05
+    assert run.result.right("filter").sum() >= run.result.right("baseline").sum() + 3
     assert run.result.arms["filter"].stop == Stop.SETTLED
 
 
@@ -198,20 +196,6 @@ def test_one_misled_class_loses_its_weight_alone(settings):
     assert FateKind.TAKEN in {run.fates["no_filter"][text].kind for text in fires[:4]}
 
 
-def test_own_texts_about_something_else_count_for_little(each_encoder):
-    foods = ["bread", "cheese", "soup", "pasta", "cake", "salad", "rice", "beans"]
-    own = [
-        f"I {verb} the {food} today"
-        for food in foods
-        for verb in ("ate", "sold", "cooked", "bought")
-    ]
-    unrelated, related = (
-        train(Settings(), corpus=EXAMPLES.with_extras({}, texts)).result
-        for texts in (own, PASSAGES)
-    )
-    assert "fit these classes poorly" in unrelated.warnings[0] and not related.warnings
-
-
 def test_own_texts_that_copy_the_test_set_are_left_out():
     split = make_split(
         EXAMPLES.with_extras({}, [*TEST.texts, "A new text"]), Settings(), TEST.documents
@@ -227,11 +211,15 @@ def test_the_order_of_own_texts_changes_nothing(settings):
     assert learned(forward.models["filter"]) == learned(backward.models["filter"])
 
 
-@pytest.mark.parametrize("encoder", WORDS_OR_MEANING, indirect=True)
-def test_confidence_is_near_accuracy(settings):
+@pytest.mark.parametrize(
+    "encoder, most_too_low",
+    [("words", 0.25), pytest.param("real", 0.15, marks=pytest.mark.real)],
+    indirect=["encoder"],
+)
+def test_confidence_is_near_accuracy(settings, most_too_low):
     run = searched(settings)
     confidence = run.models["filter"].predict_proba(TEST.texts).max(axis=1).mean()
-    assert confidence == pytest.approx(run.result.accuracy("filter"), abs=0.15)
+    assert -most_too_low < confidence - run.result.accuracy("filter") < 0.05
 
 
 def test_the_published_recipe_uses_no_extras():

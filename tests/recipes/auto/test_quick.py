@@ -58,6 +58,8 @@ def test_it_keeps_every_row_and_nearly_every_answer(saved, tmp_path):
     assert abs(quick["confidence"].mean() - full["confidence"].mean()) < 0.02
 
 
+@pytest.mark.parametrize("each_encoder", ["real"], indirect=True)
+@pytest.mark.real
 def test_a_file_sorted_by_class_is_no_trap(saved):
     texts = [text for at, name in enumerate(SUBJECTS) for text in messages(900 + at, [name])]
     model = load_model(saved)

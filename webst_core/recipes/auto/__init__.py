@@ -1,8 +1,8 @@
-"""The default recipe for topics: prototypes of words and embeddings, behind a guard."""
+"""The default recipe for topics: ridge regression on words and embeddings, behind a guard."""
 
 from typing import TYPE_CHECKING
 
-from webst_core.errors import InputError
+from webst_core.recipes.auto.modes import check_modes
 from webst_core.recipes.auto.options import (
     ABSTAIN,
     COMPACT,
@@ -15,7 +15,6 @@ from webst_core.recipes.auto.options import (
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.recipes.common_options import ENCODER, LOOK_UP, SNIPPETS_PER_CLASS, TARGET_FIRST
 from webst_core.recipes.recipe import Recipe
-from webst_core.wording import quoted
 
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class AutoRecipe(Recipe):
-    name, title, learner = "auto", "Automatic", "prototypes"
+    name, title, learner = "auto", "Automatic", "ridge"
     options = (
         ENCODER,
         NAMES,
@@ -50,18 +49,15 @@ class AutoRecipe(Recipe):
 
     def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
         from webst_core.recipes.auto.compact import CompactTrainer
-        from webst_core.recipes.auto.parts import PartsTrainer
         from webst_core.recipes.auto.trainer import AutoTrainer
 
-        if settings.reads_names:
-            return PartsTrainer(data, settings, self.tuning)
         trainer = AutoTrainer(data, settings, self.tuning)
         if settings[COMPACT] and trainer.encoder:  # without one, the model is compact already
             return CompactTrainer(trainer, trainer.encoder, self.tuning.compact)
         return trainer if settings[GUARD] else trainer.unguarded()
 
     def takes_several_labels(self, settings: "Settings") -> bool:
-        return not settings.reads_names
+        return True
 
     def snippets_wanted(self, settings: "Settings", classes: int) -> int:
         usual = super().snippets_wanted(settings, classes)
@@ -69,14 +65,10 @@ class AutoRecipe(Recipe):
             return max(usual, self.tuning.compact.snippets // classes)
         return usual
 
+    def check(self, corpus: "Corpus", settings: "Settings") -> None:
+        check_modes(corpus, settings)
+
     def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
-        if (marked := settings[EVERYTHING_ELSE]) not in (None, *corpus.classes):
-            raise InputError(
-                f"There is no class “{marked}” to stand for everything else. The classes are "
-                f"{quoted(corpus.classes, 12)}."
-            )
-        if marked is not None and corpus.multi_label:
-            raise InputError("With several labels a text, no class can stand for everything else.")
         if not settings[OWN_TEXTS] and corpus.documents:
             corpus = corpus.changed(unlabelled=())
         return (corpus if settings[NAMES] else corpus.without_names()), []

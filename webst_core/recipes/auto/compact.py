@@ -25,16 +25,11 @@ class CompactTrainer(Trainer):
         data, self.warnings = full.data, full.warnings
         self.teacher = teacher = full.fit({})
         self._judgement = full.judge(teacher)
-        self._description = data.describe("auto", "compact").changed(
-            abstains=teacher.description.abstains, multi_label=teacher.description.multi_label
-        )
-
+        self._description = teacher.description.changed(learner="compact")
         phrases = filter(None, class_phrases(data.examples).values())
         batches = [
-            *(
-                each.rows(even_sample(len(each), _MOST_OF_ONE_KIND))
-                for each in full.viewer.given_texts
-            ),
+            *(each.rows(even_sample(len(each), _MOST_OF_ONE_KIND)) for each in full.given_texts),
+            full.strays.read_by(data.example_texts.reader),
             RunBatch(phrases, "class names", data.emit).read_by(data.example_texts.reader),
             data.snippet_texts,
         ]

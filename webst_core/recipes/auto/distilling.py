@@ -11,8 +11,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from webst_core.model.word_scorer import WordScorer
+from webst_core.recipes.auto.features import CUT
 from webst_core.recipes.auto.tuning import CompactTuning
-from webst_core.recipes.auto.viewing import CUT
 from webst_core.text.arrays import Floats, Integers, unit_vectors
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.encoder import Embeddings, Encoder

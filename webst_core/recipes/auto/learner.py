@@ -1,67 +1,150 @@
-"""The default learner: four linear classifiers, weighed on examples that they have not seen."""
+"""The default learner: one ridge regression over weighted rows, and one calibration.
+
+The classes' names are its prior. Examples, unlabelled texts and snippets are its rows.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
-from webst_core.recipes.auto.calibration import Calibration, calibrate, folds
-from webst_core.recipes.auto.proportions import proportions
-from webst_core.recipes.auto.prototypes import Opinions, Prototypes
-from webst_core.recipes.auto.ridge import ridge
-from webst_core.recipes.auto.tuning import Scales, Tuning
-from webst_core.recipes.auto.views import Lessons, Linear, Views, weighted_sum
-from webst_core.text.arrays import Floats, Integers
+from webst_core.recipes.auto.calibration import Calibration, calibrate
+from webst_core.recipes.auto.ridge import Centre, Features, Rows, Weights, fit_ridge, leave_one_out
+from webst_core.recipes.auto.tasks import Task
+from webst_core.recipes.auto.tuning import Tuning
+from webst_core.text.arrays import Floats, Integers, even_sample
+
+_MOST_LEFT_OUT = 2000  # examples. The time grows with the cube of this.
+
+
+class Labelled(NamedTuple):
+    features: Features
+    members: Floats  # rows × classes
+    weights: Floats
+
+
+class Linear(NamedTuple):
+    """Its logits know nothing yet of how common each class is."""
+
+    weights: Weights
+    centre: Centre
+    bias: Floats
+
+    def logits(self, texts: Features) -> Floats:
+        return texts.scores(self.weights, self.centre) + self.bias
+
+
+class LeftOut(NamedTuple):
+    rows: Integers  # of the examples
+    logits: Floats  # each from a fit without that example
 
 
 class Learner:
-    """Its models take all the classes to be equally likely."""
+    def __init__(
+        self,
+        examples: Features,
+        unlabelled: Features,
+        prior: Weights,
+        task: Task,
+        tuning: Tuning,
+        strays: Labelled,
+    ) -> None:
+        """`strays` are texts of the class for everything else, which are unlike the user's."""
+        self._prior, self._task, self._tuning, self._strays = prior, task, tuning, strays
+        self._given = [Labelled(examples, task.members, task.example_weights())]
+        self._centre = centre_of(self._given, task)
+        self._calibration, self.left_out = self._calibrated(self._given[0])
+        self.baseline = self._fit()
+        if len(unlabelled):
+            self._self_train(unlabelled)
 
-    def __init__(self, lessons: Lessons, scales: Scales, tuning: Tuning) -> None:
-        self._lessons, self._tuning = lessons, tuning
-        self._prototypes, self._ridge = (
-            Prototypes(lessons, scales, tuning),
-            ridge(lessons, tuning.ridge),
+    def with_snippets(self, snippets: Labelled) -> Linear:
+        """They have a centre of their own, so that reading like the web tells of no class."""
+        return self._fit(self._rows(snippets, centre_of([snippets], self._task)))
+
+    def weak_weights(self, count: int) -> Floats:
+        """For rows that no person has labelled. However many they are, they never swamp those."""
+        most = self._tuning.weak_rows_a_class * self._task.classes
+        return np.full(count, self._tuning.weak_weight * min(1, most / max(1, count)))
+
+    def _fit(self, *more: Rows) -> Linear:
+        kinds = [self._rows(each, self._centre) for each in (*self._given, self._strays)]
+        weights = fit_ridge([*kinds, *more], self._prior, self._tuning.penalty)
+        (scale,), bias = self._calibration
+        bias = bias + scale * self._offset(weights)
+        return Linear([scale * each for each in weights], self._centre, bias)
+
+    def _offset(self, fitted: Weights) -> Floats:
+        """What a new text's scores lack, since the centre holds a share of each example's noise.
+
+        Without it, a class with sixty examples would win every text from one with two. It fades
+        as unlabelled texts take over, where it would make the rounds swing from class to class.
+        """
+        features, members, weights = self._given[0]
+        if not len(features):
+            return np.zeros(self._task.classes)
+        all_members = np.vstack([kind.members for kind in self._given])
+        all_weights = np.concatenate([kind.weights for kind in self._given])
+        shares = self._task.centre_shares(all_members, all_weights)[: len(features)]
+        residuals = self._task.targets(members) - features.scores(fitted, self._centre)
+        coefficients = weights[:, None] * residuals / self._tuning.penalty
+        return np.asarray(shares @ coefficients * weights.sum() / all_weights.sum())
+
+    def _rows(self, labelled: Labelled, centre: Centre) -> Rows:
+        features, members, weights = labelled
+        return Rows(features, centre, self._task.targets(members), weights)
+
+    def _calibrated(self, examples: Labelled) -> tuple[Calibration, LeftOut]:
+        by_class = np.argsort(examples.members.argmax(axis=1), kind="stable")
+        chosen = np.sort(by_class[even_sample(len(by_class), _MOST_LEFT_OUT)])
+        members, weights = examples.members[chosen], examples.weights[chosen]
+        sample = self._rows(
+            Labelled(examples.features.rows(chosen), members, weights), self._centre
         )
-        self.own_trust = self._prototypes.own_trust
+        shares = self._task.centre_shares(examples.members, examples.weights)[chosen]
+        scores = leave_one_out(sample, shares, self._prior, self._tuning.penalty)
+        # Leaving out a class's only example leaves only its name to be tested.
+        alone = (members @ members.sum(axis=0) == 1) & (self._task.rule is None)
+        scores[alone] = sample.features.scores(self._prior, self._centre)[alone]
+        loss, usual = self._task.loss(members, weights), self._task.usual_calibration()
+        calibration = calibrate([scores], loss, usual, self._tuning)
+        return calibration, LeftOut(chosen[~alone], calibration.logits(scores[~alone]))
 
-        count = len(Opinions._fields) + 1
-        rows, scores = [np.zeros(0, np.intp)], [np.zeros((0, lessons.classes, count))]
-        for kept, left_out in folds(lessons.labels, tuning.calibration.folds):
-            fewer, unseen = lessons.with_examples(kept), lessons.examples.rows(left_out)
-            parts = [
-                *Prototypes(fewer, scales, tuning).without_snippets,
-                ridge(fewer, tuning.ridge),
-            ]
-            rows.append(left_out)
-            scores.append(np.stack([part.scores(unseen) for part in parts], axis=2))
-        self._left_out, self._left_out_scores = np.concatenate(rows), np.concatenate(scores)
-        truth = lessons.members[self._left_out]
-        self._calibration = calibrate(
-            self._left_out_scores, truth, lessons.sizes, tuning.calibration
-        )
-        opinions = self._prototypes.without_snippets
-        self._calibration = self._modest(self._combined(opinions).scores(lessons.own))
-        self.baseline = self._combined(opinions)
+    def _self_train(self, texts: Features) -> None:
+        examples, weights = self._given[0], self.weak_weights(len(texts))
+        logits = self.baseline.logits(texts)
+        spread = spread_of(logits)
+        for _ in range(self._tuning.rounds):
+            members = self._task.pseudo_labels(logits)
+            if members is None:  # the texts then show only where the centre lies
+                blank = Labelled(texts, np.zeros_like(logits), weights)
+                self._centre = centre_of([examples, blank], self._task)
+                self.baseline = self._fit()
+                return
+            self._given = [examples, Labelled(texts, members, weights)]
+            self._centre = centre_of(self._given, self._task)
+            fitted = self._fit()
+            # Its own guesses may change the model's answers, but are no reason to be surer.
+            scores = texts.scores(fitted.weights, fitted.centre)
+            factor = min(1, spread / spread_of(scores))
+            self._calibration = self._calibration._replace(scales=factor * self._calibration.scales)
+            self.baseline = fitted._replace(weights=[factor * each for each in fitted.weights])
+            logits = factor * scores + fitted.bias
 
-    def with_snippets(self, snippets: Views, labels: Integers, trust: Floats) -> Linear:
-        return self._combined(self._prototypes.with_snippets(snippets, labels, trust))
 
-    def proportions(self, fair_sizes: Floats) -> Floats:
-        own_scores = self.baseline.scores(self._lessons.own)
-        return proportions(self._lessons.sizes, fair_sizes, own_scores, self._tuning.proportions)
+def spread_of(logits: Floats) -> float:
+    """How much the classes' logits differ among themselves from one text to the next."""
+    relative = logits - logits.mean(axis=1, keepdims=True)
+    return float(np.sqrt(relative.var(axis=0).mean() + 1e-9))
 
-    def left_out(self) -> tuple[Integers, Floats]:
-        """Some examples' rows, and their scores from models that had not seen them."""
-        weights, bias = self._calibration
-        return self._left_out, self._left_out_scores @ weights + bias
 
-    def _modest(self, own_scores: Floats) -> Calibration:
-        """Own texts may fall into tight groups, but only labels show that those are the classes."""
-        most = 1 - 1 / (len(self._lessons.labels) + self._tuning.calibration.labels_taken_on_trust)
-        scale = 1.0
-        while len(own_scores) and softmax(scale * own_scores, axis=1).max(axis=1).mean() > most:
-            scale *= 0.95
-        return Calibration(*(scale * each for each in self._calibration))
-
-    def _combined(self, opinions: Opinions) -> Linear:
-        weights, bias = self._calibration
-        return weighted_sum([*opinions, self._ridge], weights).plus(bias)
+def centre_of(kinds: list[Labelled], task: Task) -> Centre:
+    members = np.vstack([kind.members for kind in kinds])
+    weights = np.concatenate([kind.weights for kind in kinds])
+    starts = np.cumsum([len(kind.features) for kind in kinds])[:-1]
+    centre = []
+    for blocks in zip(*(kind.features.blocks for kind in kinds), strict=True):
+        present = np.concatenate([block.present for block in blocks])
+        shares = np.split(task.centre_shares(members, weights * present), starts)
+        means = [each @ block.values for each, block in zip(shares, blocks, strict=True)]
+        centre.append(np.sum(means, axis=0))
+    return centre

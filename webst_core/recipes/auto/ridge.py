@@ -1,67 +1,114 @@
-"""Ridge regression on the examples' words and embeddings together.
+"""Weighted ridge regression over blocks of features, drawn towards a prior and not towards zero.
 
-Unlike a prototype, it finds the few words or directions that tell two similar classes apart. It
-matters more the more labels there are.
+It is solved for one coefficient a row, since there are fewer rows than words. docs/learner.md has
+the formulas.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
-from webst_core.recipes.auto.tuning import RidgeTuning
-from webst_core.recipes.auto.views import Lessons, Linear, weighted_sum
-from webst_core.text.arrays import Floats, even_sample
+from webst_core.text.arrays import Floats, Integers
 
-_MOST_ROWS = 2500  # the time grows with the cube of this
+Weights = list[Floats]  # for each block, its columns × the classes
+Centre = list[Floats]  # for each block
 
-
-def within_limit(lessons: Lessons) -> Lessons:
-    if len(lessons.labels) <= _MOST_ROWS:
-        return lessons
-    by_class = np.argsort(lessons.labels, kind="stable")
-    return lessons.with_examples(by_class[even_sample(len(by_class), _MOST_ROWS)])
+_TOLERANCE = 1e-3  # of the solver. A tighter one changes no answer.
 
 
-def ridge(lessons: Lessons, tuning: RidgeTuning) -> Linear:
-    """Small classes count for more than their size, though not for as much as large ones."""
-    lessons = within_limit(lessons)
-    regression = Regression(lessons, 1 / np.sqrt(lessons.sizes[lessons.labels]), tuning)
-    return weighted_sum([regression.fit(lessons.members)], [tuning.sharpness])
+class Block(NamedTuple):
+    """The words, or the embedding, of one part of each text."""
+
+    values: Any  # a sparse or a dense matrix, with a row for each text
+    present: Floats  # 0 where a text lacks this part. The block then adds nothing to its scores.
 
 
-class Regression:
-    """Solved for one coefficient an example, since there are fewer of those than words."""
+@dataclass(frozen=True)
+class Features:
+    blocks: list[Block]
 
-    def __init__(self, lessons: Lessons, weights: Floats, tuning: RidgeTuning) -> None:
-        self._lessons, self._tuning = lessons, tuning
-        self._shares = shares = weights / max(weights.sum(), 1e-12)
-        words, embeddings = lessons.examples.words, lessons.examples.embeddings
-        self._centre, self._mean_words = shares @ embeddings, shares @ words
-        self._standardised = (embeddings - self._centre) / lessons.spread
-        kernel = tuning.words * _centred((words @ words.T).toarray(), shares)
-        kernel += self._standardised @ self._standardised.T
-        penalty = tuning.penalty * (lessons.has_embeddings + tuning.words)
-        self._penalties = penalty / (len(shares) * shares)
-        kernel[np.diag_indices_from(kernel)] += self._penalties
-        self._factor = linalg.cho_factor(kernel, overwrite_a=True, check_finite=False)
+    def __len__(self) -> int:
+        return len(self.blocks[0].present)
 
-    def fit(self, targets: Floats) -> Linear:
-        """It predicts how far a text's targets lie from their mean."""
-        duals = self._duals(targets)
-        words = self._tuning.words * (self._lessons.examples.words.T @ duals).T
-        weights = duals.T @ self._standardised / self._lessons.spread
-        return Linear(words, weights, -words @ self._mean_words - weights @ self._centre)
+    def rows(self, positions: Integers | list[int]) -> "Features":
+        return Features([Block(b.values[positions], b.present[positions]) for b in self.blocks])
 
-    def left_out_errors(self, targets: Floats) -> Floats:
-        """Each example's targets, less what a fit without it predicts for them."""
-        inverse = linalg.cho_solve(self._factor, np.eye(len(targets)), check_finite=False)
-        kept = self._penalties * inverse.diagonal() - self._shares
-        return np.asarray((self._penalties / kept)[:, None] * self._duals(targets))
+    def scores(self, weights: Weights, centre: Centre) -> Floats:
+        total = np.zeros((len(self), weights[0].shape[1]))
+        for block, each, middle in zip(self.blocks, weights, centre, strict=True):
+            total += block.values @ each.astype(block.values.dtype, copy=False)
+            total -= np.outer(block.present, middle @ each)
+        return total
 
-    def _duals(self, targets: Floats) -> Floats:
-        centred = targets - self._shares @ targets
-        return np.asarray(linalg.cho_solve(self._factor, centred, check_finite=False))
+    def sums(self, coefficients: Floats, centre: Centre) -> Weights:
+        """Of the centred rows, once for each column of `coefficients`."""
+        sums = []
+        for block, middle in zip(self.blocks, centre, strict=True):
+            plain = block.values.T @ coefficients.astype(block.values.dtype, copy=False)
+            sums.append(plain - np.outer(middle, block.present @ coefficients))
+        return sums
+
+    def kernel(self, centre: Centre) -> Floats:
+        """The product of each centred row with each other."""
+        total = np.zeros((len(self), len(self)))
+        for (values, present), middle in zip(self.blocks, centre, strict=True):
+            products = values @ values.T
+            total += products.toarray() if sparse.issparse(products) else products
+            offsets = np.outer(values @ middle - present * (middle @ middle) / 2, present)
+            total -= offsets + offsets.T
+        return total
 
 
-def _centred(kernel: Floats, shares: Floats) -> Floats:
-    means = kernel @ shares
-    return np.asarray(kernel - means - means[:, None] + means @ shares)
+class Rows(NamedTuple):
+    """Training rows of one kind."""
+
+    features: Features
+    centre: Centre
+    targets: Floats  # rows × classes
+    weights: Floats  # how many examples each row counts as
+
+
+def fit_ridge(kinds: Sequence[Rows], prior: Weights, penalty: float) -> Weights:
+    """By conjugate gradients, whose time grows in step with the number of rows."""
+    kinds = [kind for kind in kinds if len(kind.features)]
+    if not kinds:
+        return prior
+    roots = np.sqrt(np.concatenate([kind.weights for kind in kinds]))[:, None]
+    starts = np.cumsum([len(kind.features) for kind in kinds])[:-1]
+
+    def scores_of(weights: Weights) -> Floats:
+        return np.vstack([kind.features.scores(weights, kind.centre) for kind in kinds])
+
+    def weights_of(flat: Floats) -> Weights:
+        coefficients = np.split(roots * flat.reshape(len(roots), -1), starts)
+        sums = [k.features.sums(c, k.centre) for k, c in zip(kinds, coefficients, strict=True)]
+        return [np.asarray(sum(of_block)) for of_block in zip(*sums, strict=True)]
+
+    def multiply(flat: Floats) -> Floats:
+        return np.asarray((roots * scores_of(weights_of(flat))).ravel() + penalty * flat)
+
+    residuals = roots * (np.vstack([kind.targets for kind in kinds]) - scores_of(prior))
+    system = LinearOperator((residuals.size, residuals.size), multiply, dtype=np.float64)
+    solution, _ = cg(system, residuals.ravel(), rtol=_TOLERANCE)
+    return [start + change for start, change in zip(prior, weights_of(solution), strict=True)]
+
+
+def leave_one_out(rows: Rows, shares: Floats, prior: Weights, penalty: float) -> Floats:
+    """Each row's scores from a fit to all the others, in closed form.
+
+    `shares` are the rows' shares in the centre. Through it, two rows that have nothing in common
+    still have a product, which would give the left-out one's class away. So that is taken back.
+    """
+    if not len(rows.features):
+        return rows.targets
+    kernel = rows.features.kernel(rows.centre) + np.diag(penalty / rows.weights)
+    inverse = linalg.inv(kernel, overwrite_a=True, check_finite=False)
+    coefficients = inverse @ (rows.targets - rows.features.scores(prior, rows.centre))
+    errors = coefficients / inverse.diagonal()[:, None]
+    leak = shares @ shares - np.add.outer(shares, shares)
+    leaked = leak @ coefficients - (leak * inverse).sum(axis=1)[:, None] * errors
+    return np.asarray(rows.targets - errors - leaked)

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.learning.trainer import TrainingData, one_hot
+from webst_core.learning.trainer import TrainingData
 from webst_core.model.entailment_scorer import EntailmentScorer
-from webst_core.recipes.auto.calibration import calibrate
-from webst_core.recipes.auto.learner import Learner
+from webst_core.recipes.auto.calibration import Calibration, calibrate
+from webst_core.recipes.auto.learner import LeftOut
+from webst_core.recipes.auto.tasks import Task
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.text.arrays import even_sample
 from webst_core.text.batch import RunBatch
@@ -16,12 +17,10 @@ from webst_core.text.encoders.opening import open_entailment_model
 
 class Thorough(NamedTuple):
     scorer: EntailmentScorer
-    others: float  # the weight of the other classifiers beside it
+    others: float  # the weight of the learner's own logits beside it
 
 
-def why_not_thorough(phrases: list[str], all_english: bool, multi_label: bool) -> str:
-    if multi_label:
-        return "The thorough setting chooses one class for a text, so it was left out."
+def why_not_thorough(phrases: list[str], all_english: bool) -> str:
     if not all_english:
         return "The thorough setting reads only English, so it was left out."
     if not all(phrases):
@@ -32,24 +31,20 @@ def why_not_thorough(phrases: list[str], all_english: bool, multi_label: bool) -
 
 
 def weigh_entailment(
-    data: TrainingData, phrases: list[str], learner: Learner, tuning: Tuning
+    data: TrainingData, phrases: list[str], left_out: LeftOut, task: Task, tuning: Tuning
 ) -> Thorough:
     open_entailment_model(data.emit)  # so that a download shows its progress
-    usual, examples = tuning.entailment, data.examples
     scorer = EntailmentScorer(
-        hypotheses=tuple(usual.hypothesis.format(phrase.rstrip(".")) for phrase in phrases),
+        hypotheses=tuple(f"This example is {phrase.rstrip('.')}." for phrase in phrases),
         bias=np.zeros(len(phrases)),
     )
-    rows, linear = learner.left_out()
-    sample = even_sample(len(rows), usual.examples)
-    rows, linear = rows[sample], linear[sample]
+    sample = even_sample(len(left_out.rows), tuning.entailment.examples)
+    rows, logits = left_out.rows[sample], left_out.logits[sample]
     texts = RunBatch((data.example_texts.texts[at] for at in rows), "examples", data.emit)
-    scores = [usual.others * linear, usual.weight * scorer.scores_after(linear, texts)]
-    (others, own), bias = calibrate(
-        np.stack(scores, axis=2),
-        one_hot(np.array(examples.class_numbers, np.intp)[rows], len(phrases)),
-        np.array(list(examples.class_sizes.values()), float),
-        tuning.calibration,
+    loss = task.loss(task.members[rows], task.example_weights()[rows])
+    scales = np.array([tuning.entailment.others, tuning.entailment.weight])
+    usual = Calibration(scales, np.zeros(len(phrases)))
+    (others, share), bias = calibrate(
+        [logits, scorer.scores_after(logits, texts)], loss, usual, tuning
     )
-    share = usual.weight * own
-    return Thorough(scorer.changed(share=share, bias=bias / share), usual.others * others)
+    return Thorough(scorer.changed(share=share, bias=bias / share), others)

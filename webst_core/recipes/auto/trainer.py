@@ -1,138 +1,170 @@
-"""The default recipe's trainer: prototypes, a guard, and snippets chosen afresh each iteration."""
-
-from functools import cached_property
-from itertools import compress
+"""The default recipe's trainer: it gives the learner its rows, and the loop its models."""
 
 import numpy as np
-from scipy.special import softmax
 
-from webst_core.errors import DownloadError
+from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.names import class_phrases
+from webst_core.errors import DownloadError, InputError
 from webst_core.learning.guard import GuardedTrainer, Trust
-from webst_core.learning.trainer import NO_PREDICTION, Judgement, Taken, TrainingData, one_hot
-from webst_core.model.decision import MultiLabel, decide
+from webst_core.learning.trainer import Judgement, Taken, TrainingData, one_hot
+from webst_core.model.decision import decide
 from webst_core.model.embedding_scorer import EmbeddingScorer, Scope
 from webst_core.model.model import Model
-from webst_core.model.scorer import Scorer
 from webst_core.model.word_scorer import WordScorer
-from webst_core.recipes.auto.correction import MOST_ROWS, corrected
-from webst_core.recipes.auto.learner import Learner
-from webst_core.recipes.auto.multi_label import MultiLabelLearner
+from webst_core.recipes.auto.features import Featuriser, everyday_texts
+from webst_core.recipes.auto.learner import Labelled, Learner, LeftOut, Linear
 from webst_core.recipes.auto.options import ABSTAIN, EVERYTHING_ELSE, THOROUGH
+from webst_core.recipes.auto.ridge import Features
 from webst_core.recipes.auto.scope import fit_scope
+from webst_core.recipes.auto.tasks import OneLabel, SeveralLabels
 from webst_core.recipes.auto.thorough import Thorough, weigh_entailment, why_not_thorough
 from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Tuning
-from webst_core.recipes.auto.viewing import CUT, Viewer
-from webst_core.recipes.auto.views import Linear, Views, weighted_sum
-from webst_core.recipes.common_options import ENCODER, ITERATIONS, PER_ITERATION
+from webst_core.recipes.common_options import (
+    ENCODER,
+    ITERATIONS,
+    LOOK_UP,
+    PER_ITERATION,
+    TARGET_FIRST,
+)
 from webst_core.recipes.settings import Settings, needs_only_english
 from webst_core.text.arrays import Booleans, Floats, even_sample, unit_vectors
-from webst_core.text.batch import RunBatch
+from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.catalogue import AUTO
 from webst_core.text.encoders.encoder import Encoder
 from webst_core.text.encoders.opening import choose_encoder
+from webst_core.text.parts import LookedUp, Part
 from webst_core.text.tokens import stop_words, terms_of
 
 _MOST_ECHOED = 50  # examples of a class; the words of more would leave nothing of a snippet
-_POOR_OWN_TEXTS = 0.25  # a trust below which the user is told
+_ECHO_SAMPLE = 16  # snippets of each class that are read a second time
 
 
 class AutoTrainer(GuardedTrainer):
     def __init__(self, data: TrainingData, settings: Settings, tuning: Tuning) -> None:
         super().__init__(data, settings.or_default(ITERATIONS), settings[PER_ITERATION])
-        self._corpus, self._tuning = data.examples, tuning
-        self.settled_share = tuning.settled_share
-        all_english = needs_only_english(self._corpus, settings)
-        self.encoder = self._open_encoder(settings[ENCODER], all_english)
-        self.viewer = viewer = Viewer(data, self.encoder, tuning)
-        self._lessons, phrases = viewer.lessons(), viewer.phrases
-        self._description = data.describe("auto", "prototypes").changed(abstains=settings[ABSTAIN])
-        self._thorough: Thorough | None = None
-        self.log_proportions = np.zeros(len(phrases))
-        self._learner: Learner | MultiLabelLearner
-        if self._corpus.multi_label:
-            self._learner = MultiLabelLearner(self._lessons, tuning)
-            at_least_one = bool(self._lessons.members.any(axis=1).all())
-            rule = MultiLabel(least=tuning.multi_label.least, at_least_one=at_least_one)
-            self._description = self._description.changed(multi_label=rule)
-        else:
-            self._learner = learner = Learner(self._lessons, self.viewer.scales(), tuning)
-            marked = settings[EVERYTHING_ELSE]
-            self.log_proportions = np.log(self._proportions(learner, marked))
-            self._description = self._description.changed(
-                everything_else=marked, catch_alls=self._catch_alls(marked)
+        self._corpus = corpus = data.examples
+        self._tuning, self.settled_share = tuning, tuning.settled_share
+        self._phrases = list(class_phrases(corpus).values())
+        if not (corpus.documents or all(self._phrases)):
+            raise InputError(
+                "With no labelled texts, each class needs a name that says what it is about, or a "
+                "description."
             )
+        all_english = needs_only_english(corpus, settings)
+        self.encoder = self._open_encoder(settings[ENCODER], all_english)
+        self._task = (SeveralLabels if corpus.multi_label else OneLabel)(_members(corpus), tuning)
+        self._description = data.describe("auto", "ridge").changed(
+            abstains=settings[ABSTAIN] and not settings.reads_names,
+            everything_else=settings[EVERYTHING_ELSE],
+            multi_label=self._task.rule,
+            has_target=settings[TARGET_FIRST],
+            look_up="none" if settings[LOOK_UP] else None,
+        )
+        self.given_texts = [data.example_texts, data.own_texts]
+        if settings.reads_names:  # a name is no message, so nothing of it is set aside
+            self._description = self._description.changed(reader=None)
+            self.given_texts = [
+                RunBatch(corpus.texts, "examples", data.emit),
+                RunBatch(corpus.unlabelled, "unlabelled texts", data.emit),
+            ]
+        self.strays = everyday_texts() if settings[EVERYTHING_ELSE] else Batch([])
+        parts = _parts_of(corpus, settings, tuning)
+        self._main_part = next(iter(parts))
+        plain = [Batch(self._phrases), self.strays, data.snippet_texts]
+        self._featuriser = Featuriser(
+            parts, corpus.language, self.encoder, self.given_texts, plain, tuning
+        )
+        examples, unlabelled = map(self._featuriser.features, self.given_texts)
+        prior = self._featuriser.prior(self._phrases, tuning, data.emit)
+        self._learner = Learner(examples, unlabelled, prior, self._task, tuning, self._stray_rows())
+        self._usual = _mean_of(examples, unlabelled)
+        self._snippets = self._featuriser.plain_features(data.snippet_texts)
+        self._scope = self._fit_scope(unlabelled)
+        # The texts that a user was asked to label are the doubtful ones, and no fair sample.
+        answered = set(corpus.answered)
+        self._unprompted = np.array([text not in answered for text in corpus.texts], bool)
+        self.log_proportions = self._task.log_proportions(self._unprompted @ self._task.members)
+        self._thorough: Thorough | None = None
         if settings[THOROUGH]:
-            if reason := why_not_thorough(phrases, all_english, self._corpus.multi_label):
+            if reason := why_not_thorough(self._phrases, all_english):
                 self.warnings.append(reason)
             else:
-                self._thorough = weigh_entailment(data, phrases, learner, tuning)
-        if self.encoder and self._corpus.unlabelled and self._learner.own_trust < _POOR_OWN_TEXTS:
-            self.warnings.append(
-                "Your own texts fit these classes poorly, so they count for little."
-            )
+                left_out = self._learner.left_out
+                self._thorough = weigh_entailment(data, self._phrases, left_out, self._task, tuning)
 
-        self._snippets = self.viewer.views(data.snippet_texts)
+    def left_out(self) -> LeftOut:
+        rows, logits = self._learner.left_out
+        return LeftOut(rows, logits + self.log_proportions)
+
+    def right_when_left_out(self) -> Booleans:
+        if self._thorough:  # the ridge regression is then only a part of the model
+            return super().right_when_left_out()
+        rows, logits = self.left_out()
+        return np.asarray(self._task.are_right(logits, rows)[self._unprompted[rows]])
 
     def measure_trust(self) -> Trust:
-        asked = one_hot(self.data.web_labels, len(self.viewer.phrases))
-        echoing = self._echoing(asked, self.viewer.phrases)
-        return trust_in_snippets(asked, self._predicted(self._snippets), echoing, self._tuning)
+        asked = one_hot(self.data.web_labels, self._task.classes)
+        predicted = self._predicted(self._snippets)
+        return trust_in_snippets(asked, predicted, self._echoing(asked), self._tuning)
 
     def fit(self, taken: Taken) -> Model:
-        linear = self._learner.baseline
-        if taken:
-            labels = np.full(len(self.data.snippets), NO_PREDICTION)
-            labels[list(taken)] = list(taken.values())
-            enriched = self._learner.with_snippets(self._snippets, labels, self.trust.classes)
-            share = self._tuning.web_share * self.trust.source
-            linear = linear.towards(enriched, share)
-            if self.encoder is None and not self._corpus.multi_label:
-                # Word scores are flatter for prototypes made of many texts.
-                linear = weighted_sum([linear], [1 + share])
-        return self._as_model(linear)
+        if not taken:
+            return self._as_model(self._learner.baseline)
+        rows = sorted(taken)
+        members = one_hot(np.array([taken[row] for row in rows]), self._task.classes)
+        trust = self.trust.source * (members @ self.trust.classes)
+        # Snippets teach words. What those mean, an encoder knows already.
+        need = self._tuning.words if self.encoder else 1
+        weights = trust * need * self._learner.weak_weights(len(rows))
+        snippets = Labelled(self._snippets.rows(rows), members, weights)
+        return self._as_model(self._learner.with_snippets(snippets))
 
     def judge(self, model: Model) -> Judgement:
         """As many snippets were fetched for one class as for another, however common it is."""
-        words, *others = model.without_entailment().scorers
+        scorers = model.without_entailment().scorers
+        words, *others = (s.changed(reads="whole") for s in scorers if s.reads == self._main_part)
         assert isinstance(words, WordScorer)
         even = words.changed(bias=words.bias - self.log_proportions)
-        plain = self._description.changed(everything_else=None)
+        plain = self.data.describe("auto", "ridge").changed(multi_label=self._task.rule)
         return super().judge(Model(plain, [even, *others]))
 
-    def _proportions(self, learner: Learner, everything_else: str | None) -> Floats:
-        """The texts that a user was asked to label are the doubtful ones, and no fair sample."""
-        answered = set(self._corpus.answered)
-        unprompted = np.array([text not in answered for text in self._corpus.texts], float)
-        shares = learner.proportions(unprompted @ self._lessons.members)
-        if everything_else is not None:
-            size = self._corpus.class_sizes[everything_else] + 1
-            believed = size / (size + self._tuning.proportions.everything_else)
-            shares[self._corpus.classes.index(everything_else)] *= believed
-        return shares
+    def _stray_rows(self) -> Labelled:
+        """Everyday texts are examples of the class for everything else, if there is one."""
+        is_marked = [label == self._description.everything_else for label in self._corpus.classes]
+        members = np.tile(np.array(is_marked, float), (len(self.strays), 1))
+        weights = np.full(len(members), self._tuning.stray_examples / max(1, len(members)))
+        return Labelled(self._featuriser.plain_features(self.strays), members, weights)
 
-    def _catch_alls(self, everything_else: str | None) -> list[str]:
-        if everything_else is not None:  # a misfit goes there, and the rest keep their classes
-            return self._corpus.classes
-        shares = softmax(self._learner.baseline.scores(self.viewer.everyday), axis=1).mean(axis=0)
-        return list(compress(self._corpus.classes, shares >= self._tuning.scope.catch_all))
+    def _fit_scope(self, unlabelled: Features) -> Scope | None:
+        encoder, facts = self.encoder, self._description
+        if encoder is None or facts.multi_label or facts.reads_names:
+            return None
+        *given, everyday = (
+            unit_vectors(each.embeddings(encoder)[:, : encoder.layer_size]).astype(float)
+            for each in (*self.given_texts, everyday_texts())
+        )
+        members = np.vstack([self._task.members, self._predicted(unlabelled)])
+        if not members.any(axis=0).all():  # nothing shows what the texts of some class look like
+            return None
+        return fit_scope(np.vstack(given), members, everyday, self._tuning)
 
-    def _predicted(self, texts: Views) -> Floats:
-        return one_hot(decide(self._learner.baseline.scores(texts)), len(self._corpus.classes))
+    def _predicted(self, texts: Features) -> Floats:
+        return one_hot(decide(self._learner.baseline.logits(texts)), self._task.classes)
 
-    def _echoing(self, asked: Floats, phrases: list[str]) -> Booleans:
+    def _echoing(self, asked: Floats) -> Booleans:
         if self.encoder is None:  # words alone know nothing of a class but its own words
-            return np.zeros(len(phrases), bool)
+            return np.zeros(self._task.classes, bool)
         language, rows, rests = self._corpus.language, [], []
         for number, examples in enumerate(self._corpus.by_class().values()):
             found = np.flatnonzero(asked[:, number])
-            known = " ".join([phrases[number], *(each.text for each in examples[:_MOST_ECHOED])])
-            own_words = set(terms_of(known, language)) - stop_words(language)
-            for row in found[even_sample(len(found), self._tuning.echo_sample)].tolist():
+            known = [self._phrases[number], *(each.text for each in examples[:_MOST_ECHOED])]
+            own_words = set(terms_of(" ".join(known), language)) - stop_words(language)
+            for row in found[even_sample(len(found), _ECHO_SAMPLE)].tolist():
                 words = terms_of(self.data.snippet_texts.texts[row], language)
                 rests.append(" ".join(word for word in words if word not in own_words))
                 rows.append(row)
-        rest = self.viewer.views(RunBatch(rests, "snippets", self.data.emit))
+        rest = self._featuriser.plain_features(RunBatch(rests, "snippets", self.data.emit))
         return echoing_classes(asked[rows], self._predicted(rest), self._tuning)
 
     def _open_encoder(self, choice: str, all_english: bool) -> Encoder | None:
@@ -144,59 +176,43 @@ class AutoTrainer(GuardedTrainer):
             self.warnings.append(f"{error} This run used words alone, which is less accurate.")
             return None
 
-    @property
-    def _needs_correction(self) -> bool:
-        if self._corpus.multi_label or not self._corpus.documents:
-            return False
-        return bool(self._corpus.answered) or self.viewer.letter_runs
-
-    def _corrected(self, linear: Linear) -> Linear:
-        """On the labels that the user was asked for, and as many others as there is room for."""
-        answered, texts, lessons = set(self._corpus.answered), self._corpus.texts, self._lessons
-        rows = sorted(range(len(texts)), key=lambda at: texts[at] not in answered)[:MOST_ROWS]
-        examples, truth = lessons.examples.rows(rows), lessons.members[rows]
-        return corrected(linear, examples, truth, lessons.spread, self._tuning)
-
-    @cached_property
-    def _scope(self) -> Scope:
-        assert self.encoder is not None
-        everyday = unit_vectors(self.viewer.everyday.embeddings[:, : self.encoder.layer_size])
-        marked = self._description.everything_else
-        number = None if marked is None else self._corpus.classes.index(marked)
-        return fit_scope(
-            self._lessons, everyday, number, self.viewer.scales().scope_reach, self._tuning.scope
-        )
-
     def _as_model(self, linear: Linear) -> Model:
-        if self._needs_correction:
-            linear = self._corrected(linear)
-        if self._thorough:
-            linear = weighted_sum([linear], [self._thorough.others])
-        used = np.flatnonzero(linear.words.any(axis=0))
-        scorers: list[Scorer] = [
-            WordScorer(
-                language=self._corpus.language,
-                vocabulary=tuple(self.viewer.vocabulary[at] for at in used),
-                cut=CUT,
-                weighting="stems_and_runs" if self.viewer.letter_runs else "weighted_stems",
-                weights=linear.words.T[used],
-                bias=linear.bias + self.log_proportions,
-            )
-        ]
-        if self.encoder:
-            embedding = EmbeddingScorer(
-                language=self._corpus.language,
-                cut=CUT,
-                encoder=self.encoder.name,
-                pooling=self.encoder.pooling,
-                signature=self.encoder.signature.astype(np.float64),
-                weights=linear.embedding.T,
-                passage_bias=linear.bias,
-                topic_direction=self._lessons.usual_mean - self.viewer.everyday.mean,
-            )
-            scorers.append(
-                embedding if self._corpus.multi_label else embedding.with_scope(self._scope)
-            )
+        share = self._thorough.others if self._thorough else 1
+        weights = [share * each for each in linear.weights]
+        bias = share * linear.bias + self.log_proportions
+        scorers = self._featuriser.scorers(weights, linear.centre, bias, self._usual)
+        if self._scope:
+            words, embedding = scorers
+            assert isinstance(embedding, EmbeddingScorer)
+            scorers = [words, embedding.with_scope(self._scope)]
         if self._thorough:
             scorers.append(self._thorough.scorer)
         return Model(self._description, scorers)
+
+
+def _parts_of(corpus: Corpus, settings: Settings, tuning: Tuning) -> dict[Part, float]:
+    """What is read of each text, with its weight. The main part comes first."""
+    if not settings.reads_names:
+        return {"whole": 1}
+    parts: dict[Part, float] = {"own": tuning.side_part}
+    if settings[TARGET_FIRST]:
+        parts = {"sentence": tuning.side_part, "target": tuning.side_part, "target_in_sentence": 1}
+    if any(LookedUp.of(text).evidence is not None for text in (*corpus.texts, *corpus.unlabelled)):
+        parts["evidence"] = 1
+    return parts
+
+
+def _members(corpus: Corpus) -> Floats:
+    numbers = {label: number for number, label in enumerate(corpus.classes)}
+    members = np.zeros((len(corpus.documents), len(numbers)))
+    for row, label in enumerate(corpus.labels):
+        members[row, [numbers[each] for each in corpus.classes_in(label)]] = 1
+    return members
+
+
+def _mean_of(examples: Features, unlabelled: Features) -> list[Floats]:
+    means = []
+    for first, second in zip(examples.blocks, unlabelled.blocks, strict=True):
+        total = first.values.sum(axis=0, dtype=float) + second.values.sum(axis=0, dtype=float)
+        means.append(total / (len(examples) + len(unlabelled)))
+    return means

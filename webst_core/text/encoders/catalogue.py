@@ -7,16 +7,17 @@ from webst_core.environment import environment
 from webst_core.errors import InputError
 
 AUTO, NO_ENCODER = "auto", "none"
-ENGLISH = "intfloat/e5-small-v2"
+ENGLISH, ENGLISH_LARGE = "intfloat/e5-small-v2", "intfloat/e5-base-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ALIASES = {"english": ENGLISH, "multilingual": MULTILINGUAL}
+ALIASES = {"english": ENGLISH, "english-large": ENGLISH_LARGE, "multilingual": MULTILINGUAL}
 ENTAILMENT, THOROUGH = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "thorough"
 MOST_HYPOTHESES = 5  # that the entailment model reads a text against
-MEGABYTES = {ENGLISH: 134, MULTILINGUAL: 480, ENTAILMENT: 378}
+MEGABYTES = {ENGLISH: 134, ENGLISH_LARGE: 439, MULTILINGUAL: 480, ENTAILMENT: 378}
 # A later commit could change what every saved model's texts are turned into.
 REVISIONS = {
     ENTAILMENT: "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
     ENGLISH: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    ENGLISH_LARGE: "f52bf8ec8c7124536f0efb74aca902b2995e5bcd",
     MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 
