@@ -30,6 +30,7 @@ def test_an_installed_copy_runs_the_example(dashboard, tmp_path, package, exampl
     uv("venv", "--python", sys.executable, scripts.parent)
     pins = ROOT / "requirements.txt"
     uv("pip", "install", "--python", scripts / "python", "-c", pins, package(tmp_path))
+    dashboard.page.set_default_timeout(90_000)  # the first page compiles every library
     dashboard.start([scripts / "webst"])
     dashboard.press(example)
     dashboard.press("Run all steps")
