@@ -19,7 +19,7 @@ GALLERY = {
         "Disaster news, with the published method. Words such as “banks” and “storm” find the "
         "wrong passages, and the filter refuses them.",
         "On six public topic tasks, snippets took this method from 57.9% to 59.8%, and to 59.4% "
-        "with no filter. The default recipe gets 85.2%.",
+        "with no filter. The default recipe gets 84.8%.",
         Settings(recipe="paper"),
         {
             "corpus": "Five examples of each disaster are all that it gets. Press Run all steps.",
@@ -32,8 +32,8 @@ GALLERY = {
     "suppliers": Demo(
         "Sort a list of names",
         "Suppliers, by their trade. The names say nothing, so Webst looks each one up.",
-        "On public lists, a look-up took names that each have an article from 51.8% to 91.6%, and "
-        "company names with thin hits from 39.2% to 46.1%.",
+        "On public lists, a look-up took names that each have an article from 51.7% to 90.8%, and "
+        "company names with thin hits from 39.8% to 46.7%.",
         Settings(look_up=True),
         {
             "corpus": "Nobody could sort these by their names. Press Run all steps.",
@@ -45,7 +45,7 @@ GALLERY = {
     "support": Demo(
         "Start with no labels",
         "Support messages and five class names, ending in each class's share of them.",
-        "With no labels, it got 87.8% on six public topic tasks, and 59.4% on ten of opinions, "
+        "With no labels, it got 86.9% on six public topic tasks, and 57.2% on ten of opinions, "
         "complaints and intents.",
         Settings(),
         {
