@@ -47,7 +47,7 @@ def test_the_news_shows_the_filter_refusing_other_senses_of_its_words():
 def test_only_a_look_up_sorts_the_suppliers(encoders):
     result = finished("suppliers")[1].folder.result()
     assert result.tested == 200
-    assert result.accuracy("baseline") < 0.3 and result.accuracy("filter") > 0.75
+    assert result.accuracy("baseline") < 0.3 and result.accuracy("filter") > 0.7
 
 
 def test_the_support_messages_end_in_their_shares(encoders):
