@@ -1,7 +1,6 @@
 """Texts with several labels: reading them, learning, scoring and exporting."""
 
 import io
-import random
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from tests.support.helpers import pool_of, settled, webst_json
+from tests.support.reviews import REMARKS, ROWS, TEST, as_csv, as_ticks
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.from_table import corpus_from_table
 from webst_core.evaluation.label_scores import Marks
@@ -24,35 +24,6 @@ from webst_core.recipes.settings import Settings
 from webst_core.tables.columns import Columns
 from webst_core.tables.reading import parse_table
 from webst_core.tables.table import Table
-
-REMARKS = {
-    "food": ["the soup was tasty", "our pasta was cold", "lovely dessert", "stale bread"],
-    "price": ["the bill was huge", "very cheap", "it cost a fortune", "a real bargain"],
-    "service": ["the waiter was rude", "friendly staff", "we waited an hour", "a kind host"],
-}
-
-
-def reviews(count, seed=0):
-    """Model-written."""
-    chance, rows = random.Random(seed), []
-    for number in range(count):
-        labels = chance.sample(sorted(REMARKS), chance.choice([1, 1, 2, 2, 3]))
-        remarks = " and ".join(chance.choice(REMARKS[label]) for label in labels)
-        rows.append((f"Visit {seed}{number}: {remarks}", labels))
-    return rows
-
-
-ROWS, TEST = reviews(40), reviews(40, seed=1)
-
-
-def as_csv(rows, write):
-    frame = pd.DataFrame([(text, write(labels)) for text, labels in rows], columns=["note", "tags"])
-    return frame.to_csv(index=False).encode()
-
-
-def as_ticks(rows):
-    ticks = [{"note": t} | {c: int(c in labels) for c in REMARKS} for t, labels in rows]
-    return pd.DataFrame(ticks).to_csv(index=False).encode()
 
 
 def corpus_in(name, content, multi_label=None):
