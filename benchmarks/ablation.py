@@ -18,7 +18,7 @@ from benchmarks.real_work import (
 )
 from benchmarks.tasks import TOPICS, Task, Tasks
 from webst_core.recipes.auto import learner
-from webst_core.recipes.auto.tasks import OneLabel, SeveralLabels
+from webst_core.recipes.auto.objectives import Sigmoids, Softmax
 from webst_core.recipes.auto.tuning import Tuning
 
 _DRAWS, _NONE, _ENDLESS = 3, 1e-6, 1e9
@@ -35,17 +35,14 @@ def _variants() -> dict[str, tuple[Tuning, AbstractContextManager[Any]]]:
         "The centre": Tuning(shrinkage=_ENDLESS),
         "Self-training": Tuning(rounds=0),
         "Sharpening": Tuning(sharpening=1),
+        "Balancing the guesses": Tuning(balance=0),
         "The calibrated scale": Tuning(scale_deviation=_NONE),
         "The calibrated bias": Tuning(bias_deviation=_NONE),
         "Class proportions": Tuning(labels_for_proportions=_ENDLESS),
     }
     by_patch: dict[str, AbstractContextManager[Any]] = {
-        "Balancing the classes": patch.object(
-            OneLabel, "example_weights", lambda task: np.ones(len(task.members))
-        ),
-        "Balancing the centre": patch.object(
-            OneLabel, "centre_shares", SeveralLabels.centre_shares
-        ),
+        "Balancing the classes": patch.object(Softmax, "row_weights", Sigmoids.row_weights),
+        "Balancing the centre": patch.object(Softmax, "centre_shares", Sigmoids.centre_shares),
         "The centre's offset": patch.object(learner.Learner, "_offset", lambda *_: 0.0),
         "Keeping the logits' spread": patch.object(learner, "spread_of", lambda logits: 1.0),
     }

@@ -15,7 +15,7 @@ from webst_core.arms import KEPT
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.evaluation.scores import score
 from webst_core.events import ignore
-from webst_core.model.decision import decide
+from webst_core.model.task import decide
 from webst_core.pipeline.comparing import run_all
 from webst_core.pipeline.looking_up import as_read_by
 from webst_core.pipeline.splitting import make_split

@@ -23,7 +23,7 @@ from webst_core.projects.classified import (
 from webst_core.projects.project import Project
 from webst_core.projects.uploads import store_upload
 from webst_core.tables.formats.content import unpacked_name
-from webst_core.text.parts import LookedUp
+from webst_core.text.parts import Text
 
 _FORMS = {"Excel": "xlsx", "CSV": "csv"}
 
@@ -112,5 +112,5 @@ def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified)
             )
             small_print([quick.phrase])
     for row in picked:
-        text = LookedUp(shown.texts(texts)[row], predictions[row].evidence, predictions[row].link)
-        show_explanation(run, arm, text.text, threshold)
+        text = Text(shown.texts(texts)[row], evidence=predictions[row].found)
+        show_explanation(run, arm, text, threshold)

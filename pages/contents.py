@@ -47,13 +47,13 @@ def contents_section(classified: Classified, report: Callable[[str], bytes]) -> 
             "Split by", file.columns, None, key=key, placeholder="A column, or a date", width=300
         )
     if contents.breakdown:
-        draw_sections(drawable(breakdown_section(contents.breakdown, file.form.multi_label)))
+        draw_sections(drawable(breakdown_section(contents.breakdown, file.form.task.several)))
     draw_sections(drawable(typical_section(contents)))
 
 
 def _checking(file: FileContents, sampled: Sampled) -> None:
     """The model's answer is not shown, so that it cannot sway whoever checks."""
-    checked, multi_label = file.checked(), file.form.multi_label
+    checked, multi_label = file.checked(), file.form.task.several
     ticked: set[str] = page_memory().setdefault(f"ticked-{sampled.row}", set())
 
     def pick(label: str) -> None:

@@ -8,7 +8,7 @@ from webst_core.jobs.folder import JobFolder
 from webst_core.model.decision import Doubt
 from webst_core.projects.using import explain
 from webst_core.recipes.settings import recipe_for
-from webst_core.text.parts import LookedUp
+from webst_core.text.parts import Text
 from webst_core.wording import web_link
 
 _LISTED_CLASSES = 5
@@ -18,7 +18,7 @@ def _chance(share: float) -> str:
     return ">99%" if share > 0.99 else f"{share:.0%}"
 
 
-def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> None:
+def show_explanation(run: JobFolder, arm: Arm, text: Text, threshold: float) -> None:
     explanation = explain(run, arm, text)
     prediction = explanation.prediction
     label, confidence, off_topic = prediction[:3]
@@ -41,7 +41,7 @@ def show_explanation(run: JobFolder, arm: Arm, text: str, threshold: float) -> N
         text_table(["Evidence"], [[prediction.basis]])
         if link := web_link(prediction.link):
             st.link_button("Open the page", link, icon=":material/open_in_new:")
-    if explanation.as_read.split() != LookedUp.of(text).own.split():
+    if explanation.as_read.split() != text.body.split():
         text_table(["Read as"], [[explanation.as_read]])
     classes, words = st.columns(2, gap="large")
     with classes:

@@ -11,7 +11,7 @@ from webst_core.events import Working
 from webst_core.projects.project import Project
 from webst_core.queries.names import look_like_names
 from webst_core.recipes.common_options import LOOK_UP
-from webst_core.sources.evidence import Evidence, found_phrase
+from webst_core.sources.evidence import Findings, found_phrase
 from webst_core.store.job import Job
 from webst_core.wording import web_link
 
@@ -47,7 +47,7 @@ def findings_section(project: Project, job: Job) -> None:
     requests = f"Requests sent: {pool.requests:,}. Answers from the cache: {pool.cache_hits:,}."
     small_print([f"{found_phrase(names, pool)} {requests}"])
     wanted = st.text_input("Find a name", icon=":material/search:", width=380).casefold()
-    kept, top = (Evidence(pool, use_filter).hits for use_filter in (True, False))
+    kept, top = (Findings(pool, use_filter).hits for use_filter in (True, False))
     matching, rows = [name for name in names if wanted in name.casefold()], []
     for name in matching[:_LISTED]:
         hits = kept.get(name) or top.get(name)

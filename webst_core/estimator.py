@@ -17,9 +17,9 @@ from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import InputError
 from webst_core.estimator_labels import Labels
-from webst_core.model.decision import MultiLabel, decide
 from webst_core.model.file import model_bytes
 from webst_core.model.model import Model, as_batch
+from webst_core.model.task import decide
 from webst_core.pipeline.classifying import Searching, looked_up
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.splitting import make_split
@@ -34,6 +34,7 @@ from webst_core.sources.source import Sources
 from webst_core.text.arrays import Floats
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
+from webst_core.text.parts import Text
 
 Named = str | PathLike[str] | Sequence[str | PathLike[str]] | None  # one source, or several
 
@@ -43,7 +44,7 @@ _NUMBERS_FOR_NAMES = (
 )
 
 
-def look_up(model: Model, texts: Iterable[str], source: Named) -> list[str]:
+def look_up(model: Model, texts: Iterable[str], source: Named) -> list[Text]:
     """Send each whole text to `source`, and return the texts with what was found about them.
 
     Give the result to the model's `predict`, `predict_proba` or `classify`.
@@ -162,8 +163,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         chances = self.predict_proba(X)
         if not self._labels.multi_label:
             return np.asarray(self.classes_[decide(chances)])
-        rule = self.model_.description.multi_label or MultiLabel(least=1, at_least_one=True)
-        return self._labels.like_y(self.classes_, rule.chosen(chances))
+        return self._labels.like_y(self.classes_, self.model_.description.task.chosen(chances))
 
     def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:  # noqa: N803
         """The share of texts whose answer is right. With several labels, all of them must be."""

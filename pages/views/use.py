@@ -23,6 +23,7 @@ from webst_core.projects import using
 from webst_core.projects.run_report import run_report
 from webst_core.recipes.common_options import ENCODER
 from webst_core.tables.writing import serialise_table
+from webst_core.text.parts import Text
 from webst_core.wording import percent
 
 LOADING = """from webst_core import load_model
@@ -47,7 +48,7 @@ def text_section() -> None:
             small_print([f"This searches {run.pool().source} for the name that you typed."])
     if text := f"{target}\n{text}".strip():
         with showing_problems():
-            read = using.look_up_typed(run, arm, text) if searches else text
+            read = using.look_up_typed(run, arm, text) if searches else Text(text)
             show_explanation(run, arm, read, project.state.threshold)
 
 

@@ -92,7 +92,7 @@ def test_a_class_for_everything_else_takes_the_misfits(encoders, tmp_path, compa
     classifier.fit(examples["text"], examples["label"]).save(tmp_path / "m")
     model = load_model(tmp_path / "m")
     assert {*model.classify(MISFITS)["predicted"], *model.predict(MISFITS)} == {"other"}
-    assert classifier.score(TEST["text"], TEST["label"]) > (0.7 if compact else 0.75)
+    assert classifier.score(TEST["text"], TEST["label"]) > 0.75
     settings, test = Settings(everything_else="other"), [("Rain", "flood"), (MISFITS[0], "it")]
     split = make_split(corpus_of(examples.to_numpy()), settings, list(map(Document._make, test)))
     assert compare_arms(split, Pool(), settings).result.accuracy("filter") == 1

@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 from tests.support.helpers import settled, webst, webst_json
@@ -22,12 +23,12 @@ from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs
 from webst_core.queries.names import Match, look_like_names, match_of
 from webst_core.reporting.report import report_html
-from webst_core.sources.evidence import Evidence
+from webst_core.sources.evidence import Findings
 from webst_core.sources.gate import ApprovalError
 from webst_core.sources.looking_up import LookUp
 from webst_core.sources.registry import open_sources
 from webst_core.tables.table import Table
-from webst_core.text.parts import SPAN, part_of
+from webst_core.text.parts import SPAN, Text
 
 TEXTS, LABELS = map(list, zip(*EXAMPLES, strict=True))
 
@@ -91,7 +92,7 @@ def test_a_model_searches_only_a_source_that_its_caller_names(wiki, fake_wiki, w
 def test_a_real_wiki_gives_articles_by_title_and_is_searched_for_the_rest(mediawiki):
     names = ["narwhal", "Sea unicorn", "Tusk trade", "Okapis", "Special:Version", "A|B"]
     pool = looked_up(f"mediawiki:{mediawiki}", names)
-    hits = Evidence(pool, use_filter=True).hits
+    hits = Findings(pool, use_filter=True).hits
     assert hits["narwhal"][0].text == hits["Sea unicorn"][0].text == NARWHAL
     assert "Zebras" in hits["Okapis"][0].text and not hits.get("Special:Version")
     assert pool.requests == 1 + 4  # a redirect to a section is no article about the name
@@ -131,7 +132,7 @@ def test_which_hits_are_about_a_name(name, title, text, match):
 def test_only_the_filter_refuses_a_hit_about_something_else(tmp_path):
     source = write_rows(tmp_path / "web.jsonl", [{"title": "Sky", "text": "A red sky at night"}])
     pool = looked_up(str(source), ["Red Lark"])
-    assert [Evidence(pool, use_filter).count for use_filter in (True, False)] == [0, 1]
+    assert [Findings(pool, use_filter).count for use_filter in (True, False)] == [0, 1]
 
 
 def test_a_model_shows_no_evidence_that_it_cannot_use(tmp_path):
@@ -237,7 +238,20 @@ def test_two_targets_in_one_sentence_get_their_own_classes(tmp_path, encoders):
     ],
 )
 def test_a_target_is_found_in_its_sentence(text, marked):
-    assert part_of(text, "target_in_sentence") == marked.replace("[", SPAN).replace("]", SPAN)
+    assert Text(text).with_target().part("target_in_sentence") == marked.replace("[", SPAN).replace(
+        "]", SPAN
+    )
+
+
+def test_only_a_look_up_gives_a_text_evidence(tmp_path):
+    source = str(write_encyclopedia(tmp_path / "web.jsonl"))
+    options = {"source": source, "look_up": True, "encoder": "none", "language": "en"}
+    model = WebSelfTrainingClassifier(**options).fit(TEXTS, LABELS).model_
+    name, label = TEST[0]
+    found = model.classify(pd.Series(look_up(model, [name], source)))
+    assert (found["predicted"][0], found["evidence"][0]) == (label, ARTICLES[name])
+    typed = model.classify([f"{name}\x1e{ARTICLES[name]}\x1ehttps://example.org"])
+    assert typed["evidence"][0].startswith("Not looked up") and not typed["link"][0]
 
 
 def test_a_target_column_is_chosen_for_every_table_of_a_project():

@@ -80,3 +80,16 @@ def test_labels_that_were_asked_for_are_no_fair_test():
     split = make_split(corpus.changed(answered=corpus.texts[:50]), settings)
     run = compare_arms(split, Pool(), settings)
     assert run.result.left_out.examples == 10 and "unknown" in run.verdict.headline
+
+
+@pytest.mark.parametrize("second_label", ["label", "another"])
+def test_an_example_is_left_out_with_its_copies(second_label):
+    def left_out(rows):
+        split = make_split(corpus_of(rows), settings := Settings(encoder="none"))
+        return compare_arms(split, Pool(), settings).result.left_out
+
+    rows = ROWS.assign(another=ROWS["label"].shift(20, fill_value="flood"))
+    once = rows[["text", "label"]].to_numpy()
+    twice = left_out([*once, *rows[["text", second_label]].to_numpy()[::4]])
+    assert twice.examples == 60
+    assert twice.right <= left_out(once).right + 2

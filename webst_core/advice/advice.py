@@ -19,7 +19,6 @@ from webst_core.recipes.settings import Settings
 from webst_core.records import Record
 from webst_core.text.arrays import Floats
 from webst_core.text.batch import RunBatch
-from webst_core.text.parts import LookedUp
 
 
 class Advice(Record):
@@ -39,18 +38,17 @@ def advise(
     model, emit = run.models[KEPT].without_entailment(), prepared.data.emit
     as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
     data = as_read[KEPT].data
-    askable = as_read_by(model, own_texts, run.pool)
-    own = RunBatch(askable, "unlabelled texts", emit)
-    if tuple(askable) == data.examples.unlabelled:
+    own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
+    if tuple(own_texts) == data.examples.unlabelled:
         own.adopt_reading(data.own_texts)
     chances = review.left_out_chances(data, settings, run.result.encoder)
-    suggestions = suggest(model, own, data.example_texts)
-    confusions = [] if data.examples.multi_label else review.confusions(chances, model, own)
+    suggestions = suggest(model, own, data.given_examples)
+    confusions = [] if data.examples.task.several else review.confusions(chances, model, own)
     truth = [document.label for document in prepared.split.test]
     timed = prepared.test.texts or data.example_texts.texts or own.texts
     return Advice(
         compact_and_full=run.teacher and (footprint(model, timed), footprint(run.teacher, timed)),
-        suggestions=[each._replace(text=LookedUp.of(each.text).own) for each in suggestions],
+        suggestions=suggestions,
         confusions=confusions,
         predictions=[
             *_for_examples(model, data, chances),
@@ -69,7 +67,7 @@ def _for_examples(
     model: Model, data: TrainingData, left_out: dict[Document, Floats]
 ) -> list[Prediction]:
     """From a model that had not seen the example, where there is one."""
-    predictions = model.predictions(data.example_texts)
+    predictions = model.predictions(data.given_examples)
     for at, document in enumerate(data.examples.documents):
         if document in left_out:
             (label,), (confidence,) = model.best_answers(left_out[document][None])

@@ -6,18 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from webst_core.corpus import draws
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.learning.trainer import TrainingData
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.model.task import decide
 from webst_core.recipes.auto import AutoRecipe
 from webst_core.recipes.common_options import RECIPE, SEED
 from webst_core.recipes.settings import Settings, recipe_for
-from webst_core.text.arrays import Floats, even_sample
+from webst_core.text.arrays import Floats
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.catalogue import NO_ENCODER
 
@@ -45,25 +44,22 @@ def left_out_chances(
     if isinstance(recipe, AutoRecipe):
         return _by_leaving_one_out(data, settings, recipe)
     rows = {document: at for at, document in enumerate(corpus.documents)}
-    most = max(2, _MOST_REVIEWED // len(corpus.classes))
-    reviewed = [d for group in corpus.by_class().values() for d in group[:: len(group) // most + 1]]
-    if corpus.multi_label:
-        reviewed = [
-            corpus.documents[at] for at in even_sample(len(corpus.documents), _MOST_REVIEWED)
-        ]
+    strata = corpus.strata().values()
+    most = max(2, _MOST_REVIEWED // len(strata))
+    reviewed = [d for group in strata for d in group[:: len(group) // most + 1]]
     folds = min(_FOLDS, sum(size for size in corpus.class_sizes.values() if size > 1))
     every_class = dict.fromkeys(corpus.classes, "") | corpus.descriptions
     chances: dict[Document, Floats] = {}
     for number in range(folds):
         try:
-            kept, held = draws.fold(reviewed, folds, number, settings[SEED], corpus.multi_label)
+            kept, held = draws.fold(reviewed, folds, number, settings[SEED], corpus.task)
             fewer = replace(
                 data.without_snippets(),
                 examples=corpus.changed(
                     documents=kept, descriptions=every_class, unlabelled=(), answered=()
                 ),
-                example_texts=data.example_texts.rows([rows[document] for document in kept]),
-                own_texts=Batch([]),
+                given_examples=data.example_texts.rows([rows[document] for document in kept]),
+                given_own_texts=Batch([]),
             )
             model = recipe.trainer_for(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from
@@ -79,12 +75,12 @@ def _by_leaving_one_out(
     from webst_core.recipes.auto.trainer import AutoTrainer
 
     corpus = data.examples.changed(unlabelled=())
-    labelled = replace(data.without_snippets(), examples=corpus, own_texts=Batch([]))
+    labelled = replace(data.without_snippets(), examples=corpus, given_own_texts=Batch([]))
     try:
         rows, logits = AutoTrainer(labelled, settings, recipe.tuning).left_out()
     except InputError:  # the examples alone are too little to learn from
         return {}
-    chances = expit(logits) if corpus.multi_label else softmax(logits, axis=1)
+    chances = corpus.task.chances(logits)
     return {corpus.documents[row]: each for row, each in zip(rows, chances, strict=True)}
 
 

@@ -24,7 +24,7 @@ def suggest(model: Model, own: Batch, examples: Batch, count: int = SCREENFUL) -
         return []
     chances = model.probabilities(own)
     labels, first = model.best_answers(chances)
-    second = 0 if model.description.multi_label else np.sort(chances, axis=1)[:, -2]
+    second = 0 if model.description.task.several else np.sort(chances, axis=1)[:, -2]
     doubt = (1 - (first - second)).astype(np.float32)
     rows = sorted(np.argsort(-doubt, kind="stable")[:_MOST_CONSIDERED].tolist())
     doubtful, doubt = model.read(own).rows(rows), doubt[rows]

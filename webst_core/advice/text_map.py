@@ -59,7 +59,7 @@ def map_texts(
     if not any(selections.values()):
         return TextMap()
     classes, documents = data.examples.classes, data.examples.documents
-    classes_in = data.examples.classes_in
+    classes_in = data.examples.task.classes_in
     examples = [
         at for at in even_sample(len(documents), _MOST_EXAMPLES) if classes_in(documents[at].label)
     ]

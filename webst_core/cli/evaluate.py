@@ -48,7 +48,7 @@ def evaluate(
     if threshold is not None:
         models = [each.with_threshold(threshold) for each in models]
     first = with_target_column(models[0], target_column) if target_column else models[0]
-    if len({(each.description.has_target, each.answer_form.multi_label) for each in models}) > 1:
+    if len({(each.description.has_target, each.answer_form.task.several) for each in models}) > 1:
         raise InputError("Only one of these models reads a target, or gives several labels.")
     corpus = read_labelled_for(
         first, file, named_columns(text_column, label_column), Header(header_rows)

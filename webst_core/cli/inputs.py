@@ -131,7 +131,7 @@ def read_labelled_for(model: "Model", file: Path, given: "Columns", header: "Hea
     from webst_core.tables.reading import read_table
 
     table = read_table(file, header)
-    chosen, multi_label = labelled_columns_for(model, table, given), model.answer_form.multi_label
+    chosen, multi_label = labelled_columns_for(model, table, given), model.answer_form.task.several
     corpus = labelled_corpus(table, chosen.settled, model.description.language, multi_label)
     notes = [f"{table.name}: {chosen.phrase}.", *table.notes]
     if corpus.unlabelled:

@@ -1,7 +1,7 @@
 """Labelled documents, with all else that is known of their classes."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import compress
 from operator import not_
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from webst_core.errors import InputError
-from webst_core.label_sets import NO_LABEL, joinable, joined, parted
+from webst_core.model.task import Task, task_of
 from webst_core.records import Record
 from webst_core.tables.labels import label_key, tidy_label
 from webst_core.tables.limits import MAX_CLASSES
@@ -35,15 +35,16 @@ class Corpus(Record):
     # Left out when false, since stored experiments know their trials by the corpus's fingerprint.
     multi_label: bool = Field(False, exclude_if=not_)
 
-    def classes_in(self, label: str) -> list[str]:
-        return parted(label) if self.multi_label else [label]
+    @property
+    def task(self) -> Task:
+        return task_of(self.multi_label)
 
     @property
     def class_sizes(self) -> dict[str, int]:
         """A class that has only a name, or a description, has size 0."""
         sizes = Counter[str]()
         for label, count in Counter(self.labels).items():
-            sizes.update(dict.fromkeys(self.classes_in(label), count))
+            sizes.update(dict.fromkeys(self.task.classes_in(label), count))
         return {label: sizes[label] for label in sorted(sizes.keys() | self.descriptions.keys())}
 
     @property
@@ -81,24 +82,30 @@ class Corpus(Record):
         """Classes and documents in sorted order, so that the order of rows decides nothing."""
         groups: dict[str, list[Document]] = {label: [] for label in self.classes}
         for document in sorted(self.documents):
-            for label in self.classes_in(document.label):
+            for label in self.task.classes_in(document.label):
                 groups[label].append(document)
         return groups
 
+    def strata(self) -> dict[str, list[Document]]:
+        """The groups within which documents are sampled, each in sorted order."""
+        groups: dict[str, list[Document]] = defaultdict(list)
+        for document in sorted(self.documents):
+            groups[self.task.stratum(document.label)].append(document)
+        return dict(sorted(groups.items()))
+
     def one_row_a_label(self) -> "Corpus":
         """For whatever knows only one class a text. A text is repeated for each of its labels."""
-        if not self.multi_label:
-            return self
-        rows = [Document(text, each) for text, label in self.documents for each in parted(label)]
+        classes_in = self.task.classes_in
+        rows = [
+            Document(text, each) for text, label in self.documents for each in classes_in(label)
+        ]
         return self.changed(documents=rows, multi_label=False)
 
     def clearest_of_each_class(self) -> "Corpus":
         """For queries: each class with those of its examples that have the fewest other labels."""
-        if not self.multi_label:
-            return self
         rows = []
         for label, documents in self.by_class().items():
-            counts = [len(parted(each.label)) for each in documents]
+            counts = [len(self.task.classes_in(each.label)) for each in documents]
             fewest = min(counts, default=0)
             clearest = compress(documents, (count == fewest for count in counts))
             rows += [Document(each.text, label) for each in clearest]
@@ -108,10 +115,7 @@ class Corpus(Record):
         """An empty new name deletes the class. A text left with none becomes an own text."""
         if not names:
             return self
-        rows = [
-            Document(t, renamed_label(label, names, self.multi_label))
-            for t, label in self.documents
-        ]
+        rows = [Document(t, renamed_label(label, names, self.task)) for t, label in self.documents]
         return self.changed(
             documents=[each for each in rows if each.label],
             unlabelled=(*self.unlabelled, *(each.text for each in rows if not each.label)),
@@ -126,7 +130,7 @@ class Corpus(Record):
         spelling = {label_key(label): label for label in self.classes}
         described = {}
         for name, description in descriptions.items():
-            label = joinable(tidy_label(name)) if self.multi_label else tidy_label(name)
+            label = self.task.class_name(tidy_label(name))
             if label and (description.strip() or label_key(label) not in spelling):
                 described[spelling.setdefault(label_key(label), label)] = tidy_text(description)
         own = (*self.unlabelled, *filter(None, map(tidy_text, unlabelled)))
@@ -140,9 +144,6 @@ def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def renamed_label(label: str, names: Mapping[str, str], multi_label: bool) -> str:
+def renamed_label(label: str, names: Mapping[str, str], task: Task) -> str:
     """Empty if all of its classes were deleted."""
-    if not multi_label or label == NO_LABEL:
-        return names.get(label, label)
-    kept = list(filter(None, (names.get(each, each) for each in parted(label))))
-    return joined(kept) if kept else ""
+    return task.relabelled(label, (names.get(each, each) for each in task.classes_in(label)))

@@ -8,6 +8,7 @@ from functools import lru_cache
 from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.label_sets import parted
+from webst_core.model.task import ONE_LABEL, Task
 from webst_core.wording import counted
 
 Parts = tuple[list[Document], list[Document]]  # to draw examples from, and to test on
@@ -43,14 +44,11 @@ def multi_label_draw(documents: Sequence[Document], per_class: int, seed: int) -
 
 
 @lru_cache(maxsize=8)  # every fold of a draw asks for the same
-def _testable(documents: tuple[Document, ...], seed: int, multi_label: bool) -> list[list[int]]:
-    """Each class's positions, shuffled. A class's only example has to stay in training.
-
-    Texts that may have several labels are shuffled all together.
-    """
+def _testable(documents: tuple[Document, ...], seed: int, task: Task) -> list[list[int]]:
+    """Each stratum's positions, shuffled. A class's only example has to stay in training."""
     chance, positions = random.Random(seed), defaultdict(list)
     for at in sorted(range(len(documents)), key=documents.__getitem__):
-        positions["" if multi_label else documents[at].label].append(at)
+        positions[task.stratum(documents[at].label)].append(at)
     groups = [
         chance.sample(rows, len(rows)) for _, rows in sorted(positions.items()) if len(rows) > 1
     ]
@@ -67,9 +65,9 @@ def _parted(documents: Sequence[Document], held: set[int]) -> Parts:
 
 
 def hold_out(
-    documents: Sequence[Document], share: float, seed: int, multi_label: bool = False
+    documents: Sequence[Document], share: float, seed: int, task: Task = ONE_LABEL
 ) -> Parts:
-    groups = _testable(tuple(documents), seed, multi_label)
+    groups = _testable(tuple(documents), seed, task)
     counts = [min(len(rows) - 1, max(1, round(share * len(rows)))) for rows in groups]
     return _parted(
         documents, {at for rows, n in zip(groups, counts, strict=True) for at in rows[:n]}
@@ -77,10 +75,10 @@ def hold_out(
 
 
 def fold(
-    documents: Sequence[Document], folds: int, number: int, seed: int, multi_label: bool = False
+    documents: Sequence[Document], folds: int, number: int, seed: int, task: Task = ONE_LABEL
 ) -> Parts:
     """The classes are dealt out in turn, so that each fold gets its share of every one."""
-    dealt = [at for rows in _testable(tuple(documents), seed, multi_label) for at in rows]
+    dealt = [at for rows in _testable(tuple(documents), seed, task) for at in rows]
     if len(dealt) < folds:
         raise InputError(f"{len(dealt)} examples cannot fill {folds} folds. Ask for fewer folds.")
     return _parted(documents, set(dealt[number::folds]))

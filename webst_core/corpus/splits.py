@@ -8,7 +8,8 @@ from typing import NamedTuple
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.errors import InputError
-from webst_core.label_sets import joined, parted
+from webst_core.label_sets import joined
+from webst_core.model.task import Task
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
 from webst_core.wording import agreeing, quoted
@@ -40,7 +41,7 @@ class Sampling(NamedTuple):
 
 
 def can_hold_out(corpus: Corpus) -> bool:
-    if corpus.multi_label:
+    if corpus.task.several:
         return len(corpus.documents) >= _FEWEST_MULTI_LABEL
     return min(filter(None, corpus.class_sizes.values()), default=0) >= MIN_EXAMPLES_TO_HOLD_OUT
 
@@ -60,9 +61,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
     _check_classes(corpus)
     bare = [label for label, size in corpus.class_sizes.items() if not size]
     notes = [f"There is no example of {quoted(bare, 8)}."] if bare and corpus.documents else []
-    groups = {label: documents for label, documents in corpus.by_class().items() if documents}
-    if corpus.multi_label and groups:  # a text is in several classes, so it is sampled as a whole
-        groups = {"": sorted(corpus.documents)}
+    groups = corpus.strata()
     chance = random.Random(sampling.seed)
     if sampling.hold_out and can_hold_out(corpus):
         held: list[Document] = []
@@ -74,7 +73,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         test = sorted(held)
     elif sampling.hold_out and corpus.documents:
         needed = f"{MIN_EXAMPLES_TO_HOLD_OUT} examples in every class"
-        if corpus.multi_label:
+        if corpus.task.several:
             needed = f"{_FEWEST_MULTI_LABEL} examples"
         notes.append(f"Holding out a test set takes {needed}, so all the examples train.")
     if sampling.undersample and groups:
@@ -85,9 +84,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
         notes.append(f"A random {most:,} texts of each class, at most, are used.")
         groups = {k: chance.sample(rows, min(most, len(rows))) for k, rows in groups.items()}
     examples = corpus.changed(documents=sorted(chain(*groups.values())), notes=())
-    known, test_notes = spelled_like(
-        examples.classes, test, corpus.multi_label, sampling.everything_else
-    )
+    known, test_notes = spelled_like(examples.classes, test, corpus.task, sampling.everything_else)
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
     own, leaked = own_texts(corpus, scorable, sampling.seed)
@@ -143,11 +140,11 @@ def corrected(documents: Sequence[Document], labels: Mapping[str, str]) -> list[
 
 
 def spelled_like(
-    classes: Sequence[str], test: Sequence[Document], multi_label: bool, everything_else: str | None
+    classes: Sequence[str], test: Sequence[Document], task: Task, everything_else: str | None
 ) -> tuple[list[Document], list[str]]:
     """The documents with their labels as the classes have them, and a note on any others."""
     spelling = {label_key(label): label for label in classes}
-    labels = [parted(label) if multi_label else [label] for _, label in test]
+    labels = [task.classes_in(label) for _, label in test]
     unknown = {each for row in labels for each in row if label_key(each) not in spelling}
     if unknown and unknown == set().union(*labels):
         raise InputError(
@@ -161,7 +158,7 @@ def spelled_like(
         notes.append(
             agreeing(count, "test document|documents has|have a label that is no class: ")
             + f"{quoted(sorted(unknown))}. "
-            + ("That counts as missed." if multi_label else outcome)
+            + ("That counts as missed." if task.several else outcome)
         )
     respelled = ([spelling.get(label_key(c), everything_else or c) for c in row] for row in labels)
     return [

@@ -23,6 +23,7 @@ from webst_core.evaluation.significance import (
     mcnemar,
     over_draws,
 )
+from webst_core.model.task import SEVERAL_LABELS
 from webst_core.recipes.settings import Settings
 from webst_core.sources.registry import SourceNames
 from webst_core.text.arrays import Floats
@@ -224,7 +225,7 @@ def _parts_of(folds: Sequence[Result], arm: Arm, measure: Measure) -> Floats:
         return score(truth, list(chain(*(each.arms[arm].predictions for each in folds))), measure)
     true_sets = list(chain(*(each.true_answers for each in folds)))
     said_sets = list(chain(*(each.predicted(arm) for each in folds)))
-    return Marks.of(true_sets, said_sets, (), multi_label=True).parts(measure)
+    return Marks.of(true_sets, said_sets, (), SEVERAL_LABELS).parts(measure)
 
 
 def _mean_of(draws: Sequence[Paired]) -> Paired:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from webst_core.evaluation.scores import Measure
-from webst_core.label_sets import parted
 from webst_core.model.card import ClassScore
+from webst_core.model.task import Task
 from webst_core.text.arrays import Floats
 
 
@@ -25,10 +25,10 @@ class Marks(NamedTuple):
         truth: Sequence[str],
         predicted: Sequence[str],
         classes: Sequence[str],
-        multi_label: bool,
+        task: Task,
     ) -> "Marks":
         """Any further answer that occurs follows the classes."""
-        sides = [[parted(a) if multi_label else [a] for a in side] for side in (truth, predicted)]
+        sides = [list(map(task.classes_in, side)) for side in (truth, predicted)]
         others = {label for side in sides for labels in side for label in labels} - set(classes)
         numbers = {label: at for at, label in enumerate([*classes, *sorted(others)])}
 

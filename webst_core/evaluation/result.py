@@ -12,7 +12,7 @@ from webst_core.evaluation.filtering import Filtering
 from webst_core.evaluation.label_scores import Marks
 from webst_core.learning.trainer import ClassTrust, Stop
 from webst_core.model.card import ClassScore
-from webst_core.model.decision import unsure_among
+from webst_core.model.task import task_of, unsure_among
 from webst_core.records import Record, fingerprint
 from webst_core.sources.pool import Shortfall
 from webst_core.text.arrays import Booleans, Integers
@@ -120,7 +120,9 @@ class Result(Record):
         return float(self.right(arm).mean()) if self.tested else None
 
     def marks(self, arm: Arm) -> Marks:
-        return Marks.of(self.true_answers, self.predicted(arm), self.classes, self.multi_label)
+        return Marks.of(
+            self.true_answers, self.predicted(arm), self.classes, task_of(self.multi_label)
+        )
 
     def class_scores(self, arm: Arm) -> dict[str, ClassScore]:
         return self.marks(arm).class_scores() if self.tested else {}

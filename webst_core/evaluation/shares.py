@@ -75,11 +75,11 @@ def corrected_shares(tally: Tally, checked: Sequence[Checked], form: AnswerForm)
 
     true = marks(each.label for each in checked)
     said = marks(form.answer(each.prediction) for each in checked)
-    if form.multi_label:  # the rows that were given no label are not counted
+    if form.task.several:  # the rows that were given no label are not counted
         said[:, -1] = 0
     counts = [
         *(tally.counts[label] for label in form.classes),
-        tally.unsure * (not form.multi_label),
+        tally.unsure * (not form.task.several),
     ]
     *shares, no_class = _powered(true, said, np.array(counts) / tally.rows)
 

@@ -22,6 +22,7 @@ from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.file import load_model, model_bytes
 from webst_core.model.model import Model
 from webst_core.model.quick_report import QuickReport
+from webst_core.model.task import task_of
 from webst_core.pipeline.comparing import Run
 from webst_core.queries.plan import Plan
 from webst_core.recipes.settings import Settings
@@ -73,7 +74,7 @@ class Predictions(Record):
     quick: QuickReport | None = None
 
     def form(self, threshold: float) -> AnswerForm:
-        return AnswerForm(self.classes, threshold, self.shows_evidence, self.multi_label)
+        return AnswerForm(self.classes, threshold, self.shows_evidence, task_of(self.multi_label))
 
 
 class Grouping(Record):

@@ -115,7 +115,7 @@ def _classify(jobs: Jobs, job: Job) -> None:
             classes=form.classes,
             rows=rows,
             shows_evidence=searching is not None,
-            multi_label=form.multi_label,
+            multi_label=form.task.several,
             quick=quick.report if quick else None,
         )
     )

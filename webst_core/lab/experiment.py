@@ -119,12 +119,12 @@ class Experiment(Record):
     def _documents(self, trial: Trial) -> tuple[list[Document], list[Document], float | None]:
         design, seed = self.design, trial.settings[SEED]
         rest, test = list(self.corpus.documents), list(self.test)
-        multi_label = self.corpus.multi_label
+        task = self.corpus.task
         if design.testing == "hold_out":
-            rest, test = draws.hold_out(rest, design.hold_out_share, seed, multi_label)
+            rest, test = draws.hold_out(rest, design.hold_out_share, seed, task)
         elif design.testing == "k_fold":
-            rest, test = draws.fold(rest, design.folds, trial.fold, seed, multi_label)
+            rest, test = draws.fold(rest, design.folds, trial.fold, seed, task)
         size = trial.setup.per_class
-        draw = draws.multi_label_draw if multi_label else draws.standard_draw
+        draw = draws.multi_label_draw if task.several else draws.standard_draw
         examples = draw(rest, size, seed) if size else rest
         return examples, test, None if design.testing == "test_file" else len(test) / len(rest)

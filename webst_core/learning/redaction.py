@@ -29,9 +29,11 @@ _JARGON_TEXTS, _JARGON_TEXTS_WITHOUT_A_LIST = 5, 3
 
 
 class Redactor:
-    def __init__(self, examples: Corpus, snippets: Sequence[str], reader: Reader | None) -> None:
+    def __init__(
+        self, examples: Corpus, snippets: Sequence[str], reader: Reader | None, given: Sequence[str]
+    ) -> None:
+        """`given` has all that is read of each example and own text."""
         self._language, self._snippets, self._reader = examples.language, snippets, reader
-        given = [*examples.texts, *examples.unlabelled]
         own = Batch(given).read_by(reader).texts
         self._own = _Texts(own, self._language)
         self._private = self._unknown(self._own.rare) | self._address_words({*given, *own})

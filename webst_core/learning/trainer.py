@@ -10,12 +10,13 @@ import numpy as np
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.events import Emit
-from webst_core.model.decision import decide
 from webst_core.model.model import Description, Model
+from webst_core.model.task import decide
 from webst_core.records import Code, Record
 from webst_core.sources.pool import Pool, Snippet
 from webst_core.text.arrays import Booleans, Floats, Integers
 from webst_core.text.batch import Batch
+from webst_core.text.reader import Reader
 
 Taken = Mapping[int, int]  # a snippet's position in the pool, to the class that it joined
 
@@ -43,22 +44,33 @@ class TrainingData:
     """No test document is among it."""
 
     examples: Corpus
-    example_texts: Batch
-    own_texts: Batch
+    given_examples: Batch  # as they are written, with any evidence
+    given_own_texts: Batch
+    reader: Reader
     pool: Pool
     snippets: Sequence[Snippet]  # those of the pool that may be taken
     snippet_texts: Batch
     web_labels: Integers  # the number of the class that each was searched for
     emit: Emit
 
+    @property
+    def example_texts(self) -> Batch:
+        return self.given_examples.read_by(self.reader)
+
+    @property
+    def own_texts(self) -> Batch:
+        return self.given_own_texts.read_by(self.reader)
+
     def without_snippets(self) -> "TrainingData":
         return replace(self, snippets=(), snippet_texts=Batch([]), web_labels=np.zeros(0, np.intp))
 
     def one_row_a_label(self) -> "TrainingData":
         examples = self.examples
-        rows = [at for at, label in enumerate(examples.labels) for _ in examples.classes_in(label)]
+        rows = [
+            at for at, label in enumerate(examples.labels) for _ in examples.task.classes_in(label)
+        ]
         texts = self.example_texts.rows(rows)
-        return replace(self, examples=examples.one_row_a_label(), example_texts=texts)
+        return replace(self, examples=examples.one_row_a_label(), given_examples=texts)
 
     def describe(self, recipe: str, learner: str) -> Description:
         return Description(
@@ -66,7 +78,7 @@ class TrainingData:
             learner=learner,
             language=self.examples.language,
             classes=tuple(self.examples.classes),
-            reader=self.example_texts.reader,
+            reader=self.reader,
         )
 
 
@@ -99,10 +111,9 @@ class Trainer(ABC):
     def judge(self, model: Model) -> Judgement:
         chances = model.probabilities(self.data.snippet_texts)
         known = model.has_evidence(self.data.snippet_texts)
-        predicted, rows = decide(chances), np.arange(len(chances))
-        if rule := model.description.multi_label:  # it agrees if any of its labels is the query's
-            asked = self.data.web_labels
-            predicted = np.where(rule.chosen(chances)[rows, asked], asked, predicted)
+        asked, rows = self.data.web_labels, np.arange(len(chances))
+        agrees = model.description.task.chosen(chances)[rows, asked]  # with any of its labels
+        predicted = np.where(agrees, asked, decide(chances))
         return Judgement(np.where(known, predicted, NO_PREDICTION), chances[rows, predicted])
 
     def tie_order(self) -> Integers:

@@ -77,7 +77,7 @@ def card_text(model: Model, holds_examples: bool = False) -> str:
     if (
         (facts.abstains or facts.threshold)
         and model.encoder
-        and not (facts.everything_else or facts.multi_label)
+        and not (facts.everything_else or facts.task.several)
     ):
         cases.append("one that fits no class")
     if facts.threshold:

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import logsumexp
 
 from webst_core.errors import InputError
-from webst_core.label_sets import NO_LABEL
 from webst_core.model.card import Card
-from webst_core.model.decision import AnswerForm, Doubt, MultiLabel, Prediction, best_answers
+from webst_core.model.decision import AnswerForm, Doubt, Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
 from webst_core.model.entailment_scorer import EntailmentScorer
 from webst_core.model.scorer import Scorer
+from webst_core.model.task import ONE_LABEL, SeveralLabels, Task
 from webst_core.model.word_scorer import WordScorer
 from webst_core.records import Record
 from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
 from webst_core.text.cells import cell_text, plain_cell
 from webst_core.text.language_codes import LanguageCode
-from webst_core.text.parts import LookedUp, name_in
+from webst_core.text.parts import Text
 from webst_core.text.reader import Reader
 
 if TYPE_CHECKING:
@@ -47,13 +47,24 @@ class Description(Record):
     abstains: bool = False  # from foreign and off-topic texts, even at a threshold of zero
     catch_alls: tuple[str, ...] = ()  # in format 5, classes that suit a text on any subject
     everything_else: str | None = None  # the class that off-topic texts are given
-    multi_label: MultiLabel | None = None
+    multi_label: SeveralLabels | None = None
 
     @model_validator(mode="after")
     def _check_classes(self) -> Self:
         if self.everything_else not in (None, *self.classes):
             raise ValueError("everything_else is no class")
         return self
+
+    @property
+    def task(self) -> Task:
+        return self.multi_label or ONE_LABEL
+
+    def for_task(self, task: Task) -> Self:
+        return self.changed(multi_label=task if task.several else None)
+
+    def reading(self, batch: Batch) -> Batch:
+        read = batch.read_by(self.reader)
+        return read.with_targets() if self.has_target else read
 
     @property
     def reads_names(self) -> bool:
@@ -74,17 +85,15 @@ class Model:
     def classes_(self) -> NDArray[Any]:
         return np.array(self.description.classes, dtype=object)
 
-    def predict(self, texts: Iterable[str]) -> NDArray[Any]:
+    def predict(self, texts: Iterable[str | Text]) -> NDArray[Any]:
         """The most probable class of each text. Several are joined by "; "."""
         labels, _ = self.best_answers(self.predict_proba(texts))
-        if self.description.multi_label:
-            labels = ["" if label == NO_LABEL else label for label in labels]
-        return np.array(labels, dtype=object)
+        return np.array(list(map(self.description.task.cell, labels)), dtype=object)
 
     def best_answers(self, chances: Floats) -> tuple[list[str], Floats]:
-        return best_answers(chances, self.description.classes, self.description.multi_label)
+        return self.description.task.best_answers(chances, self.description.classes)
 
-    def predict_proba(self, texts: Iterable[str]) -> Floats:
+    def predict_proba(self, texts: Iterable[str | Text]) -> Floats:
         """A row for each text and a column for each of `classes_`."""
         return self.probabilities(as_batch(texts))
 
@@ -93,14 +102,17 @@ class Model:
         return self.answers_frame(texts, lambda read: self.predictions(Batch(read)))
 
     def answers_frame(
-        self, texts: Iterable[object], predict: Callable[[Iterable[str]], Iterable[Prediction]]
+        self,
+        texts: Iterable[object],
+        predict: Callable[[Iterable[str | Text]], Iterable[Prediction]],
     ) -> "pd.DataFrame":
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
+        read = (cell if isinstance(cell, Text) else cell_text(plain_cell(cell)) for cell in cells)
         form = self.answer_form
         return pd.DataFrame(
-            list(map(form.cells, predict(cell_text(plain_cell(cell)) for cell in cells))),
+            list(map(form.cells, predict(read))),
             index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,
             columns=list(form.columns),
         )
@@ -108,7 +120,7 @@ class Model:
     @property
     def answer_form(self) -> AnswerForm:
         facts = self.description
-        return AnswerForm(facts.classes, facts.threshold, facts.searches, bool(facts.multi_label))
+        return AnswerForm(facts.classes, facts.threshold, facts.searches, facts.task)
 
     def with_threshold(self, threshold: float) -> "Model":
         """A copy that also calls less confident texts unsure."""
@@ -125,12 +137,9 @@ class Model:
                 predictions[row] = predictions[row]._replace(abstention=Doubt.FITS_NO_CLASS)
             for row in self._unreadable(batch):
                 predictions[row] = predictions[row]._replace(abstention=Doubt.FOREIGN)
-        if not self.description.searches:
-            return predictions
-        return [
-            each._replace(evidence=found.evidence, link=found.link)
-            for each, found in zip(predictions, map(LookedUp.of, batch.texts), strict=True)
-        ]
+        for row, found in batch.evidence.items():
+            predictions[row] = predictions[row]._replace(evidence=found.said, link=found.link)
+        return predictions
 
     def _unreadable(self, batch: Batch) -> list[int]:
         words = self.scorer(WordScorer)
@@ -139,10 +148,7 @@ class Model:
         return self.read(batch).foreign_rows(words.language, words.cut)
 
     def probabilities(self, batch: Batch) -> Floats:
-        scores = self.scores(batch)
-        if self.description.multi_label:
-            return np.asarray(expit(scores))
-        return np.asarray(softmax(scores, axis=1)) if len(batch) else scores
+        return self.description.task.chances(self.scores(batch))
 
     def scores(self, batch: Batch) -> Floats:
         scores = self._sum(batch, lambda scorer, so_far, texts: scorer.scores_after(so_far, texts))
@@ -169,7 +175,9 @@ class Model:
     def has_evidence(self, batch: Batch) -> Booleans:
         """A name need be no known word."""
         if self.description.reads_names:
-            return np.array([any(map(str.isalnum, name_in(text))) for text in batch.texts], bool)
+            return np.array(
+                [any(map(str.isalnum, name)) for name in batch.part("target").texts], bool
+            )
         found = [scorer.has_evidence(self.read(batch)) for scorer in self.scorers]
         return np.asarray(np.any(found, axis=0))
 
@@ -178,7 +186,7 @@ class Model:
         return np.asarray(np.max(found, axis=0))
 
     def read(self, batch: Batch) -> Batch:
-        return batch.read_by(self.description.reader)
+        return self.description.reading(batch)
 
     def scorer(self, kind: type[S]) -> S | None:
         return next((each for each in self.scorers if isinstance(each, kind)), None)
@@ -212,7 +220,7 @@ def _column(texts: Iterable[Any]) -> Iterable[Any]:
     return texts
 
 
-def as_batch(texts: Iterable[str]) -> Batch:
+def as_batch(texts: Iterable[str | Text]) -> Batch:
     batch = Batch(_column(texts))
     for position, text in enumerate(batch.texts):
         if not isinstance(text, str):

@@ -23,7 +23,7 @@ from webst_core.tables.guessing.vocabulary import is_unnamed
 from webst_core.tables.table import Stream, Table, unique_name
 from webst_core.text.batch import Batch
 from webst_core.text.encoders.opening import open_entailment_model
-from webst_core.text.parts import LookedUp, name_in
+from webst_core.text.parts import Text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,8 +48,8 @@ class Searching(NamedTuple):
 
 def looked_up(
     model: Model, texts: list[str], searching: Searching, emit: Emit = ignore
-) -> list[str]:
-    """Each text, followed by its evidence. A failed search is never taken for an empty one."""
+) -> list[Text]:
+    """Each text with its evidence. A failed search is never taken for an empty one."""
     if not model.description.searches:
         raise InputError("This model was not trained with a look-up, so it needs no source.")
     names = searching.names(texts)
@@ -57,10 +57,8 @@ def looked_up(
     if pool.shortfall:
         raise SourceError(f"{' '.join(pool.shortfall.problems)} Try again to resume.")
     asked = set(names)
-    return [
-        informed if name_in(text) in asked else LookedUp.of(text).own
-        for text, informed in zip(texts, as_read_by(model, texts, pool), strict=True)
-    ]
+    informed = map(Text.of, as_read_by(model, texts, pool))
+    return [each if each.name in asked else Text(each.body) for each in informed]
 
 
 def why_not_quick(model: Model) -> str:
@@ -79,7 +77,7 @@ def quick_classifier(model: Model) -> "QuickClassifier | None":
 
 def classify(
     model: Model,
-    texts: Iterable[str],
+    texts: Iterable[str | Text],
     emit: Emit = ignore,
     total: int = 0,
     searching: Searching | None = None,
@@ -94,7 +92,7 @@ def classify(
     for chunk in _chunks(texts, lambda: quick.block_size if quick else most):
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
         report = partial(_report_within, emit, done, max(total, done + len(chunk)))
-        read = looked_up(model, chunk, searching, report) if searching else chunk
+        read = looked_up(model, Batch(chunk).texts, searching, report) if searching else chunk
         yield from quick.classify(read) if quick else model.predictions(Batch(read))
         done += len(chunk)
 
@@ -106,11 +104,11 @@ def _report_within(emit: Emit, before: int, total: int, event: Event) -> None:
     emit(event)
 
 
-def _chunks(texts: Iterable[str], most: Callable[[], int]) -> Iterator[list[str]]:
+def _chunks(texts: Iterable[str | Text], most: Callable[[], int]) -> Iterator[list[str | Text]]:
     chunk, characters = [], 0
     for text in texts:
         chunk.append(text)
-        characters += len(text)
+        characters += len(text.body if isinstance(text, Text) else text)
         if len(chunk) >= most() or characters > _CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0

@@ -57,14 +57,12 @@ def evaluate_model(
     searching: Searching | None = None,
 ) -> Evaluation:
     facts, form = model.description, model.answer_form
-    documents, notes = spelled_like(
-        facts.classes, documents, form.multi_label, facts.everything_else
-    )
-    texts, key = [each.text for each in documents], AnswerKey(facts.classes, form.multi_label)
+    documents, notes = spelled_like(facts.classes, documents, form.task, facts.everything_else)
+    texts, key = [each.text for each in documents], AnswerKey(facts.classes, form.task)
     answers = list(map(form.answer, classify(model, texts, emit, len(texts), searching)))
     truth, said = key.numbers(each.label for each in documents), key.numbers(answers)
     names = np.array(key.answers, dtype=object)
-    marks = Marks.of(names[truth].tolist(), names[said].tolist(), facts.classes, form.multi_label)
+    marks = Marks.of(names[truth].tolist(), names[said].tolist(), facts.classes, form.task)
     reports = {}
     for (label, each), claimed in zip(
         marks.class_scores().items(), marks.said.sum(axis=0), strict=True
@@ -72,7 +70,7 @@ def evaluate_model(
         if label in facts.classes or each.documents:
             precision = _interval(each.precision, round(claimed))
             reports[label] = ClassReport(each, precision, _interval(each.recall, each.documents))
-    micro_f1 = marks.micro_f1 if form.multi_label else None
+    micro_f1 = marks.micro_f1 if form.task.several else None
     return Evaluation(said == truth, marks.macro_f1, micro_f1, answers.count(None), reports, notes)
 
 
@@ -80,8 +78,8 @@ def checked_rows(
     model: Model, documents: Sequence[Document], emit: Emit, searching: Searching | None
 ) -> tuple[list[Checked], list[str]]:
     """With a note on any label that is no class."""
-    facts, multi_label = model.description, model.answer_form.multi_label
-    documents, notes = spelled_like(facts.classes, documents, multi_label, facts.everything_else)
+    facts = model.description
+    documents, notes = spelled_like(facts.classes, documents, facts.task, facts.everything_else)
     predictions = classify(
         model, (each.text for each in documents), emit, len(documents), searching
     )

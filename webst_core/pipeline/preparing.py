@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks, copies_of
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.answer_key import AnswerKey
@@ -13,17 +12,22 @@ from webst_core.learning.loop import Step
 from webst_core.learning.redaction import Redactor
 from webst_core.learning.trainer import TrainingData
 from webst_core.model.model import Model
-from webst_core.sources.evidence import Evidence
+from webst_core.sources.evidence import Findings
 from webst_core.sources.pool import LeftOut, Pool
 from webst_core.text.batch import RunBatch
 
 
 class PreparedSplit:
-    def __init__(self, split: Split, pool: Pool, emit: Emit = ignore) -> None:
+    def __init__(
+        self, split: Split, pool: Pool, emit: Emit = ignore, findings: Findings | None = None
+    ) -> None:
+        def batch(texts: Sequence[str], name: str) -> RunBatch:
+            return RunBatch(findings.beside(texts) if findings else texts, name, emit)
+
         self.split, examples = split, split.examples
         number_of = {label: number for number, label in enumerate(examples.classes)}
-        self.test = RunBatch((document.text for document in split.test), "test set", emit)
-        self.key = AnswerKey(examples.classes, examples.multi_label)
+        self.test = batch([document.text for document in split.test], "test set")
+        self.key = AnswerKey(examples.classes, examples.task)
         self.truth = self.key.numbers(document.label for document in split.test)
 
         candidates = [snippet for snippet in pool.usable if snippet.web_label]
@@ -33,38 +37,27 @@ class PreparedSplit:
         texts, reader = [snippet.text for snippet in snippets], examples.reader
         self.data = TrainingData(
             examples=examples,
-            example_texts=RunBatch(examples.texts, "examples", emit).read_by(reader),
-            own_texts=RunBatch(examples.unlabelled, "unlabelled texts", emit).read_by(reader),
+            given_examples=batch(examples.texts, "examples"),
+            given_own_texts=batch(examples.unlabelled, "unlabelled texts"),
+            reader=reader,
             pool=self.pool,
             snippets=snippets,
             snippet_texts=RunBatch(texts, "snippets", emit).read_by(reader),
             web_labels=np.array([number_of[snippet.web_label] for snippet in snippets], np.intp),
             emit=emit,
         )
-        self.redactor = Redactor(examples, texts, reader)
+        given = [each.all_words for each in (*self.data.given_examples, *self.data.given_own_texts)]
+        self.redactor = Redactor(examples, texts, reader, given)
 
     @property
     def leaks(self) -> Leaks:
         copies = sum(each.left_out == LeftOut.COPIES_TEST_TEXT for each in self.pool.snippets)
         return self.split.leaks.changed(snippets=copies)
 
-    def with_evidence(self, evidence: Evidence) -> "PreparedSplit":
-        """Every text is followed by what was found for it."""
-        examples, test = self.split.examples, self.split.test
-
-        def informed(documents: Sequence[Document]) -> list[Document]:
-            texts = evidence.beside(each.text for each in documents)
-            return [each._replace(text=text) for each, text in zip(documents, texts, strict=True)]
-
-        examples = examples.changed(
-            documents=informed(examples.documents),
-            unlabelled=evidence.beside(examples.unlabelled),
-            answered=evidence.beside(examples.answered),
-        )
-        split = self.split.changed(examples=examples, test=informed(test))
-        informed_split = PreparedSplit(split, Pool(), self.data.emit)
-        informed_split.key = self.key
-        return informed_split
+    def with_evidence(self, findings: Findings) -> "PreparedSplit":
+        informed = PreparedSplit(self.split, Pool(), self.data.emit, findings)
+        informed.key = self.key
+        return informed
 
     def as_saved(self, step: Step) -> Model:
         """Without any private word. Only such a model is tested or given out."""

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from webst_core.advice.groups import TYPICAL, Group
 from webst_core.corpus.corpus import renamed_label, tidy_text
 from webst_core.errors import InputError
-from webst_core.label_sets import NO_LABEL, joinable
+from webst_core.label_sets import NO_LABEL
+from webst_core.model.task import task_of
 from webst_core.projects.labels import Labels
 from webst_core.projects.stored_project import Edit, StoredProject
 from webst_core.projects.texts import Texts
@@ -26,8 +27,8 @@ class Classes:
         tested = {each.text for each in self._texts.test_documents()}
         for text, answer in self._labels.answers().items():
             if answer.label and not (answer.replaces and text in tested):
-                sizes.update(corpus.classes_in(answer.label))
-                sizes.subtract(corpus.classes_in(answer.replaces))
+                sizes.update(corpus.task.classes_in(answer.label))
+                sizes.subtract(corpus.task.classes_in(answer.replaces))
         return {label: sizes[label] for label in self._labels.classes()}
 
     def existing(self, name: str) -> str | None:
@@ -78,10 +79,10 @@ class Classes:
         words = described.pop(old, None)
         if new and words is not None:
             described[new] = described.get(new) or words
-        multi_label, answers = self._texts.corpus().multi_label, []
+        task, answers = self._texts.corpus().task, []
         for answer in data.answers:
-            label = renamed_label(answer.label, names, answer.is_a_set)
-            replaces = answer.replaces and renamed_label(answer.replaces, names, multi_label)
+            label = renamed_label(answer.label, names, task_of(answer.is_a_set))
+            replaces = answer.replaces and renamed_label(answer.replaces, names, task)
             if label or not answer.label:
                 answers.append(answer._replace(label=label, replaces=replaces))
         renamed = names | {first: names.get(last, last) for first, last in data.renamed}
@@ -97,7 +98,7 @@ class Classes:
             renamed=[(first, last) for first, last in renamed.items() if first != last],
         )
         checks = [
-            each._replace(label=renamed_label(each.label, names, multi_label) or NO_LABEL)
+            each._replace(label=renamed_label(each.label, names, task) or NO_LABEL)
             for each in state.checks
         ]
         changed = state.changed(data=data, settings=settings, edits=edits, checks=checks)
@@ -118,7 +119,7 @@ class Classes:
     def _tidy(self, name: str) -> str:
         if (label := tidy_label(name)) == NO_LABEL:
             raise InputError(f"“{NO_LABEL}” means that no class applies. Choose another name.")
-        return joinable(label) if self._texts.corpus().multi_label else label
+        return self._texts.corpus().task.class_name(label)
 
     def _save(self, data: Data) -> Edit:
         return self._project.save(self._project.state.changed(data=data))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from webst_core.corpus.corpus import renamed_label
 from webst_core.evaluation.breakdown import Breakdown, break_down, splitting_columns
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares
-from webst_core.model.decision import AnswerForm, Prediction, unsure_among
+from webst_core.model.decision import AnswerForm, Prediction
+from webst_core.model.task import unsure_among
 from webst_core.projects.classified import Classified, read_classification, read_classified
 from webst_core.projects.remembering import heavy
 from webst_core.reporting.contents import Contents
@@ -64,7 +65,7 @@ class FileContents:
         project, table_id = self._classified.project, self._classified.wanted.table
         now = set(project.labels.classes())
         names = {old: new for old, new in project.state.data.renamed if new and old not in now}
-        label = label and renamed_label(label, names, self.form.multi_label)
+        label = label and renamed_label(label, names, self.form.task)
         others = [each for each in project.state.checks if each[:2] != (table_id, row)]
         project.update(checks=[*others, *([Check(table_id, row, label)] if label else [])])
 
@@ -85,7 +86,7 @@ class FileContents:
         """Its class may have been renamed since this model was trained."""
         renamed, classes = self._classified.project.state.data.renamed, self.form.classes
         names = {new: old for old, new in renamed if old in classes and new not in ("", *classes)}
-        return renamed_label(label, names, self.form.multi_label)
+        return renamed_label(label, names, self.form.task)
 
 
 @heavy

@@ -22,7 +22,7 @@ class Labels:
 
     def classes(self) -> list[str]:
         corpus, labels = self._texts.corpus(), {each.label for each in self.answers().values()}
-        by_hand = (each for label in filter(None, labels) for each in corpus.classes_in(label))
+        by_hand = (each for label in filter(None, labels) for each in corpus.task.classes_in(label))
         return sorted({*corpus.classes, *by_hand})
 
     def give(self, labels: Mapping[str, str], confirmed: bool = False) -> Edit:

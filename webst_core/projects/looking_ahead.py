@@ -10,6 +10,7 @@ from webst_core.projects.experiments import Experiments
 from webst_core.projects.past_runs import past_runs
 from webst_core.projects.project import Project
 from webst_core.projects.text_table import TextTable
+from webst_core.text.parts import Text
 
 
 def look_ahead(project: Project) -> None:
@@ -23,7 +24,7 @@ def look_ahead(project: Project) -> None:
             run.comparison()
             run.folder.events()
             run.folder.advice()
-            using.explain(run.folder, KEPT, "A first text")
+            using.explain(run.folder, KEPT, Text("A first text"))
         TextTable(project)
         experiments = Experiments(project)
         experiments.estimate(experiments.build(experiments.draft()))

@@ -11,7 +11,8 @@ from webst_core.corpus.corpus import Document
 from webst_core.errors import InputError
 from webst_core.jobs.folder import JobFolder
 from webst_core.label_sets import parted
-from webst_core.model.decision import Prediction, unsure_among
+from webst_core.model.decision import Prediction
+from webst_core.model.task import unsure_among
 from webst_core.projects import derived
 from webst_core.projects.classified import classified_texts, kept_tables_classified
 from webst_core.projects.final_labels import BY_THE_MODEL, COLUMNS, IN_THE_FILE, giver_of

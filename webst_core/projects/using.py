@@ -22,7 +22,7 @@ from webst_core.sources.pool import Snippet
 from webst_core.store.approvals import Approvals
 from webst_core.tables.table import Table
 from webst_core.text.batch import Batch
-from webst_core.text.parts import LookedUp
+from webst_core.text.parts import Text
 
 
 class Explanation(NamedTuple):
@@ -40,7 +40,7 @@ def _neighbours(
 ) -> tuple[Neighbours[Document], Neighbours[tuple[Snippet, Fate]]]:
     model, examples = run.model(arm), run.request().final_examples
     taken = taken_snippets(run.pool(), run.fates(arm))
-    as_read = model.read(Batch(examples.texts)).texts
+    as_read = Batch(examples.texts).read_by(model.description.reader).texts
     return (
         Neighbours(model, list(map(Document, as_read, examples.labels)), examples.texts),
         Neighbours(model, taken, [snippet.text for snippet, _ in taken]),
@@ -58,20 +58,20 @@ def warm_up(run: JobFolder, arm: Arm) -> None:
     threading.Thread(target=load, daemon=True).start()
 
 
-def look_up_typed(run: JobFolder, arm: Arm, text: str) -> str:
+def look_up_typed(run: JobFolder, arm: Arm, text: str) -> Text:
     """Whoever types a name and presses the button beside it has approved that one look-up."""
     searching = searching_for(run, arm)
     if searching is None:
-        return text
+        return Text(text)
     searching = searching._replace(gate=Approvals(run.access).refuse_struck)
     with caching_for(run.access.project):
         return looked_up(run.model(arm), [text], searching)[0]
 
 
-def explain(run: JobFolder, arm: Arm, text: str) -> Explanation:
+def explain(run: JobFolder, arm: Arm, text: Text) -> Explanation:
     model, batch = run.model(arm), Batch([text])
     (prediction,) = model.predictions(batch)
-    as_read = LookedUp.of(model.read(batch).texts[0]).own
+    as_read = batch.read_by(model.description.reader).texts[0]
     if not prediction.confidence:
         return Explanation(prediction, as_read, {}, {}, [], [])
     chances = zip(model.description.classes, model.probabilities(batch)[0].tolist(), strict=True)
@@ -95,7 +95,8 @@ def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: 
         return model_bytes(model)
     # A run that was stored in format 1 or 2 still has private words in its models.
     snippets = [snippet.text for snippet in run.pool().usable]
-    redactor = Redactor(examples, snippets, model.description.reader)
+    given = [*examples.texts, *examples.unlabelled]
+    redactor = Redactor(examples, snippets, model.description.reader, given)
     return model_bytes(redactor.redact(model, took_snippets=True))
 
 

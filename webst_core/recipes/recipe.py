@@ -56,7 +56,7 @@ class Recipe(ABC):
         return self.planner(examples.clearest_of_each_class(), budget, settings)
 
     def trainer_for(self, data: "TrainingData", settings: "Settings") -> "Trainer":
-        if not data.examples.multi_label or self.takes_several_labels(settings):
+        if not data.examples.task.several or self.takes_several_labels(settings):
             return self.trainer(data, settings)
         trainer = self.trainer(data.one_row_a_label(), settings)
         trainer.warnings.append("With these settings, each text is given only one of its labels.")

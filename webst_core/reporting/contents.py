@@ -8,7 +8,8 @@ import pandas as pd
 
 from webst_core.evaluation.breakdown import Breakdown
 from webst_core.evaluation.shares import Corrected, Estimate, Tally
-from webst_core.model.decision import AnswerForm, unsure_among
+from webst_core.model.decision import AnswerForm
+from webst_core.model.task import unsure_among
 from webst_core.reporting.looks import COLOURS, GREY, LABEL_WIDTH, NEUTRAL, tips
 from webst_core.reporting.sections import Listing, Section
 from webst_core.wording import counted
@@ -70,7 +71,7 @@ def shares_frame(contents: Contents) -> pd.DataFrame:
 def contents_sections(contents: Contents) -> Iterator[Section]:
     yield shares_section(contents)
     if contents.breakdown:
-        yield breakdown_section(contents.breakdown, contents.form.multi_label)
+        yield breakdown_section(contents.breakdown, contents.form.task.several)
     yield typical_section(contents)
 
 
@@ -92,7 +93,7 @@ def shares_section(contents: Contents) -> Section:
             "The checked rows show which way the classifier errs, and the bars allow for it. Each "
             "line is a 95% interval, and each diamond is the raw count."
         )
-    if contents.form.multi_label:
+    if contents.form.task.several:
         explanation += " A text may be in several classes, so the shares can add up to over 100%."
     if len(frame) > _CHARTED_CLASSES:
         explanation += f" These are the {_CHARTED_CLASSES} largest."

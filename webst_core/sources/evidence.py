@@ -6,13 +6,13 @@ from itertools import chain, zip_longest
 
 from webst_core.queries.names import Match
 from webst_core.sources.pool import Pool, Snippet
-from webst_core.text.parts import LookedUp, name_in
+from webst_core.text.parts import Evidence, Text, name_in
 from webst_core.wording import counted, shortened
 
 _MOST_HITS, _CHARACTERS = 3, 480  # an encoder reads little more
 
 
-class Evidence:
+class Findings:
     def __init__(self, pool: Pool, use_filter: bool) -> None:
         found: dict[str, list[Snippet]] = defaultdict(list)
         for snippet in pool.snippets:
@@ -25,13 +25,13 @@ class Evidence:
     def count(self) -> int:
         return sum(map(len, self.hits.values()))
 
-    def beside(self, texts: Iterable[str]) -> list[str]:
-        return [self._looked_up(text).text for text in texts]
+    def beside(self, texts: Iterable[str]) -> list[Text]:
+        return [Text(text, evidence=self._about(name_in(text))) for text in texts]
 
-    def _looked_up(self, text: str) -> LookedUp:
-        hits = self.hits.get(name_in(text), [])
+    def _about(self, name: str) -> Evidence:
+        hits = self.hits.get(name, [])
         said = " ".join(shortened(hit.text, _CHARACTERS // len(hits)) for hit in hits)
-        return LookedUp(LookedUp.of(text).own, said, hits[0].link if hits else "")
+        return Evidence(said, hits[0].link if hits else "")
 
 
 def _about_the_name(hits: list[Snippet]) -> list[Snippet]:
@@ -51,7 +51,7 @@ def _top(hits: list[Snippet]) -> list[Snippet]:
 def found_phrase(names: Sequence[str], pool: Pool) -> str:
     if not names:
         return "Nothing was looked up: every text is too long for a name, or holds a struck word."
-    hits = Evidence(pool, use_filter=True).hits
+    hits = Findings(pool, use_filter=True).hits
     found = sum(bool(hits.get(name)) for name in names)
     rest = " The others are classified by the name alone." if found < len(names) else ""
     return f"Something was found about {found:,} of {counted(len(names), 'name')}.{rest}"

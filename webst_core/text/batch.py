@@ -1,30 +1,34 @@
 """Texts that are read, tokenised and embedded once, however many models use them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import partial
 
 import numpy as np
 
 from webst_core.events import Emit, Working
-from webst_core.text.arrays import Booleans, Floats
+from webst_core.text.arrays import Booleans, Floats, Integers
 from webst_core.text.encoders.encoder import Embeddings, Encoder
 from webst_core.text.encoders.entailment import EntailmentModel, Pair
 from webst_core.text.language import foreign_rows
 from webst_core.text.matrix import TermMatrix
 from webst_core.text.ngrams import CUTS, Cut
-from webst_core.text.parts import Part, part_of
+from webst_core.text.parts import Evidence, Part, Text
 from webst_core.text.pooling import Passages, passages_to_encode
 from webst_core.text.reader import Reader
 from webst_core.text.stems import real_words, weigh_stems, with_letter_runs
 
 
 class Batch:
-    def __init__(self, texts: Iterable[str]) -> None:
+    """`texts` are the bodies. Most texts have nothing else, and are given as strings."""
+
+    def __init__(self, texts: Iterable[str | Text]) -> None:
         self._hold(texts, None)
 
-    def _hold(self, texts: Iterable[str], reader: Reader | None) -> None:
-        self.texts, self.reader = list(texts), reader
+    def _hold(self, texts: Iterable[str | Text], reader: Reader | None) -> None:
+        self._given, self.reader = list(texts), reader
+        self.texts = [each.body if isinstance(each, Text) else each for each in self._given]
+        self._with_targets: Batch | None = None
         self._read: dict[Reader, Batch] = {}
         self._terms: dict[tuple[str, Cut], TermMatrix] = {}
         self._stems: dict[tuple[str, bool, Cut], TermMatrix] = {}
@@ -37,14 +41,25 @@ class Batch:
     def __len__(self) -> int:
         return len(self.texts)
 
+    def __iter__(self) -> Iterator[Text]:
+        return map(Text.of, self._given)
+
+    @property
+    def evidence(self) -> dict[int, Evidence]:
+        """Of the rows that were looked up."""
+        rows = enumerate(self._given)
+        return {at: each.evidence for at, each in rows if isinstance(each, Text) and each.evidence}
+
+    def distinct_rows(self) -> Integers:
+        """One for each text, however often it occurs."""
+        return np.array(sorted({text: at for at, text in enumerate(self._given)}.values()), np.intp)
+
     def read_by(self, reader: Reader | None) -> "Batch":
         """Texts that have been read are not read again."""
         if reader is None or self.reader is not None:
             return self
         if reader not in self._read:
-            read = copy(self)
-            read._hold(map(reader.message, self.texts), reader)
-            self._read[reader] = read
+            self._read[reader] = self._holding(map(reader.message, self.texts), reader)
         return self._read[reader]
 
     def adopt_reading(self, read: "Batch") -> None:
@@ -56,9 +71,20 @@ class Batch:
         if part == "whole":
             return self
         if part not in self._parts:
-            self._parts[part] = copy(self)
-            self._parts[part]._hold((part_of(text, part) for text in self.texts), self.reader)
+            self._parts[part] = self._holding((text.part(part) for text in self), self.reader)
         return self._parts[part]
+
+    def with_targets(self) -> "Batch":
+        if self._with_targets is None:
+            split = self._holding((text.with_target() for text in self), self.reader)
+            self._with_targets = split._with_targets = split
+        return self._with_targets
+
+    def _holding(self, texts: Iterable[str | Text], reader: Reader | None) -> "Batch":
+        """One of the same kind, which caches and reports as this one does."""
+        other = copy(self)
+        other._hold(texts, reader)
+        return other
 
     def terms(self, language: str, cut: Cut = "words") -> TermMatrix:
         if (language, cut) not in self._terms:
@@ -79,7 +105,7 @@ class Batch:
 
     def rows(self, positions: list[int]) -> "Batch":
         """Some of the texts, with all that has been worked out for them."""
-        part = Batch(self.texts[at] for at in positions)
+        part = Batch(self._given[at] for at in positions)
         part.reader = self.reader
         part._terms = {key: each.rows(positions) for key, each in self._terms.items()}
         part._stems = {key: each.rows(positions) for key, each in self._stems.items()}
@@ -131,7 +157,7 @@ class Batch:
 class RunBatch(Batch):
     """Texts that the next run is likely to meet again, so their embeddings go in the cache."""
 
-    def __init__(self, texts: Iterable[str], name: str, emit: Emit) -> None:
+    def __init__(self, texts: Iterable[str | Text], name: str, emit: Emit) -> None:
         super().__init__(texts)
         self._name, self._emit = name, emit
 

@@ -1,55 +1,67 @@
-"""The parts of a text that a scorer may read alone.
+"""What there is to read of one text, and the parts that a scorer may read alone."""
 
-A text with a target has that on its first line, above the sentence that holds it. A text that has
-been looked up is followed by what was found, and by its link.
-"""
-
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import regex
 
-Part = Literal["whole", "own", "target", "sentence", "target_in_sentence", "evidence"]
+# The first three are all the body. Saved models call it "own" beside evidence, and "sentence"
+# beside a target.
+Part = Literal["whole", "own", "sentence", "target", "target_in_sentence", "evidence"]
 
-_AFTER_OWN = "\x1e"  # ASCII's record separator
 SPAN = "\x1d"  # on both sides of the words whose tokens alone an encoder is to pool
 
 
-class LookedUp(NamedTuple):
-    own: str
-    evidence: str | None = None  # empty if nothing was found, and `None` if nothing was searched
+class Evidence(NamedTuple):
+    """What a look-up found about a name. Both are empty if it found nothing."""
+
+    said: str = ""
     link: str = ""
 
+
+@dataclass(frozen=True)
+class Text:
+    body: str
+    target: str = ""  # the word to classify, which the body holds
+    evidence: Evidence | None = None  # none unless it was looked up
+
     @classmethod
-    def of(cls, text: str) -> "LookedUp":
-        return cls(*text.split(_AFTER_OWN)[:3])
+    def of(cls, text: "str | Text") -> "Text":
+        return text if isinstance(text, Text) else cls(text)
 
     @property
-    def text(self) -> str:
-        parts = self[:1] if self.evidence is None else self
-        return _AFTER_OWN.join(str(part).replace(_AFTER_OWN, " ") for part in parts)
+    def name(self) -> str:
+        return self.target or name_in(self.body)
+
+    @property
+    def found(self) -> str:
+        return self.evidence.said if self.evidence else ""
+
+    @property
+    def all_words(self) -> str:
+        return "\n".join(filter(None, (self.target, self.body, self.found)))
+
+    def with_target(self) -> "Text":
+        """People give a target as the first line, above its sentence."""
+        if self.target:
+            return self
+        sentence = self.body.strip().partition("\n")[2]
+        return replace(self, body=sentence or self.body, target=self.name)
+
+    def part(self, part: Part) -> str:
+        match part:
+            case "target":
+                return self.name
+            case "target_in_sentence":
+                return _marked(self.name, self.body.replace(SPAN, " "))
+            case "evidence":
+                return f"{self.name}: {self.found}" if self.found else ""
+        return self.body
 
 
 def name_in(text: str) -> str:
     """What is looked up for a text: its first line."""
-    return " ".join(LookedUp.of(text).own.strip().partition("\n")[0].split())
-
-
-def part_of(text: str, part: Part) -> str:
-    own, evidence, _ = LookedUp.of(text)
-    name, sentence = name_in(text), own.strip().partition("\n")[2] or own
-    match part:
-        case "whole":
-            return text
-        case "own":
-            return own
-        case "target":
-            return name
-        case "sentence":
-            return sentence
-        case "target_in_sentence":
-            return _marked(name, sentence.replace(SPAN, " "))
-        case "evidence":
-            return f"{name}: {evidence}" if evidence else ""
+    return " ".join(text.strip().partition("\n")[0].split())
 
 
 def _marked(target: str, sentence: str) -> str:

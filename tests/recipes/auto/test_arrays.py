@@ -8,9 +8,9 @@ from sklearn.linear_model import Ridge
 
 from webst_core.recipes.auto.calibration import calibrate
 from webst_core.recipes.auto.learner import Labelled, Learner
+from webst_core.recipes.auto.objectives import Sigmoids, Softmax
 from webst_core.recipes.auto.ridge import Block, Features, Rows, fit_ridge, leave_one_out
 from webst_core.recipes.auto.scope import fit_scope
-from webst_core.recipes.auto.tasks import OneLabel, SeveralLabels
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.text.arrays import unit_vectors
 
@@ -60,10 +60,10 @@ def test_leaving_one_out_equals_a_fit_without_that_row(seed):
 
 def test_rows_with_nothing_in_common_tell_nothing_of_each_other_through_their_centre():
     members = members_of([9, 2, 1])
-    task = OneLabel(members, TUNING)
-    weights = task.example_weights()
-    shares = task.centre_shares(members, weights)
-    rows = Rows(features_of(np.eye(12)), [shares], task.targets(members), weights)
+    objective = Softmax(members, TUNING)
+    weights = objective.row_weights(members)
+    shares = objective.centre_shares(members, weights)
+    rows = Rows(features_of(np.eye(12)), [shares], objective.targets(members), weights)
     scores = leave_one_out(rows, shares, [np.zeros((12, 3))], PENALTY)
     assert scores == pytest.approx(np.zeros((12, 3)))
 
@@ -77,33 +77,37 @@ def test_the_calibration_finds_the_true_scale_and_keeps_the_usual_one_without_ex
     chance = np.random.default_rng(0)
     scores = chance.normal(size=(4000, 3))
     members = chance.multinomial(1, softmax(2 * scores + [0.5, 0, -0.5], axis=1)).astype(float)
-    task = OneLabel(members, TUNING)
-    usual = task.usual_calibration()
-    found = calibrate([scores], task.loss(members, np.ones(4000)), usual, TUNING)
+    objective = Softmax(members, TUNING)
+    usual = objective.usual_calibration()
+    found = calibrate([scores], objective.loss(members, np.ones(4000)), usual, TUNING)
     assert [*found.scales, *found.bias] == pytest.approx([2, 0.5, 0, -0.5], abs=0.1)
-    idle = calibrate([scores[:0]], task.loss(members[:0], np.ones(0)), usual, TUNING)
+    idle = calibrate([scores[:0]], objective.loss(members[:0], np.ones(0)), usual, TUNING)
     assert idle.scales == pytest.approx(usual.scales)
 
 
 def test_every_class_weighs_the_same_in_the_fit_and_in_the_centre():
     members = members_of([60, 3, 2])
-    task = OneLabel(members, TUNING)
-    weights = task.example_weights()
+    objective = Softmax(members, TUNING)
+    weights = objective.row_weights(members)
     assert weights @ members == pytest.approx([65 / 3] * 3)
-    assert task.centre_shares(members, weights) @ members == pytest.approx([1 / 3] * 3, abs=0.01)
+    assert objective.centre_shares(members, weights) @ members == pytest.approx(
+        [1 / 3] * 3, abs=0.01
+    )
 
 
 def test_only_many_labels_in_several_classes_teach_the_proportions():
-    task = OneLabel(members_of([1, 1, 1]), TUNING)
-    picked, many = (np.exp(task.log_proportions(np.array(n))) for n in ([60, 2, 2], [800, 150, 50]))
+    objective = Softmax(members_of([1, 1, 1]), TUNING)
+    picked, many = (
+        np.exp(objective.log_proportions(np.array(n))) for n in ([60, 2, 2], [800, 150, 50])
+    )
     assert picked == pytest.approx([1 / 3] * 3, abs=0.01)
     assert many == pytest.approx([0.8, 0.15, 0.05], abs=0.02)
 
 
 def test_with_several_labels_a_text_is_right_only_if_all_are():
-    task = SeveralLabels(np.array([[1.0, 1], [1, 0], [0, 1]]), TUNING)
+    objective = Sigmoids(np.array([[1.0, 1], [1, 0], [0, 1]]), TUNING)
     logits = np.array([[3.0, -3], [3, -3], [-3, 3]])
-    assert task.are_right(logits, np.arange(3)).tolist() == [False, True, True]
+    assert objective.are_right(logits, np.arange(3)).tolist() == [False, True, True]
 
 
 def noisy_texts(members, chance):
@@ -119,12 +123,25 @@ def test_a_class_with_many_examples_takes_no_more_than_its_share(sizes, own):
     chance, members, test = np.random.default_rng(0), members_of(sizes), members_of([200] * 4)
     none = Labelled(noisy_texts(members[:0], chance), members[:0], np.ones(0))
     texts = (noisy_texts(each, chance) for each in (members, members_of([own] * 4)))
-    learner = Learner(*texts, [np.zeros((600, 4))], OneLabel(members, TUNING), TUNING, none)
+    learner = Learner(
+        *texts,
+        [np.zeros((600, 4))],
+        Softmax(members, TUNING),
+        TUNING,
+        none,
+        np.arange(len(members)),
+    )
     answers = learner.baseline.logits(noisy_texts(test, chance)).argmax(axis=1)
     assert np.mean(answers == 0) < 0.35 and np.mean(answers == test.argmax(axis=1)) > 0.75
 
 
-def test_the_scope_takes_a_hundred_texts_and_refuses_about_one_in_a_hundred():
+def test_a_rarely_guessed_class_has_heavier_rows():
+    guesses = members_of([90, 10])
+    weights = Softmax(members_of([1, 1]), TUNING).row_weights(guesses, balance=0.5)
+    assert weights.mean() == pytest.approx(1) and weights[-1] == pytest.approx(3 * weights[0])
+
+
+def test_the_scope_takes_a_hundred_texts_and_refuses_under_one_in_a_hundred():
     chance, members = np.random.default_rng(0), members_of([500, 500])
     texts, new = (chance.normal(size=(1000, 40)) + 6 * members @ np.eye(2, 40) for _ in range(2))
     everyday = chance.normal(size=(200, 40))
@@ -134,4 +151,4 @@ def test_the_scope_takes_a_hundred_texts_and_refuses_about_one_in_a_hundred():
     def refused(others):
         return np.mean((unit_vectors(others - centre) @ directions < least).all(axis=1))
 
-    assert refused(new) < 0.02 and refused(chance.normal(size=(200, 40))) > 0.9
+    assert refused(new) < 0.01 and refused(chance.normal(size=(200, 40))) > 0.9

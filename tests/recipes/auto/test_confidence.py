@@ -72,7 +72,7 @@ def test_confidence_follows_how_well_the_classes_can_be_told_apart(fit, noise):
     classifiers = [fit(*reviews((30, 30, 30), noise, seed)) for seed in range(3)]
     confidence = np.mean([each.predict_proba(texts).max(axis=1) for each in classifiers])
     accuracy = np.mean([each.score(texts, labels) for each in classifiers])
-    assert confidence == pytest.approx(accuracy, abs=0.13)
+    assert confidence == pytest.approx(accuracy, abs=0.12)
 
 
 @pytest.mark.parametrize("own", [0, 50])

@@ -15,6 +15,7 @@ from webst_core.corpus.from_table import corpus_from_table
 from webst_core.evaluation.label_scores import Marks
 from webst_core.label_sets import joined, parted
 from webst_core.learning.fates import FateKind
+from webst_core.model.task import SEVERAL_LABELS
 from webst_core.pipeline.comparing import compare_arms
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.splitting import make_split
@@ -80,7 +81,7 @@ def test_macro_scores_are_scikit_learn_s(measure):
     from sklearn import metrics
 
     truth, said = ([labels for _, labels in rows] for rows in (ROWS, TEST))
-    marks = Marks.of(list(map(joined, truth)), list(map(joined, said)), (), multi_label=True)
+    marks = Marks.of(list(map(joined, truth)), list(map(joined, said)), (), SEVERAL_LABELS)
     binary = MultiLabelBinarizer().fit_transform
     expected = getattr(metrics, f"{measure}_score")(binary(truth), binary(said), average="macro")
     assert marks.parts(measure).mean() == pytest.approx(expected)

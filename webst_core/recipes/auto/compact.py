@@ -5,8 +5,8 @@ import numpy as np
 from webst_core.corpus.names import class_phrases
 from webst_core.learning.guard import afresh
 from webst_core.learning.trainer import Judgement, Stop, Taken, Trainer
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.model.task import decide
 from webst_core.recipes.auto.distilling import MOST_TEXTS, Student, Targets, WordVectors
 from webst_core.recipes.auto.trainer import AutoTrainer
 from webst_core.recipes.auto.tuning import CompactTuning
@@ -29,15 +29,18 @@ class CompactTrainer(Trainer):
         phrases = filter(None, class_phrases(data.examples).values())
         batches = [
             *(each.rows(even_sample(len(each), _MOST_OF_ONE_KIND)) for each in full.given_texts),
-            full.strays.read_by(data.example_texts.reader),
-            RunBatch(phrases, "class names", data.emit).read_by(data.example_texts.reader),
+            full.strays.read_by(data.reader),
+            RunBatch(phrases, "class names", data.emit).read_by(data.reader),
             data.snippet_texts,
         ]
         self._given = sum(map(len, batches[:-1]))
         scores = np.vstack([teacher.scores(batch) for batch in batches])
-        examples = data.examples
-        bias = scores[: self._given].mean(axis=0) if examples.multi_label else full.log_proportions
-        self._targets = Targets.of(scores, bias, examples.multi_label)
+        examples, bias = data.examples, full.log_proportions  # for a text with no telling word
+        if examples.task.several:
+            bias = scores[: self._given].mean(axis=0)
+        elif len(full.strays):
+            bias = teacher.scores(full.strays).mean(axis=0)
+        self._targets = Targets.of(scores, bias, examples.task)
         words = WordVectors(examples.language, len(examples.classes), encoder, tuning.common_words)
         self._student = Student(words, batches, tuning)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
+from webst_core.model.task import Task
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.features import CUT
 from webst_core.recipes.auto.tuning import CompactTuning
@@ -32,11 +33,8 @@ class Targets(NamedTuple):
     bias: Floats
 
     @classmethod
-    def of(cls, scores: Floats, bias: Floats, multi_label: bool) -> Self:
-        offsets = scores - bias
-        if not multi_label:  # what all the classes share decides nothing
-            offsets -= offsets.mean(axis=1, keepdims=True)
-        return cls(offsets, bias)
+    def of(cls, scores: Floats, bias: Floats, task: Task) -> Self:
+        return cls(task.deciding_part(scores - bias), bias)
 
 
 class WordVectors:

@@ -19,9 +19,9 @@ def check_modes(corpus: "Corpus", settings: "Settings") -> None:
             f"There is no class “{marked}” to stand for everything else. The classes are "
             f"{quoted(corpus.classes, 12)}."
         )
-    if corpus.multi_label and marked is not None:
+    if corpus.task.several and marked is not None:
         raise InputError("With several labels a text, no class can stand for everything else.")
-    if corpus.multi_label and settings[THOROUGH]:
+    if corpus.task.several and settings[THOROUGH]:
         raise InputError(
             "The thorough setting chooses one class for a text, and these may have several. "
             "Turn it off."

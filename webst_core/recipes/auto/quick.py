@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.special import logit
 
 from webst_core.model.decision import Prediction
 from webst_core.model.embedding_scorer import EmbeddingScorer
@@ -24,6 +23,7 @@ from webst_core.recipes.auto.distilling import Student, Targets, WordVectors
 from webst_core.recipes.auto.tuning import QuickTuning, Tuning
 from webst_core.text.arrays import Booleans, Floats
 from webst_core.text.batch import Batch
+from webst_core.text.parts import Text
 
 _LEARNED_CHARACTERS = 20_000
 
@@ -68,7 +68,7 @@ class QuickClassifier:
         """Small at first, while the compact model still has much to learn."""
         return min(self._tuning.block, self._tuning.first_rows + self.report.rows // 4)
 
-    def classify(self, texts: Sequence[str]) -> list[Prediction]:
+    def classify(self, texts: Sequence[str | Text]) -> list[Prediction]:
         batch, answers = self._full.read(Batch(texts)), dict[int, Prediction]()
         self._learn()
         if self._student:
@@ -82,7 +82,8 @@ class QuickClassifier:
 
     def _answer_where_sure(self, student: Model, batch: Batch) -> dict[int, Prediction]:
         """The sample's answers are the full model's."""
-        guesses, sureness = student.predictions(batch), _sureness(student, batch)
+        guesses = student.predictions(batch)
+        sureness = self._form.task.margins(student.scores(batch))
         sureness[[self._form.answer(each) is None for each in guesses]] = -np.inf
         wanted = max(
             self._tuning.least_checks - len(self._checks), self._tuning.sample * len(batch)
@@ -116,10 +117,7 @@ class QuickClassifier:
         if answer == guess.label:
             return _Check(sureness, True, full.confidence, 0)
         is_guessed = np.isin(self._form.classes, self._form.classes_in(guess.label))
-        if self._form.multi_label:
-            confidence = float(np.where(is_guessed, chances, 1 - chances).prod())
-        else:
-            confidence = float(chances[is_guessed].sum())
+        confidence = float(self._form.task.chance_of(is_guessed[None], chances[None])[0])
         loss = max(0, full.confidence - confidence) if answer else self._tuning.missed_unsure
         return _Check(sureness, False, confidence, loss)
 
@@ -151,21 +149,12 @@ class QuickClassifier:
             )
         texts = Batch(text for text, _ in self._lessons)
         scores = np.vstack([scores for _, scores in self._lessons])
-        targets = Targets.of(scores, scores.mean(axis=0), self._form.multi_label)
+        targets = Targets.of(scores, scores.mean(axis=0), self._form.task)
         scorers = Student(self._words, [texts], self._compact).fit(np.arange(count), targets)
         self._student = Model(
             facts.changed(everything_else=None, threshold=0), [self._by_words, *scorers]
         )
         self._taught_from = count
-
-
-def _sureness(student: Model, batch: Batch) -> Floats:
-    """How far each text's scores are from giving another answer."""
-    scores = student.scores(batch)
-    if rule := student.description.multi_label:
-        return np.asarray(np.abs(scores - logit(rule.least)).min(axis=1))
-    ordered = np.sort(scores, axis=1)
-    return np.asarray(ordered[:, -1] - ordered[:, -2])
 
 
 def _least_sureness(checks: Sequence[_Check], tuning: QuickTuning) -> float:

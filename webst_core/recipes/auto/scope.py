@@ -12,7 +12,7 @@ from webst_core.text.arrays import Floats, unit_vectors
 
 def fit_scope(texts: Floats, members: Floats, everyday: Floats, tuning: Tuning) -> Scope | None:
     """`texts` and `everyday` are embeddings. `members` is one-hot: each text's class."""
-    if len(texts) * tuning.refused_share < 1:
+    if len(texts) < tuning.texts_to_refuse:
         return None
     centre = everyday.mean(axis=0)
     offsets = texts - centre
@@ -23,7 +23,6 @@ def fit_scope(texts: Floats, members: Floats, everyday: Floats, tuning: Tuning) 
     closest = np.where(members > 0, without_itself[:, None], cosines).max(axis=1)
     of_everyday = (unit_vectors(everyday - centre) @ directions.T).max(axis=1)
     # However alike the user's texts are, one that is closer than nearly all everyday texts is kept.
-    least = min(
-        np.quantile(closest, tuning.refused_share), np.quantile(of_everyday, tuning.everyday_share)
-    )
+    furthest = np.quantile(closest, tuning.refused_share, method="lower")
+    least = min(furthest, np.quantile(of_everyday, tuning.everyday_share))
     return Scope(centre, directions.T, np.full(len(sums), least))

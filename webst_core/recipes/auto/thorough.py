@@ -8,7 +8,7 @@ from webst_core.learning.trainer import TrainingData
 from webst_core.model.entailment_scorer import EntailmentScorer
 from webst_core.recipes.auto.calibration import Calibration, calibrate
 from webst_core.recipes.auto.learner import LeftOut
-from webst_core.recipes.auto.tasks import Task
+from webst_core.recipes.auto.objectives import Objective
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.text.arrays import even_sample
 from webst_core.text.batch import RunBatch
@@ -31,7 +31,7 @@ def why_not_thorough(phrases: list[str], all_english: bool) -> str:
 
 
 def weigh_entailment(
-    data: TrainingData, phrases: list[str], left_out: LeftOut, task: Task, tuning: Tuning
+    data: TrainingData, phrases: list[str], left_out: LeftOut, objective: Objective, tuning: Tuning
 ) -> Thorough:
     open_entailment_model(data.emit)  # so that a download shows its progress
     scorer = EntailmentScorer(
@@ -41,7 +41,7 @@ def weigh_entailment(
     sample = even_sample(len(left_out.rows), tuning.entailment.examples)
     rows, logits = left_out.rows[sample], left_out.logits[sample]
     texts = RunBatch((data.example_texts.texts[at] for at in rows), "examples", data.emit)
-    loss = task.loss(task.members[rows], task.example_weights()[rows])
+    loss = objective.loss(objective.members[rows], objective.row_weights(objective.members[rows]))
     scales = np.array([tuning.entailment.others, tuning.entailment.weight])
     usual = Calibration(scales, np.zeros(len(phrases)))
     (others, share), bias = calibrate(

@@ -7,16 +7,16 @@ from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.learning.guard import GuardedTrainer, Trust
 from webst_core.learning.trainer import Judgement, Taken, TrainingData, one_hot
-from webst_core.model.decision import decide
 from webst_core.model.embedding_scorer import EmbeddingScorer, Scope
-from webst_core.model.model import Model
+from webst_core.model.model import Description, Model
+from webst_core.model.task import decide
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.auto.features import Featuriser, everyday_texts
 from webst_core.recipes.auto.learner import Labelled, Learner, LeftOut, Linear
+from webst_core.recipes.auto.objectives import objective_for
 from webst_core.recipes.auto.options import ABSTAIN, EVERYTHING_ELSE, THOROUGH
 from webst_core.recipes.auto.ridge import Features
 from webst_core.recipes.auto.scope import fit_scope
-from webst_core.recipes.auto.tasks import OneLabel, SeveralLabels
 from webst_core.recipes.auto.thorough import Thorough, weigh_entailment, why_not_thorough
 from webst_core.recipes.auto.trust import echoing_classes, trust_in_snippets
 from webst_core.recipes.auto.tuning import Tuning
@@ -33,7 +33,7 @@ from webst_core.text.batch import Batch, RunBatch
 from webst_core.text.encoders.catalogue import AUTO
 from webst_core.text.encoders.encoder import Encoder
 from webst_core.text.encoders.opening import choose_encoder
-from webst_core.text.parts import LookedUp, Part
+from webst_core.text.parts import Part
 from webst_core.text.tokens import stop_words, terms_of
 
 _MOST_ECHOED = 50  # examples of a class; the words of more would leave nothing of a snippet
@@ -53,23 +53,20 @@ class AutoTrainer(GuardedTrainer):
             )
         all_english = needs_only_english(corpus, settings)
         self.encoder = self._open_encoder(settings[ENCODER], all_english)
-        self._task = (SeveralLabels if corpus.multi_label else OneLabel)(_members(corpus), tuning)
-        self._description = data.describe("auto", "ridge").changed(
+        self._objective = objective_for(corpus.task, _members(corpus), tuning)
+        self._plain = data.describe("auto", "ridge").for_task(self._objective.task)
+        self._description = self._plain.changed(
             abstains=settings[ABSTAIN] and not settings.reads_names,
             everything_else=settings[EVERYTHING_ELSE],
-            multi_label=self._task.rule,
             has_target=settings[TARGET_FIRST],
             look_up="none" if settings[LOOK_UP] else None,
         )
-        self.given_texts = [data.example_texts, data.own_texts]
         if settings.reads_names:  # a name is no message, so nothing of it is set aside
             self._description = self._description.changed(reader=None)
-            self.given_texts = [
-                RunBatch(corpus.texts, "examples", data.emit),
-                RunBatch(corpus.unlabelled, "unlabelled texts", data.emit),
-            ]
+        given = (data.given_examples, data.given_own_texts)
+        self.given_texts = list(map(self._description.reading, given))
         self.strays = everyday_texts() if settings[EVERYTHING_ELSE] else Batch([])
-        parts = _parts_of(corpus, settings, tuning)
+        parts = _parts_of(self.given_texts, self._description, tuning)
         self._main_part = next(iter(parts))
         plain = [Batch(self._phrases), self.strays, data.snippet_texts]
         self._featuriser = Featuriser(
@@ -77,21 +74,28 @@ class AutoTrainer(GuardedTrainer):
         )
         examples, unlabelled = map(self._featuriser.features, self.given_texts)
         prior = self._featuriser.prior(self._phrases, tuning, data.emit)
-        self._learner = Learner(examples, unlabelled, prior, self._task, tuning, self._stray_rows())
+        strays, distinct = self._stray_rows(), self.given_texts[0].distinct_rows()
+        self._learner = Learner(
+            examples, unlabelled, prior, self._objective, tuning, strays, distinct
+        )
         self._usual = _mean_of(examples, unlabelled)
         self._snippets = self._featuriser.plain_features(data.snippet_texts)
         self._scope = self._fit_scope(unlabelled)
         # The texts that a user was asked to label are the doubtful ones, and no fair sample.
         answered = set(corpus.answered)
         self._unprompted = np.array([text not in answered for text in corpus.texts], bool)
-        self.log_proportions = self._task.log_proportions(self._unprompted @ self._task.members)
+        self.log_proportions = self._objective.log_proportions(
+            self._unprompted @ self._objective.members
+        )
         self._thorough: Thorough | None = None
         if settings[THOROUGH]:
             if reason := why_not_thorough(self._phrases, all_english):
                 self.warnings.append(reason)
             else:
                 left_out = self._learner.left_out
-                self._thorough = weigh_entailment(data, self._phrases, left_out, self._task, tuning)
+                self._thorough = weigh_entailment(
+                    data, self._phrases, left_out, self._objective, tuning
+                )
 
     def left_out(self) -> LeftOut:
         rows, logits = self._learner.left_out
@@ -101,10 +105,10 @@ class AutoTrainer(GuardedTrainer):
         if self._thorough:  # the ridge regression is then only a part of the model
             return super().right_when_left_out()
         rows, logits = self.left_out()
-        return np.asarray(self._task.are_right(logits, rows)[self._unprompted[rows]])
+        return np.asarray(self._objective.are_right(logits, rows)[self._unprompted[rows]])
 
     def measure_trust(self) -> Trust:
-        asked = one_hot(self.data.web_labels, self._task.classes)
+        asked = one_hot(self.data.web_labels, self._objective.classes)
         predicted = self._predicted(self._snippets)
         return trust_in_snippets(asked, predicted, self._echoing(asked), self._tuning)
 
@@ -112,7 +116,7 @@ class AutoTrainer(GuardedTrainer):
         if not taken:
             return self._as_model(self._learner.baseline)
         rows = sorted(taken)
-        members = one_hot(np.array([taken[row] for row in rows]), self._task.classes)
+        members = one_hot(np.array([taken[row] for row in rows]), self._objective.classes)
         trust = self.trust.source * (members @ self.trust.classes)
         # Snippets teach words. What those mean, an encoder knows already.
         need = self._tuning.words if self.encoder else 1
@@ -126,8 +130,7 @@ class AutoTrainer(GuardedTrainer):
         words, *others = (s.changed(reads="whole") for s in scorers if s.reads == self._main_part)
         assert isinstance(words, WordScorer)
         even = words.changed(bias=words.bias - self.log_proportions)
-        plain = self.data.describe("auto", "ridge").changed(multi_label=self._task.rule)
-        return super().judge(Model(plain, [even, *others]))
+        return super().judge(Model(self._plain, [even, *others]))
 
     def _stray_rows(self) -> Labelled:
         """Everyday texts are examples of the class for everything else, if there is one."""
@@ -138,23 +141,23 @@ class AutoTrainer(GuardedTrainer):
 
     def _fit_scope(self, unlabelled: Features) -> Scope | None:
         encoder, facts = self.encoder, self._description
-        if encoder is None or facts.multi_label or facts.reads_names:
+        if encoder is None or facts.task.several or facts.reads_names:
             return None
         *given, everyday = (
             unit_vectors(each.embeddings(encoder)[:, : encoder.layer_size]).astype(float)
             for each in (*self.given_texts, everyday_texts())
         )
-        members = np.vstack([self._task.members, self._predicted(unlabelled)])
+        members = np.vstack([self._objective.members, self._predicted(unlabelled)])
         if not members.any(axis=0).all():  # nothing shows what the texts of some class look like
             return None
         return fit_scope(np.vstack(given), members, everyday, self._tuning)
 
     def _predicted(self, texts: Features) -> Floats:
-        return one_hot(decide(self._learner.baseline.logits(texts)), self._task.classes)
+        return one_hot(decide(self._learner.baseline.logits(texts)), self._objective.classes)
 
     def _echoing(self, asked: Floats) -> Booleans:
         if self.encoder is None:  # words alone know nothing of a class but its own words
-            return np.zeros(self._task.classes, bool)
+            return np.zeros(self._objective.classes, bool)
         language, rows, rests = self._corpus.language, [], []
         for number, examples in enumerate(self._corpus.by_class().values()):
             found = np.flatnonzero(asked[:, number])
@@ -190,14 +193,14 @@ class AutoTrainer(GuardedTrainer):
         return Model(self._description, scorers)
 
 
-def _parts_of(corpus: Corpus, settings: Settings, tuning: Tuning) -> dict[Part, float]:
+def _parts_of(given: list[Batch], model: Description, tuning: Tuning) -> dict[Part, float]:
     """What is read of each text, with its weight. The main part comes first."""
-    if not settings.reads_names:
+    if not model.reads_names:
         return {"whole": 1}
     parts: dict[Part, float] = {"own": tuning.side_part}
-    if settings[TARGET_FIRST]:
+    if model.has_target:
         parts = {"sentence": tuning.side_part, "target": tuning.side_part, "target_in_sentence": 1}
-    if any(LookedUp.of(text).evidence is not None for text in (*corpus.texts, *corpus.unlabelled)):
+    if any(texts.evidence for texts in given):
         parts["evidence"] = 1
     return parts
 
@@ -206,7 +209,7 @@ def _members(corpus: Corpus) -> Floats:
     numbers = {label: number for number, label in enumerate(corpus.classes)}
     members = np.zeros((len(corpus.documents), len(numbers)))
     for row, label in enumerate(corpus.labels):
-        members[row, [numbers[each] for each in corpus.classes_in(label)]] = 1
+        members[row, [numbers[each] for each in corpus.task.classes_in(label)]] = 1
     return members
 
 

@@ -70,10 +70,11 @@ class Tuning:
     stray_examples: float = 0.3  # that all the everyday texts count as, for "everything else"
     rounds: int = 4  # of self-training
     sharpening: float = 2  # of the logits, on the way to pseudo-labels
+    balance: float = 0.5  # of the guessed classes' weights, where 1 makes them equal
 
     # The calibration.
     scale: float = 5.5  # the usual inverse temperature, times the root of the number of classes
-    scale_deviation: float = 0.5  # of its logarithm
+    scale_deviation: float = 0.65  # of its logarithm
     bias_deviation: float = 0.4
     labels_for_proportions: float = 40  # outside the largest class, at which they count by half
 
@@ -82,8 +83,9 @@ class Tuning:
     label_threshold: float = 0.4  # F1 is best somewhat under a half
 
     # Answering "unsure". A text must be further out than both of these shares of texts.
-    refused_share: float = 0.01  # of the user's own, so it takes a hundred of them
+    refused_share: float = 0.005  # of the user's own
     everyday_share: float = 0.98
+    texts_to_refuse: int = 100  # fewer of the user's own do not show what real ones look like
 
     # The guard, and stopping.
     class_agreement: Range = (0.1, 1.0)

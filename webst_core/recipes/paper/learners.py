@@ -10,7 +10,7 @@ from scipy.special import logsumexp, softmax
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from webst_core.model.decision import decide
+from webst_core.model.task import decide
 from webst_core.model.vote_scorer import VoteScorer
 from webst_core.model.word_scorer import Weighting, WordScorer
 from webst_core.recipes.paper.weka import fit_gaussian_bayes, fit_smo

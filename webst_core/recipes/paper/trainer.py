@@ -7,8 +7,8 @@ from scipy import sparse
 
 from webst_core.errors import InputError
 from webst_core.learning.trainer import NO_PREDICTION, Judgement, Taken, Trainer, TrainingData
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.model.task import decide
 from webst_core.model.word_scorer import weighted
 from webst_core.recipes.common_options import ITERATIONS, PER_ITERATION, SEED
 from webst_core.recipes.paper.learners import LEARNERS

@@ -9,8 +9,8 @@ from scipy.special import bdtrc, log_softmax
 
 from webst_core.learning.guard import GuardedTrainer, Trust
 from webst_core.learning.trainer import Taken, TrainingData, one_hot
-from webst_core.model.decision import decide
 from webst_core.model.model import Model
+from webst_core.model.task import decide
 from webst_core.model.word_scorer import WordScorer
 from webst_core.recipes.common_options import ITERATIONS, PER_ITERATION
 from webst_core.recipes.settings import Settings

@@ -1,4 +1,4 @@
-"""What differs between giving a text one label and giving it several.
+"""What the learner fits in each task: its rows' weights and targets, and its loss.
 
 `members` is always rows × classes: 1 where the row is of the class, or how likely that is.
 """
@@ -8,14 +8,14 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.special import expit, log_expit, log_softmax, logit, softmax
 
-from webst_core.model.decision import MultiLabel, decide
+from webst_core.model.task import ONE_LABEL, SeveralLabels, Task
 from webst_core.recipes.auto.calibration import Calibration, Loss
 from webst_core.recipes.auto.tuning import Tuning
 from webst_core.text.arrays import Booleans, Floats, Integers
 
 
-class Task(ABC):
-    rule: MultiLabel | None = None
+class Objective(ABC):
+    task: Task  # of the model that it gives
 
     def __init__(self, members: Floats, tuning: Tuning) -> None:
         """`members` are those of the examples."""
@@ -23,7 +23,8 @@ class Task(ABC):
         self.sizes, self.classes = members.sum(axis=0), members.shape[1]
 
     @abstractmethod
-    def example_weights(self) -> Floats: ...
+    def row_weights(self, members: Floats, balance: float = 1) -> Floats:
+        """Their mean is 1. With a `balance` of 0, they are all the same."""
 
     @abstractmethod
     def targets(self, members: Floats) -> Floats: ...
@@ -39,23 +40,28 @@ class Task(ABC):
     def usual_calibration(self) -> Calibration: ...
 
     @abstractmethod
-    def are_right(self, logits: Floats, examples: Integers) -> Booleans: ...
-
-    @abstractmethod
     def pseudo_labels(self, logits: Floats) -> Floats | None:
         """The members of unlabelled texts, if the model is to learn from those."""
+
+    def are_right(self, logits: Floats, examples: Integers) -> Booleans:
+        chosen = self.task.chosen(self.task.chances(logits))
+        return np.asarray((chosen == self.members[examples]).all(axis=1))
 
     def log_proportions(self, fair_sizes: Floats) -> Floats:
         """What the calibration has not yet said of how common each class is."""
         return np.zeros(self.classes)
 
 
-class OneLabel(Task):
+class Softmax(Objective):
     """It learns as though all classes were equally common. Their proportions come last."""
 
-    def example_weights(self) -> Floats:
-        usual_size = self.sizes.sum() / max(1, np.count_nonzero(self.sizes))
-        return np.asarray(usual_size / (self.members @ self.sizes))
+    task = ONE_LABEL
+
+    def row_weights(self, members: Floats, balance: float = 1) -> Floats:
+        """With a `balance` of 1, each class weighs the same in all."""
+        sizes = members.sum(axis=0)
+        weights = members[:, sizes > 0] @ sizes[sizes > 0] ** -balance
+        return np.asarray(weights * len(members) / weights.sum())
 
     def targets(self, members: Floats) -> Floats:
         return np.asarray(members - 1 / self.classes)
@@ -84,9 +90,6 @@ class OneLabel(Task):
         scale = self._tuning.scale * np.sqrt(self.classes)
         return Calibration(np.array([scale]), np.zeros(self.classes))
 
-    def are_right(self, logits: Floats, examples: Integers) -> Booleans:
-        return np.asarray(self.members[examples, decide(logits)] > 0)
-
     def pseudo_labels(self, logits: Floats) -> Floats | None:
         return np.asarray(softmax(self._tuning.sharpening * logits, axis=1))
 
@@ -98,18 +101,18 @@ class OneLabel(Task):
         return np.asarray(np.log(weight * shares + (1 - weight) / self.classes))
 
 
-class SeveralLabels(Task):
+class Sigmoids(Objective):
     """Each class has odds of its own."""
 
     def __init__(self, members: Floats, tuning: Tuning) -> None:
         super().__init__(members, tuning)
         at_least_one = bool(members.any(axis=1).all())
-        self.rule = MultiLabel(least=tuning.label_threshold, at_least_one=at_least_one)
+        self.task = SeveralLabels(least=tuning.label_threshold, at_least_one=at_least_one)
         # As though each class had been seen once more, in texts with one label.
         self._rates = (self.sizes + 1) / (len(members) + self.classes)
 
-    def example_weights(self) -> Floats:
-        return np.ones(len(self.members))
+    def row_weights(self, members: Floats, balance: float = 1) -> Floats:
+        return np.ones(len(members))
 
     def targets(self, members: Floats) -> Floats:
         return np.asarray(members - members.sum(axis=0) / max(1, len(members)))
@@ -127,9 +130,9 @@ class SeveralLabels(Task):
     def usual_calibration(self) -> Calibration:
         return Calibration(np.array([self._tuning.several_labels_scale]), logit(self._rates))
 
-    def are_right(self, logits: Floats, examples: Integers) -> Booleans:
-        assert self.rule
-        return np.asarray((self.rule.chosen(expit(logits)) == self.members[examples]).all(axis=1))
-
     def pseudo_labels(self, logits: Floats) -> Floats | None:
         return None
+
+
+def objective_for(task: Task, members: Floats, tuning: Tuning) -> Objective:
+    return (Sigmoids if task.several else Softmax)(members, tuning)
