@@ -42,9 +42,7 @@ def _project(data: Path) -> Project:
     rows = [[each.text, task.name] for task in tasks for each in task.pool + task.test]
     project = Projects().create("Large")
     spread = [rows[at * len(rows) // 20_000] for at in range(20_000)]
-    project.tables.set_table(
-        "examples", Table(name="large", columns=["text", "label"], rows=spread)
-    )
+    project.files.add_table("examples", Table(name="large", columns=["text", "label"], rows=spread))
     project.update(sources=[str(data / "web-en")])
     project.update_settings(snippets_per_class=2500, guard=False)  # so that they are all used
     project.runs.start_all()

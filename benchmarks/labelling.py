@@ -6,7 +6,7 @@ from benchmarks.tasks import Draw, Task
 from webst_core.advice import review
 from webst_core.advice.suggestions import SCREENFUL, suggest
 from webst_core.corpus.corpus import Corpus, Document
-from webst_core.corpus.splits import Split, with_answers
+from webst_core.corpus.splits import Split
 from webst_core.events import ignore
 from webst_core.pipeline.comparing import compare_arms
 from webst_core.pipeline.preparing import PreparedSplit
@@ -24,13 +24,24 @@ def _split(task: Task, draw: Draw, examples: list[Document]) -> Split:
     return make_split(corpus.with_extras(task.descriptions, own), Settings(), draw.scored)
 
 
+def _with_answers(split: Split, answers: list[Document]) -> Split:
+    given, examples = dict(answers), split.examples
+    return split.changed(
+        examples=examples.changed(
+            documents=sorted([*examples.documents, *answers]),
+            unlabelled=[text for text in examples.unlabelled if text not in given],
+            answered=sorted(given),
+        )
+    )
+
+
 def after_labelling(task: Task, per_class: int, number: int, how: str) -> float:
     """Accuracy after two screenfuls, "suggested" or "random", or after "none". No snippets."""
     draw, truth = task.draw(per_class, number), dict(task.pool)
     split, chance = _split(task, draw, draw.examples), random.Random(draw.seed)
     answers: list[Document] = []
     for _ in range(0 if how == "none" else 2):
-        now = with_answers(split, answers)
+        now = _with_answers(split, answers)
         if how == "random":
             texts = chance.sample(now.examples.unlabelled, SCREENFUL)
         else:
@@ -40,7 +51,7 @@ def after_labelling(task: Task, per_class: int, number: int, how: str) -> float:
             )
             texts = [each.text for each in suggest(model, own, known)]
         answers += [Document(text, truth[text]) for text in texts]
-    result = compare_arms(with_answers(split, answers), Pool(), Settings()).result
+    result = compare_arms(_with_answers(split, answers), Pool(), Settings()).result
     return result.accuracy("filter") or 0
 
 

@@ -21,6 +21,7 @@ from webst_core.projects.listing import Projects
 from webst_core.recipes.settings import Settings
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import open_sources
+from webst_core.store.data.rows import holding
 from webst_core.tables.table import Table
 
 PAPER = Settings(recipe="paper", per_iteration=10, iterations=10)
@@ -94,7 +95,9 @@ def retraining_seconds(task: Task, sources: list[str]) -> tuple[float, float]:
 
     first, again = seconds(project.runs.start_all), []
     for start in (0, 10, 20):
-        project.labels.give(dict(own[start : start + 10]))
+        labels = dict(own[start : start + 10])
+        found = holding(project.folder, labels)
+        project.labels.give({row.id: [project.classes.get(labels[row.text]).id] for row in found})
         again.append(seconds(project.runs.retrain))
     return first, median(again)
 

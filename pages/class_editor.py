@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages import inputs
 from pages.actions import Choice, confirm, show_reply
+from pages.buttons import button
 from pages.session import read_only
-from pages.undoing import remember, undo_button
 from webst_core.projects.project import Project
 from webst_core.wording import counted
 
@@ -16,7 +16,7 @@ _QUESTION = "class-question"
 
 
 def class_editor(project: Project) -> None:
-    sizes = project.classes.sizes()
+    sizes = project.texts.counts().sizes
     if sizes:
         _table(project, sizes)
     show_reply(_QUESTION)
@@ -30,7 +30,7 @@ def class_editor(project: Project) -> None:
         )
         form.submit(
             "Add classes",
-            lambda: remember(project, project.classes.add(form["lines"])),
+            lambda: project.classes.add(form["lines"]),
             type="secondary" if sizes else "primary",
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -42,11 +42,13 @@ def class_editor(project: Project) -> None:
             inputs.hand_over(
                 draw, "Delete a class", "delete-class", ask, 260, label_visibility="collapsed"
             )
-        undo_button(project, "undo-classes")
+        if edit := project.classes.last_edit():  # in its key, so a double click undoes only one
+            undo = partial(project.classes.undo, edit)
+            button("Undo my last change", undo, f"undo-{edit.id}", icon=":material/undo:")
 
 
 def _table(project: Project, sizes: dict[str, int]) -> None:
-    described = dict(project.state.data.descriptions)
+    described = {label: project.classes.get(label).description for label in sizes}
     frame = pd.DataFrame(
         [(label, size, described.get(label, "")) for label, size in sizes.items()],
         columns=["Class", "Labels", "Description"],
@@ -55,7 +57,7 @@ def _table(project: Project, sizes: dict[str, int]) -> None:
     def save(rows: list[inputs.Row]) -> None:
         for label, row in zip(sizes, rows, strict=True):
             if (words := row["Description"] or "") != described.get(label, ""):
-                remember(project, project.classes.describe(label, words))
+                project.classes.describe(label, words)
             if (name := row["Class"] or "") != label:
                 inputs.reset("classes")  # or a name that is refused would stay on show
                 _rename(project, label, name)
@@ -78,7 +80,7 @@ def _table(project: Project, sizes: dict[str, int]) -> None:
 
 def _rename(project: Project, label: str, name: str) -> None:
     def rename() -> None:
-        remember(project, project.classes.rename(label, name))
+        project.classes.rename(label, name)
 
     other = project.classes.existing(name)
     if other in (None, label):
@@ -91,5 +93,5 @@ def _ask_to_delete(project: Project, sizes: dict[str, int], label: str) -> None:
     question = f"Delete “{label}”?"
     if sizes[label]:
         question += f" Its {counted(sizes[label], 'text')} will stay, without that label."
-    delete = Choice("Delete", lambda: remember(project, project.classes.delete(label)))
+    delete = Choice("Delete", lambda: project.classes.delete(label))
     confirm(_QUESTION, question, delete)

@@ -1,116 +1,102 @@
-"""Classifying a whole table, as a job."""
+"""Classifying one of the project's files, and correcting what comes of that."""
 
 from functools import partial
-from pathlib import PurePath
 
 import streamlit as st
 
-from pages import inputs, jobs
+from pages import jobs
 from pages.buttons import button
-from pages.example_input import preview_frame
 from pages.explanation import show_explanation
+from pages.files import choose_columns, choose_file, choose_role, file_removal, show_file
 from pages.reading import receive
-from pages.widgets import download, notice, off_phones, showing_problems, small_print
+from pages.session import page_memory
+from pages.widgets import notice, showing_problems, small_print
+from pages.workbench import download_buttons, workbench_section
 from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
-from webst_core.projects.classified import (
-    Classified,
-    classify_own_table,
-    latest_classified,
-    own_tables,
-    start_classifying,
-)
+from webst_core.projects import classified
 from webst_core.projects.project import Project
-from webst_core.projects.uploads import store_upload
-from webst_core.tables.formats.content import unpacked_name
+from webst_core.projects.uploads import Upload, store_upload
+from webst_core.projects.workbench import Workbench
+from webst_core.store.data.files import File
+from webst_core.store.job import Job
+from webst_core.tables.columns import Columns
 from webst_core.text.parts import Text
-
-_FORMS = {"Excel": "xlsx", "CSV": "csv"}
-
-
-def file_section(project: Project, run: JobFolder, arm: Arm) -> Classified | None:
-    """Returns the table whose results are on show."""
-    start = partial(start_classifying, project, run, arm)
-    classified = latest_classified(project, run, arm)
-    if classified and classified.job.active:
-        _whose(project, classified)
-        jobs.show_activity(project, classified.job)
-        if not classified.wanted.quick and (times := classified.times()):
-            notice("info", "This is a large table.", times.phrase)
-            switch = partial(classified.start_again, quick=True)
-            button("Take the quick way", switch, f"quick-{classified.job.id}", type="primary")
-        jobs.cancel_button(project, classified.job)
-        return None
-    for role in own_tables(project):
-        stored, table = project.state.data.table(role), project.texts.table(role)
-        if stored and table and not (classified and classified.wanted.table == stored.id):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                work = partial(classify_own_table, project, run, arm, role)
-                key, busy = f"classify-{role}", jobs.why_busy(project)
-                button("Classify this table", work, key, busy, type="primary")
-                small_print([f"{table.name}, with {len(table.rows):,} rows."])
-    if classified and classified.job.error:
-        notice("bad", "Classifying failed.", classified.job.error)
-    if classified and classified.job.status == "done":
-        _whose(project, classified)
-        with showing_problems():
-            _results(project, run, arm, classified)
-    receive(
-        "Any table, or a text file with one text on each line",
-        "classified-file",
-        lambda upload, columns: start(store_upload(project, upload), columns.texts),
-        with_header_choice=True,
-    )
-    return classified if classified and classified.job.status == "done" else None
+from webst_core.wording import counted
 
 
-def _whose(project: Project, classified: Classified) -> None:
-    if classified.job.user not in ("", project.access.user.id):
-        small_print([f"This is the file of {classified.job.user}. One of yours won't replace it."])
+def file_section(project: Project, run: JobFolder, arm: Arm) -> File | None:
+    """Returns the file on show, if all its texts have a prediction."""
 
+    def add(upload: Upload, columns: Columns) -> None:
+        show_file(added := project.files.add("added", store_upload(project, upload), columns))
+        classified.start_classifying(project, run, arm, added)
 
-def _results(project: Project, run: JobFolder, arm: Arm, classified: Classified) -> None:
-    wanted, threshold = classified.wanted, project.state.threshold
-    texts = wanted.text_columns
-    shown, rows, unsure, predictions, added, quick = classified.summary(threshold)
-    given, answers = shown.columns[:-added], shown.columns[-added:]
-    evidence, reason = answers[2:-1], answers[-1]
-    first = [*answers[:2], *texts, *evidence, *([reason] if unsure else [])]
-    wide, links = [*texts, *evidence[:1], *([reason] if unsure else [])], evidence[1:]
-    file = partial(classified.file, threshold)
+    label = "Add any table, or a text file with one text on each line"
+    receive(label, "classified-file", add, with_header_choice=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for title, ending in _FORMS.items():
-            name = f"{PurePath(unpacked_name(shown.name)).stem}-classified.{ending}"
-            download(f"Download as {title}", partial(file, name), name, primary=ending == "xlsx")
-        again = partial(start_classifying, project, run, arm, wanted.table)
-        inputs.multiselect("Text columns", given, "classified-text", texts, again)
-    preview = preview_frame(shown)
-    picked = off_phones("classified", first, preview[first].to_numpy().tolist()).dataframe(
-        preview,
-        hide_index=True,
-        height=min(320, 38 + 35 * len(shown.rows)),
-        column_order=first + [name for name in given if name not in first],
-        column_config={
-            **{name: st.column_config.TextColumn(width=600 // len(wide)) for name in wide},
-            **{name: st.column_config.LinkColumn(display_text="Open") for name in links},
-        },
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"classified-{classified.job.id}",
-    )["selection"]["rows"]
-    counts = f"{shown.name}: {rows:,} rows classified, {unsure:,} of them unsure."
-    final = "A download also has a column “final”, in which your own labels win."
-    small_print([f"{counts} Tick a row to see why it got its class. {final}", *shown.notes])
-    if quick and quick.answered:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            in_full = partial(classified.start_again, quick=False)
-            button(
-                "Read every row in full",
-                in_full,
-                f"full-{classified.job.id}",
-                jobs.why_busy(project),
-            )
-            small_print([quick.phrase])
-    for row in picked:
-        text = Text(shown.texts(texts)[row], evidence=predictions[row].found)
-        show_explanation(run, arm, text, threshold)
+        file = choose_file(project, classified.files_to_classify(project))
+        if file is None:
+            return None
+        progress = classified.classifying_progress(project, file, run, arm)
+        if not progress.none:
+            download_buttons(project, file)
+    job = classified.latest_job(project, file)
+    if job and job.active:
+        _under_way(project, file, job)
+        return None
+    with st.container():
+        if job and job.error:
+            notice("bad", "Classifying failed.", job.error)
+        _state_of(project, run, arm, file, progress)
+    reading = st.expander("Its columns, and how it is used", on_change="rerun", key="reading")
+    if reading.open:
+        with reading, st.container(horizontal=True, vertical_alignment="bottom"):
+            choose_role(project, file)
+            choose_columns(project, file)
+            file_removal(project, file)
+    if progress.none:
+        return None
+    if page_memory().get("checking") != file.id:  # or the predictions would sway the checks
+        with showing_problems():
+            _rows(project, run, arm, file)
+    return file
+
+
+def _under_way(project: Project, file: File, job: Job) -> None:
+    wanted = classified.wanted_by(project, job)
+    jobs.show_activity(project, job)
+    run = JobFolder(project.access, wanted.run)
+    if not wanted.quick and (times := classified.times_for(project, file, run, wanted.arm)):
+        notice("info", "This is a large table.", times.phrase)
+        switch = partial(classified.start_again, project, job, quick=True)
+        button("Take the quick way", switch, f"quick-{job.id}", type="primary")
+    jobs.cancel_button(project, job)
+
+
+def _state_of(
+    project: Project, run: JobFolder, arm: Arm, file: File, progress: classified.Progress
+) -> None:
+    start = partial(classified.start_classifying, project, run, arm, file)
+    key, busy = f"classify-{file.id}", jobs.why_busy(project)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if progress.none:
+            button("Classify this table", start, key, busy, type="primary")
+            small_print([f"{file.name} has {counted(progress.none, 'text')} with no prediction."])
+        elif progress.other_models:
+            button("Classify it again", start, key, busy, type="primary")
+            others = counted(progress.other_models, "prediction")
+            small_print([f"{file.name} still has {others} from another model."])
+        elif file.quick and file.quick.answered:
+            button("Read every row in full", start, key, busy)
+            small_print([file.quick.phrase])
+        else:
+            final = "In a download's column “final”, a person's or the file's label wins."
+            small_print([f"{file.name}: {counted(file.rows, 'row')} classified. {final}"])
+
+
+def _rows(project: Project, run: JobFolder, arm: Arm, file: File) -> None:
+    explained = workbench_section(project, file).explained
+    for row in Workbench(project).rows([explained] if explained else []):
+        text = Text(row.text, evidence=row.prediction.found if row.prediction else None)
+        show_explanation(project, run, arm, text)

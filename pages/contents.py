@@ -5,85 +5,68 @@ from functools import partial
 
 import streamlit as st
 
-from pages.buttons import button
-from pages.class_choice import class_buttons
+from pages.buttons import button, removal
 from pages.comparison import draw_sections, drawable
+from pages.labeller import Place, labeller
 from pages.session import page_memory
-from pages.widgets import download, notice, passage, section, small_print
-from webst_core.label_sets import NO_LABEL, joined
-from webst_core.projects.classified import Classified
-from webst_core.projects.contents import ADVISED_CHECKS, FEWEST_CHECKS, FileContents, Sampled
+from pages.widgets import download, notice, section, small_print
+from webst_core.projects.contents import ADVISED_CHECKS, FileContents
+from webst_core.projects.derived import FEWEST_CHECKS
+from webst_core.projects.project import Project
 from webst_core.reporting.contents import breakdown_section, shares_section, typical_section
+from webst_core.store.data.files import File
 from webst_core.wording import counted
 
 
-def contents_section(classified: Classified, report: Callable[[str], bytes]) -> None:
-    file = FileContents(classified)
-    split_by = st.session_state.get(f"split-{classified.job.id}") or ""
-    contents = file.contents(split_by)
+def contents_section(project: Project, file: File, report: Callable[[str], bytes]) -> None:
+    inside, key = FileContents(project, file), f"split-{file.id}"
+    split_by = st.session_state.get(key) or ""
+    contents = inside.contents(split_by)
     if not contents.tally.rows:
         return
     section("What is in it")
+    with st.container(key="checking"):
+        if page_memory().get("checking") == file.id:
+            _checking(project, inside)
     notice("good" if contents.corrected else "info", *contents.headline, large=True)
-    if page_memory().get("checking") and (sampled := file.next_to_check()):
-        with st.container(border=True):
-            _checking(file, sampled)
-    else:
-        with st.container(horizontal=True):
-            if file.next_to_check():
-                label = "Check more rows" if file.checked() else "Check some random rows"
-                start = partial(page_memory().update, checking=True)
-                button(
-                    label,
-                    start,
-                    "start-checking",
-                    type="secondary" if contents.corrected else "primary",
-                )
-            download("Download the report", partial(report, split_by), "report.html")
+    with st.container(horizontal=True):
+        if inside.to_check() and page_memory().get("checking") != file.id:
+            label = "Check more rows" if contents.corrected else "Check some random rows"
+            start = partial(page_memory().update, checking=file.id, check=Place(checking=True))
+            kind = "secondary" if contents.corrected else "primary"
+            button(label, start, "start-checking", type=kind)
+        download("Download the report", partial(report, split_by), "report.html")
+        release_button(project)
     draw_sections(drawable(shares_section(contents)))
-    if file.columns:
-        key = f"split-{classified.job.id}"
+    if inside.columns:
         st.selectbox(
-            "Split by", file.columns, None, key=key, placeholder="A column, or a date", width=300
+            "Split by", inside.columns, None, key=key, placeholder="A column, or a date", width=300
         )
     if contents.breakdown:
-        draw_sections(drawable(breakdown_section(contents.breakdown, file.form.task.several)))
+        draw_sections(drawable(breakdown_section(contents.breakdown, inside.form.task.several)))
     draw_sections(drawable(typical_section(contents)))
 
 
-def _checking(file: FileContents, sampled: Sampled) -> None:
-    """The model's answer is not shown, so that it cannot sway whoever checks."""
-    checked, multi_label = file.checked(), file.form.task.several
-    ticked: set[str] = page_memory().setdefault(f"ticked-{sampled.row}", set())
-
-    def pick(label: str) -> None:
-        if multi_label:
-            ticked.symmetric_difference_update({label})
-        else:
-            file.check(sampled.row, label)
-
+def _checking(project: Project, inside: FileContents) -> None:
+    place: Place = page_memory()["check"]
+    if place.found_by is None:
+        place.show(inside.to_check(), found_by="the sample")
+        place.checked = inside.sampled - len(place.rows)
+    labeller(project, place)
     advice = (
         f"Shares are corrected from {FEWEST_CHECKS} rows on, and {ADVISED_CHECKS} is a good start."
     )
-    if len(checked) >= ADVISED_CHECKS:
+    if len(inside.checked()) >= ADVISED_CHECKS:
         advice = "Four times as many would halve the intervals."
-    small_print([f"{counted(len(checked), 'row')} checked. {advice}"])
-    passage(sampled.text)
-    class_buttons(file.form.classes, ticked, pick, "check", sampled.row)
-    with st.container(horizontal=True, gap="xsmall"):
-        save = partial(file.check, sampled.row, joined(ticked))
-        if multi_label:
-            button("Next", save, f"check-next-{sampled.row}", shortcut="N", type="primary")
-        else:
-            button(
-                "None of these",
-                partial(file.check, sampled.row, NO_LABEL),
-                f"check-none-{sampled.row}",
-                shortcut="0",
-            )
-        if checked:
-            last, _ = checked[-1]
-            button(
-                "Back", partial(file.check, last.row, ""), f"check-back-{last.row}", shortcut="U"
-            )
-        button("Done", partial(page_memory().update, checking=False), "stop-checking")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button("Done", partial(page_memory().update, checking=None), "stop-checking")
+        small_print([f"The model's answers are hidden, so that they cannot sway you. {advice}"])
+
+
+def release_button(project: Project) -> None:
+    if checks := project.texts.counts().checks:
+        question = (
+            f"Let {counted(checks, 'checked row')} train? They can then no longer test a model. "
+            "Undo, on Improve, takes this back."
+        )
+        removal("Release the checked rows", question, project.labels.release_checks, "release")

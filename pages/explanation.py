@@ -6,7 +6,8 @@ from pages.widgets import bar_list, notice, small_print, text_table
 from webst_core.arms import Arm
 from webst_core.jobs.folder import JobFolder
 from webst_core.model.decision import Doubt
-from webst_core.projects.using import explain
+from webst_core.projects.project import Project
+from webst_core.projects.using import as_called_today, explain
 from webst_core.recipes.settings import recipe_for
 from webst_core.text.parts import Text
 from webst_core.wording import web_link
@@ -18,12 +19,12 @@ def _chance(share: float) -> str:
     return ">99%" if share > 0.99 else f"{share:.0%}"
 
 
-def show_explanation(run: JobFolder, arm: Arm, text: Text, threshold: float) -> None:
-    explanation = explain(run, arm, text)
+def show_explanation(project: Project, run: JobFolder, arm: Arm, text: Text) -> None:
+    explanation = as_called_today(explain(run, arm, text), run, project.naming)
     prediction = explanation.prediction
     label, confidence, off_topic = prediction[:3]
-    doubt = prediction.doubt(threshold)
-    if doubt in (Doubt.NOTHING_TO_GO_ON, Doubt.FOREIGN):
+    doubt = prediction.doubt(project.state.threshold)
+    if doubt in (Doubt.NOTHING_TO_GO_ON, Doubt.FOREIGN, Doubt.CLASS_DELETED):
         notice("warning", "Unsure", doubt.sentence, large=True)
         return
     if doubt:

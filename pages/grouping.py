@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages import inputs, jobs
 from pages.buttons import button
-from pages.undoing import remember
 from pages.widgets import html, notice, small_print
 from webst_core.advice.groups import Group
 from webst_core.projects.grouping import groups_of, latest_grouping, start_grouping
@@ -68,6 +67,6 @@ def _naming(project: Project, groups: list[Group], job: str) -> None:
 
         def adopt() -> None:
             names = [form[str(number)] for number in range(1, len(groups) + 1)]
-            remember(project, project.classes.adopt(groups, names))
+            project.classes.adopt(groups, names)
 
         form.submit("Make these classes", adopt, type="primary")

@@ -22,7 +22,8 @@ def suggest_look_up(project: Project) -> None:
     settings = project.state.settings
     if not settings.uses(LOOK_UP) or settings.reads_names:
         return
-    if look_like_names(project.texts.corpus().texts):
+    corpus = project.texts.corpus()
+    if look_like_names(corpus.texts or corpus.unlabelled):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             notice(
                 "info",

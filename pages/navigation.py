@@ -75,8 +75,8 @@ def keep_heading(current: Step) -> None:
     st.session_state.pop("heading-for", None)
 
 
-def link(step: Step, project: Project | None, label: str, icon: str) -> None:
-    parameters = {"project": project.id} if project else None
+def link(step: Step, project: Project | None, label: str, icon: str, **more: str) -> None:
+    parameters = {"project": project.id, **more} if project else None
     st.page_link(step.script, label=label, icon=f":material/{icon}:", query_params=parameters)
 
 

@@ -9,7 +9,7 @@ from pages import inputs
 from pages.jobs import warn_if_outdated
 from pages.navigation import TRAIN, empty_state
 from pages.widgets import notice
-from webst_core.projects.past_runs import PastRun, past_runs
+from webst_core.projects.past_runs import PastRun, is_in_use, past_runs
 from webst_core.projects.project import Project
 
 
@@ -24,15 +24,16 @@ def run_title(run: PastRun) -> str:
 
 
 def select_run(
-    runs: dict[str, PastRun], chosen: str | None, show: inputs.Save, **looks: Any
+    project: Project, runs: dict[str, PastRun], chosen: str | None, show: inputs.Save, **looks: Any
 ) -> None:
-    inputs.select(
-        "Run", runs, "run", chosen, show, lambda key: run_title(runs[key]), viewing=True, **looks
-    )
+    def title(key: str) -> str:
+        return run_title(runs[key]) + " · in use" * is_in_use(project, runs[key])
+
+    inputs.select("Run", runs, "run", chosen, show, title, viewing=True, **looks)
 
 
 def choose_run(project: Project) -> PastRun:
-    """Whoever is looking at the latest run moves on with it. An earlier one stays chosen."""
+    """Whoever is looking at the model in use moves on with it. Another one stays chosen."""
     runs, latest = {run.job.id: run for run in require_runs(project)}, project.runs.in_use()
     assert latest is not None
     chosen = st.query_params.get("run", "")
@@ -43,12 +44,11 @@ def choose_run(project: Project) -> PastRun:
         st.query_params["run"] = chosen
     with st.container():
         if len(runs) > 1:
-            select_run(runs, chosen, lambda key: st.query_params.update(run=key), width=380)
-        if chosen == latest.id and latest != project.runs.latest():
-            notice("info", f"This is {runs[chosen].name}.", "It was brought back on Improve.")
-        elif chosen != latest.id and project.runs.is_current(latest):
-            up_to_date = f"{runs[latest.id].name} is the latest that is up to date."
-            notice("info", f"This is {runs[chosen].name}.", up_to_date)
+            select_run(
+                project, runs, chosen, lambda key: st.query_params.update(run=key), width=380
+            )
+        if chosen != latest.id:
+            notice("info", f"This is {runs[chosen].name}.", f"{runs[latest.id].name} is in use.")
         else:
             advice = "Run all steps to bring these results up to date."
             warn_if_outdated(project, runs[chosen].job, advice)

@@ -18,7 +18,7 @@ _PLACED_ELSEWHERE = (RECIPE, KIND, LOOK_UP, TARGET_FIRST, EVERYTHING_ELSE)
 
 
 def option_input(project: Project, option: Option[Any]) -> None:
-    settings, label = project.state.settings, option.label or option.title
+    settings, label = project.settings, option.label or option.title
 
     def save(value: object) -> None:
         project.update_settings(**{option.name: value})
@@ -32,12 +32,12 @@ def option_input(project: Project, option: Option[Any]) -> None:
         case Choice():
             inputs.select(label, option.titles, *stored, option.shown, help=option.help)
         case Count() if option.default is None:
-            hint = recipe_for(settings).hint(option, settings, project.texts.split().examples)
+            hint = recipe_for(settings).hint(option, settings, project.texts.query_split().examples)
             inputs.optional_number(label, option.most, *stored, placeholder=hint, help=option.help)
         case Count():
             inputs.number(label, (option.least, option.most), *stored, help=option.help)
         case ClassName():
-            classes = ["", *project.texts.corpus().classes, settings[option] or ""]
+            classes = ["", *project.classes.names(), settings[option] or ""]
             inputs.select(
                 label,
                 dict.fromkeys(classes),

@@ -31,13 +31,20 @@ from webst_core.evaluation.metrics import class_figures, confusion
 from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.verdict import NOT_SEARCHED, verdict_of
-from webst_core.projects.classified import classify_own_table, own_tables
+from webst_core.projects.classified import (
+    classifying_progress,
+    files_to_classify,
+    start_classifying,
+)
+from webst_core.projects.past_runs import past_runs
 from webst_core.projects.run_report import run_report
+from webst_core.projects.side_by_side import rival_sentence
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import sections
 from webst_core.reporting.looks import arm_hints
-from webst_core.store.state import Role
+from webst_core.store.data.files import File
+from webst_core.store.data.searching import View
 from webst_core.wording import counted, percent
 
 MEASURES = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
@@ -121,6 +128,7 @@ def macro_section(result: Result) -> None:
 
 def mistakes_section(result: Result) -> None:
     draw_sections([sections.mistakes_section(comparison, run.folder.request().split.test)])
+    link(IMPROVE, project, "Correct a label among these", "rate_review", show=View.TEST_ERRORS)
 
 
 def differences_section(result: Result) -> None:
@@ -136,15 +144,20 @@ def show_one_of(views: dict[str, Callable[[Result], None]], key: str) -> None:
                 show(result)
 
 
-def classify_and_show(role: Role) -> None:
-    classify_own_table(project, run.folder, KEPT, role)
+def classify_and_show(file: File) -> None:
+    if not classifying_progress(project, file, run.folder, KEPT).is_complete:
+        start_classifying(project, run.folder, KEPT, file)
     head_for(USE, project)
 
 
 def untested_section() -> None:
     show_verdict(verdict_of(comparison))
-    if roles := own_tables(project):
-        work = partial(classify_and_show, roles[0])
+    if project.texts.tests_on_checks():
+        notice(
+            "info", "Your checked rows can test it.", "Run all steps to see how it does on them."
+        )
+    if waiting := files_to_classify(project):
+        work = partial(classify_and_show, waiting[0])
         busy = jobs.why_busy(project)
         button("Classify your texts, and see their shares", work, blocked=busy, type="primary")
 
@@ -192,6 +205,8 @@ if quality := quality_of(comparison):
     show_quality(quality)
 else:
     untested_section()
+if rival := rival_sentence(run, past_runs(project)):
+    notice("info", rival)
 for warning in result.warnings:
     notice("warning", warning)
 if result.tested:
@@ -216,7 +231,7 @@ small_print(
         *([MODEL_WRITTEN] if project.state.example else []),
     ]
 )
-if project.state.data.test is None and result.examples > 1:
+if not project.files.all("test") and result.examples > 1:
     folds = st.expander(
         "Estimate by cross-validation",
         not result.tested,

@@ -1,22 +1,14 @@
 """The labelled examples, and the documents to test on."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
 from pages import inputs, jobs
-from pages.actions import show_reply
 from pages.buttons import button
 from pages.class_editor import class_editor
-from pages.example_input import (
-    PREVIEW_ROWS,
-    add_examples,
-    add_own_texts,
-    choose_columns,
-    preview_frame,
-    table_removal,
-)
+from pages.contents import release_button
+from pages.example_input import add_examples, add_own_texts, adder
+from pages.files import choose_columns, choose_file, choose_role, file_title, preview_section
 from pages.grouping import groups_section
 from pages.look_up import suggest_look_up
 from pages.navigation import EXPERIMENTS, QUERIES, TRAIN, head_for, next_step, require_project
@@ -25,7 +17,6 @@ from pages.settings import option_input
 from pages.widgets import (
     heading,
     notice,
-    off_phones,
     section,
     showing_problems,
     small_print,
@@ -39,24 +30,30 @@ from webst_core.projects.experiments import Experiments
 from webst_core.recipes.auto.options import EVERYTHING_ELSE
 from webst_core.recipes.common_options import KIND, LOOK_UP, TARGET_FIRST
 from webst_core.recipes.settings import recipe_for
-from webst_core.tables.table import Table
 from webst_core.text.language_codes import LANGUAGES, language_name
 from webst_core.wording import counted
 
 project = require_project()
 
 
-def examples_section(table: Table, corpus: Corpus | None) -> None:
-    section("Examples" if corpus is None or corpus.documents else "Texts")
+def files_section(corpus: Corpus | None) -> None:
+    files = project.files.all()
+    section("Files" if len(files) > 1 else "Examples" if corpus and corpus.documents else "Texts")
     with st.container(horizontal=True):
-        choose_columns(project, "examples", table)
-        if len(table.columns) > 2 and project.state.settings.uses(TARGET_FIRST):
+        file = choose_file(project, [*project.files.all("examples"), *files])
+        assert file is not None
+        if len(files) > 1 or file.role != "examples":
+            choose_role(project, file)
+    with st.container(horizontal=True):
+        choose_columns(project, file)
+        columns = project.files.preview(file)[0].columns
+        if len(columns) > 2 and project.settings.uses(TARGET_FIRST):
             inputs.select(
                 "Target column",
-                ["", *table.columns],
+                dict.fromkeys(["", *columns, project.files.target_column() or ""]),
                 "target",
-                project.tables.target_column() or "",
-                lambda name: project.tables.choose_target(name or None),
+                project.files.target_column() or "",
+                lambda name: project.files.choose_target(name or None),
                 lambda name: name or "None: the whole text",
                 help="A word or name within each text. It is classified, rather than the text.",
             )
@@ -69,40 +66,8 @@ def examples_section(table: Table, corpus: Corpus | None) -> None:
             language_name,
             help="Detected from the texts. It picks the Wikipedia, and the common words to ignore.",
         )
-    stored = project.state.data.examples
-    assert stored is not None
-    columns = project.texts.columns("examples")
-    first = [*filter(None, [columns.label]), *columns.texts]
-    preview = preview_frame(table)
-    selected = off_phones("examples", first, preview[first].to_numpy().tolist()).dataframe(
-        preview,
-        hide_index=True,
-        height=min(250, 38 + 35 * len(table.rows)),
-        column_order=[*first, *(name for name in table.columns if name not in first)],
-        column_config={
-            name: st.column_config.TextColumn(
-                width=150 if name == columns.label else 700 // len(columns.texts)
-            )
-            for name in first
-        },
-        on_select="rerun",
-        key=f"preview-{stored.id}",
-    )["selection"]["rows"]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        cut = (
-            [f"Showing the first {PREVIEW_ROWS:,} rows."] if len(table.rows) > PREVIEW_ROWS else []
-        )
-        small_print(
-            [
-                " ".join([f"{len(table.rows):,} rows.", *cut, "Tick any to remove them."]),
-                *(corpus.notes if corpus else []),
-            ]
-        )
-        remove = partial(project.tables.remove_examples, stored.id, set(selected))
-        if selected:
-            label = f"Remove {counted(len(selected), 'ticked row')}"
-            button(label, remove, f"remove-rows-{stored.id}")
-        table_removal(project, "examples", "Remove all")
+    preview_section(project, file)
+    small_print(corpus.notes if corpus else [])
 
 
 def reading_section() -> None:
@@ -125,10 +90,7 @@ def classes_section(corpus: Corpus) -> None:
     section("Classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         option_input(project, KIND)
-        settings = project.state.settings
-        if settings.uses(EVERYTHING_ELSE) and (settings[EVERYTHING_ELSE] or not corpus.multi_label):
-            option_input(project, EVERYTHING_ELSE)
-        several_labels_input(corpus)
+        task_inputs(corpus)
         if PRESETS["features"].is_for(recipe_for(project.state.settings).kind):
             button("Compare sets of features", compare_features, blocked=jobs.why_busy(project))
     statistics = {label: dict(figures) for label, figures in project.texts.statistics().items()}
@@ -160,7 +122,7 @@ def extras_section(corpus: Corpus) -> None:
         section("Your own unlabelled texts", fate)
         st.caption("Optional. Texts like the ones that you will classify often add a few points.")
         add_own_texts(project)
-        small_print([f"{len(corpus.unlabelled):,} unlabelled texts."] if corpus.unlabelled else [])
+        small_print([f"You have {counted(len(corpus.unlabelled), 'unlabelled text')}."])
 
 
 def start_section(corpus: Corpus) -> None:
@@ -169,38 +131,41 @@ def start_section(corpus: Corpus) -> None:
         section(
             "Name the classes", "Names are enough to start. You can label texts later, on Improve."
         )
-        with st.container(horizontal=True):
-            several_labels_input(corpus)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            task_inputs(corpus)
         class_editor(project)
-    has_classes = len(project.labels.classes()) > 1
+    has_classes = len(project.classes.names()) > 1
     with st.expander(
         "No classes in mind? Let Webst suggest some", not has_classes, icon=":material/category:"
     ):
         groups_section(project)
 
 
-def several_labels_input(corpus: Corpus) -> None:
+def task_inputs(corpus: Corpus) -> None:
+    settings = project.settings
+    can_be_marked = project.classes.names() and not corpus.multi_label
+    if settings.uses(EVERYTHING_ELSE) and (settings[EVERYTHING_ELSE] or can_be_marked):
+        option_input(project, EVERYTHING_ELSE)
     inputs.toggle(
         "A text can have several labels",
         "multi-label",
         corpus.multi_label,
-        lambda on: project.update_data(multi_label=on),
+        project.files.set_multi_label,
         help="Detected from the file. Write them as “a; b”, as a list, or as columns of 0 and 1.",
     )
 
 
 def test_section(corpus: Corpus) -> None:
     section("Test set", "Labelled texts that are kept aside to measure accuracy.")
-    if test := project.texts.table("test"):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            choose_columns(project, "test", test)
-            table_removal(project, "test", "Remove test file")
-        small_print([f"{test.name}: {len(test.rows):,} rows.", *test.notes])
-        show_reply("test-file")  # an upload that another editor's got ahead of
+    if given := project.files.all("test"):
+        small_print(
+            f"{file_title(each)}. Choose it above to change or remove it." for each in given
+        )
         return
-    label = "A test file, labelled like the examples"
-    upload(label, "test-file", partial(project.tables.set_table, "test"))
-    if can_hold_out(corpus):
+    upload("A test file, labelled like the examples", "test-file", adder(project, "test"))
+    if project.texts.counts().checks:
+        release_button(project)
+    if can_hold_out(corpus) or project.texts.testing().holding_files:
         inputs.toggle(
             f"Hold out {HOLD_OUT_SHARE:.0%} of the examples as the test set",
             "hold-out",
@@ -210,11 +175,12 @@ def test_section(corpus: Corpus) -> None:
 
 
 def summary() -> None:
-    split = project.texts.split()
-    examples = len(split.examples.documents)
-    if split.test:
-        sizes = f"{examples:,} examples train, and {len(split.test):,} documents test."
-        if not project.state.data.test:
+    split, counts = project.texts.query_split(), project.texts.counts()
+    tested = counts.checks if project.texts.tests_on_checks() else len(split.test)
+    if tested:
+        tests = "documents" if split.test else "checked rows"
+        sizes = f"{len(split.examples.documents):,} examples train, and {tested:,} {tests} test."
+        if project.texts.testing().holding_files:
             sizes += " After the test, the classifier learns from them all."
         notice("good", "Ready.", sizes)
     else:
@@ -224,14 +190,9 @@ def summary() -> None:
             "With thirty examples or more, Webst measures accuracy by leaving each out in turn. "
             "To tell whether the web helped, it needs a test file.",
         )
-    small_print(split.all_notes)
-    if idle := project.labels.idle_answers():
-        small_print(
-            [
-                f"Kept, but not in use: {counted(idle, 'label')} from Improve, on rows that "
-                "have gone, or that the file now labels."
-            ]
-        )
+    more = {"given by hand": counts.by_hand, "in files to classify": counts.in_added_files}
+    later = [f"It also has {counted(n, 'label')} {where}." for where, n in more.items() if n]
+    small_print([*later, *split.all_notes])
     next_step(QUERIES if project.state.sources else TRAIN, project)
 
 
@@ -239,22 +200,22 @@ heading(
     "Corpus",
     "Your texts, and the classes to sort them into. Labels help, but you can start without any.",
 )
-examples_table, read, problem = project.texts.table("examples"), None, None
+has_examples, read, problem = bool(project.files.all("examples")), None, None
 try:
     read = project.texts.corpus()
 except InputError as error:
     problem = str(error)
 
 # It stays open for someone who began with no examples, and is still adding them.
-if examples_table is None:
+if not has_examples:
     st.session_state["adding"] = project.id
 if project.editable:
     with st.expander(
         "Add examples", expanded=st.session_state.get("adding") == project.id, icon=":material/add:"
     ):
-        add_examples(project, read.classes if read else [])
-if examples_table:
-    examples_section(examples_table, read)
+        add_examples(project, project.classes.names())
+if project.files.all():
+    files_section(read)
 if read:
     with st.container():
         suggest_look_up(project)
@@ -274,4 +235,4 @@ if read:
         with showing_problems():
             summary()
 elif problem:
-    notice("bad" if examples_table and project.texts.columns("examples").label else "info", problem)
+    notice("bad" if has_examples else "info", problem)

@@ -11,7 +11,13 @@ from pages.runs import require_runs, run_title, select_run
 from pages.session import page_memory
 from pages.widgets import heading, html, notice, section, small_print
 from webst_core.evaluation.significance import Difference
-from webst_core.projects.past_runs import PastRun, delete_run, repeated_exactly, run_again
+from webst_core.projects.past_runs import (
+    PastRun,
+    delete_run,
+    is_in_use,
+    repeated_exactly,
+    run_again,
+)
 from webst_core.projects.side_by_side import (
     MAX_SIDE_BY_SIDE,
     Line,
@@ -42,7 +48,7 @@ def comparison_table(runs: list[PastRun], lines: list[Line]) -> None:
     html(
         f'<div class="wide" tabindex="0"><table class="listing side"><tr><th></th>{head}</tr>'
         f"{row * len(cells)}</table></div>",
-        *(run.name for run in runs),
+        *(run.name + " (in use)" * is_in_use(project, run) for run in runs),
         *(value for values in cells for value in values),
     )
 
@@ -71,12 +77,13 @@ def side_by_side_section(runs: list[PastRun]) -> None:
 
 
 def one_run_section(runs: list[PastRun]) -> None:
-    section("Name a run, or run it again")
+    section("Name a run, put it in use, or run it again")
     known = {run.job.id: run for run in runs}
     memory, busy = page_memory(), jobs.why_busy(project)
     run = known.get(memory.setdefault("run", runs[0].job.id))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         select_run(
+            project,
             known,
             run.job.id if run else None,
             lambda key: memory.update(run=key),
@@ -85,11 +92,15 @@ def one_run_section(runs: list[PastRun]) -> None:
         if run:
             key, again = run.job.id, partial(run_again, project, run)
             inputs.text("Name", f"name-{key}", run.name, partial(project.rename, key), max_chars=80)
+            if not is_in_use(project, run):
+                button("Put in use", partial(project.runs.put_in_use, run.job), f"use-{key}")
             hint = "From the examples and snippets stored with it. Nothing is searched."
             button("Run again", again, f"again-{key}", busy, help=hint)
             question = f"Delete {run_title(run)}, with its models and snippets, for good?"
+            needed = "It is in use." if len(runs) > 1 and is_in_use(project, run) else None
             if not busy:
-                removal("Delete", question, partial(delete_run, project, run), f"delete-{key}")
+                delete = partial(delete_run, project, run)
+                removal("Delete", question, delete, f"delete-{key}", needed)
     with st.container():
         if run is None:
             notice("info", "That run has been deleted.", "Choose another.")

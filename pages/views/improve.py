@@ -1,24 +1,24 @@
 """Every text of the project in one table, to label, correct and retrain from."""
 
-from functools import partial
-
 import streamlit as st
 
 from pages import inputs, jobs
 from pages.buttons import button
 from pages.class_editor import class_editor
+from pages.files import choose_file
+from pages.labeller import save_labels
 from pages.navigation import CORPUS, SNIPPETS, USE, empty_state, link, require_project
 from pages.runs import run_title
-from pages.text_table import text_table_section
-from pages.widgets import download, heading, notice, section, small_print, text_table
+from pages.widgets import heading, notice, section, small_print, text_table
+from pages.workbench import download_buttons, workbench_section
 from webst_core.advice.advice import Advice
 from webst_core.arms import KEPT
 from webst_core.errors import InputError
+from webst_core.projects.classified import classifying_progress, files_to_classify
 from webst_core.projects.past_runs import PastRun, past_runs, without_answers
+from webst_core.projects.side_by_side import rival_sentence
 from webst_core.projects.steps import corpus_problem
-from webst_core.projects.text_table import TextTable
 from webst_core.store.job import Job
-from webst_core.tables.writing import serialise_table
 from webst_core.wording import counted
 
 project = require_project()
@@ -34,6 +34,8 @@ def progress_of(run: PastRun, runs: list[PastRun]) -> str:
     learned += (
         f" It gets {result.accuracy(KEPT):.1%} of {counted(result.tested, 'test document')} right."
     )
+    if rival := rival_sentence(run, runs):
+        return f"{learned} {rival}"
     if examples.answered and (plain := without_answers(run, runs)):
         before = plain.folder.result().accuracy(KEPT)
         learned += f" Without them, and with all else the same, it got {before:.1%}."
@@ -52,6 +54,11 @@ def retraining_section(job: Job) -> None:
         link(SNIPPETS, project, "See the ways on, under Snippets", "arrow_forward")
 
 
+def retrain() -> None:
+    save_labels()
+    project.runs.train_on_labels()
+
+
 def model_section(run: PastRun | None, runs: list[PastRun]) -> None:
     is_current = bool(run and project.runs.is_current(run.job))
     said = progress_of(run, runs) if run else "Nothing is trained yet."
@@ -61,9 +68,8 @@ def model_section(run: PastRun | None, runs: list[PastRun]) -> None:
         blocked = jobs.why_busy(project) or (
             corpus_problem(project) and "The classes are not ready."
         )
-        start = project.runs.retrain if run else project.runs.start_baseline
         kind = "secondary" if is_current else "primary"
-        button("Retrain" if run else "Train", start, "retrain", blocked, type=kind, shortcut="T")
+        button("Retrain" if run else "Train", retrain, "retrain", blocked, type=kind, shortcut="T")
         small_print([said])
     last = next(iter(project.jobs.all()), None)
     if last and not is_current and last.status == "failed" and last.kind in ("fetch", "train"):
@@ -72,14 +78,12 @@ def model_section(run: PastRun | None, runs: list[PastRun]) -> None:
             link(SNIPPETS, project, "See the ways on, under Snippets", "arrow_forward")
 
 
-def taking_section(table: TextTable, run: PastRun | None, runs: list[PastRun]) -> None:
+def taking_section(run: PastRun | None, runs: list[PastRun]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for title, name in {"Excel": "texts.xlsx", "CSV": "texts.csv"}.items():
-            download(
-                f"Download as {title}",
-                partial(lambda n: serialise_table(table.export(), n), name),
-                name,
-            )
+        likely = [*files_to_classify(project), *project.files.all()]
+        file = choose_file(project, likely, "File to download")
+        assert file is not None
+        download_buttons(project, file)
         if run and len(runs) > 1:
             by_id = {each.job.id: each for each in runs}
             inputs.select(
@@ -87,14 +91,14 @@ def taking_section(table: TextTable, run: PastRun | None, runs: list[PastRun]) -
                 by_id,
                 "model-in-use",
                 run.job.id,
-                lambda key: project.runs.bring_back(by_id[key].job),
+                lambda key: project.runs.put_in_use(by_id[key].job),
                 lambda key: run_title(by_id[key]),
                 width=300,
-                help="Choose an earlier one to bring it back, here and on Use. Your labels stay.",
+                help="It serves here and on Use, until you train or choose another.",
             )
-    if run and table.unclassified:
-        texts = counted(table.unclassified, "text")
-        small_print([f"Training did not look at {texts}. Classify their table to see predictions."])
+    if run and (waiting := classifying_progress(project, file, run.folder, KEPT).none):
+        texts = counted(waiting, "text")
+        small_print([f"Training did not look at {texts} of this file."])
         link(USE, project, "Go to Use", "arrow_forward")
 
 
@@ -111,7 +115,7 @@ heading(
     "Improve", "Label a few texts, correct any slips, and retrain. Every label is saved at once."
 )
 try:
-    texts = TextTable(project)
+    project.texts.corpus()
 except InputError as error:
     empty_state("The texts are not ready.", str(error), CORPUS, project)
 finished, in_use = past_runs(project), project.runs.in_use()
@@ -121,9 +125,9 @@ with st.container():
         retraining_section(working)
     else:
         model_section(used, finished)
-text_table_section(project, texts)
-taking_section(texts, used, finished)
-has_classes = len(project.labels.classes()) > 1
+workbench_section(project)
+taking_section(used, finished)
+has_classes = len(project.classes.names()) > 1
 editor = st.expander(
     "Add, rename, merge or delete classes",
     not has_classes,

@@ -124,14 +124,16 @@ def queries_section(label: str, plan: ClassPlan) -> None:
             },
         )
     if edits.queries is not None:
-        st.caption("You have edited these queries, so they no longer follow the words.")
-    if edits != ClassEdits():
-        removal(
-            "Undo my edits to this class",
-            f"Drop the words and queries that were typed for “{label}”? Struck words stay struck.",
-            partial(project.queries.edit, label, ClassEdits()),
-            f"undo-{fingerprint(label, edits)}",
-        )
+        st.caption("These queries have been edited, so they no longer follow the words.")
+    key = f"undo-{fingerprint(label, edits)}"
+    if edits != ClassEdits() and project.queries.own_edits(label):
+        question = f"Drop the words and queries that you typed for “{label}”? Anyone else's stay."
+        undo = partial(project.queries.undo_own_edits, label)
+        removal("Undo my edits to this class", question, undo, key)
+    elif edits != ClassEdits():
+        question = f"Drop the words and queries that others typed for “{label}”?"
+        drop = partial(project.queries.edit, label, ClassEdits())
+        removal("Drop all edits to this class", question, drop, key)
 
 
 def fetch() -> None:

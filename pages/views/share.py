@@ -56,7 +56,7 @@ def members_section() -> None:
             form.submit("Add", lambda: add_member(form["address"], form["role"]), type="primary")
         show_reply("new-member")
     section("Link")
-    run = project.runs.latest()
+    run = project.runs.in_use()
     place = (
         f"{COMPARE.name}?project={project.id}&run={run.id}"
         if run

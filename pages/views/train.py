@@ -55,11 +55,7 @@ def start_section() -> None:
         small_print(
             filter(
                 None,
-                [
-                    training_wait(
-                        project.texts.unanswered_split(), state.settings, bool(state.sources)
-                    )
-                ],
+                [training_wait(project.texts.query_split(), state.settings, bool(state.sources))],
             )
         )
 

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages import charts, inputs
+from pages.actions import report, show_reply
 from pages.arms import choose_arm
 from pages.classifying import file_section
 from pages.contents import contents_section
@@ -49,7 +50,19 @@ def text_section() -> None:
     if text := f"{target}\n{text}".strip():
         with showing_problems():
             read = using.look_up_typed(run, arm, text) if searches else Text(text)
-            show_explanation(run, arm, read, project.state.threshold)
+            show_explanation(project, run, arm, read)
+        correction(text)
+
+
+def correction(text: str) -> None:
+    def add(label: str) -> None:
+        project.files.add_examples(label, [text])
+        report("correction", f"It is now an example of “{label}”. Retrain on Improve to learn it.")
+
+    names = project.classes.names()
+    draw = partial(st.selectbox, options=names, index=None, placeholder="Wrong? Give its class…")
+    inputs.hand_over(draw, "Its right class", "correct", add, 300, label_visibility="collapsed")
+    show_reply("correction")
 
 
 def threshold_section() -> None:
@@ -130,7 +143,7 @@ with st.container(border=True):
     classified = file_section(project, run, arm)
 if classified:
     with st.container(border=True), showing_problems():
-        contents_section(classified, partial(run_report, project, chosen, arm))
+        contents_section(project, classified, partial(run_report, project, chosen, arm, classified))
 with st.container(border=True):
     section("Classify a text")
     fragment(project, text_section)

@@ -8,6 +8,9 @@ import zipfile
 import pytest
 
 from tests.support.helpers import EXAMPLE, run_all_steps, webst, webst_json
+from tests.support.projects import (
+    first_file,
+)
 from tests.support.team import (
     EDITOR,
     OWNER,
@@ -48,12 +51,14 @@ def test_a_damaged_newer_or_crafted_archive_imports_nothing(home):
     project = trained(example())
     with zipfile.ZipFile(exported(project)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    manifest, table = files["project.json"], project.state.data.examples.id
+    manifest, table = files["project.json"], first_file(project).table
     model = next(name for name in files if name.endswith("filter.webst"))
     foreign = f"../../{project.id}/tables/{table}"
     for change, said in [
         ({model: b"cut"}, "damaged"),
-        ({"project.json": manifest.replace(b'"version":5', b'"version":99')}, "newer"),
+        ({"rows.txt": files["rows.txt"].partition(b"\n")[2]}, "damaged"),
+        ({"rows.txt": files["rows.txt"].replace(b'"[1]"', b'"{}"')}, "damaged"),
+        ({"project.json": manifest.replace(b'"version":6', b'"version":99')}, "newer"),
         ({"project.json": manifest.replace(table.encode(), foreign.encode())}, "damaged"),
         ({"project.json": manifest.replace(b'"done"', b'"queued"')}, "damaged"),
     ]:
@@ -110,14 +115,16 @@ def damage(project, kind):
         run.model_path("no_filter").unlink()
     elif kind == "result":
         (run.path / "result.json").write_bytes(b"")
+    elif kind == "rows":
+        (project.folder / "data.db").write_bytes(b"cut" * 99)
     elif kind == "run":
         shutil.rmtree(run.path)
     else:
-        (project.folder / "tables" / f"{project.state.data.test.id}.json").write_bytes(b"{")
+        (project.folder / "tables" / f"{first_file(project, 'test').table}.json").write_bytes(b"{")
 
 
 def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp_path, monkeypatch):
-    healthy, kinds = trained(example()), ("model", "result", "run", "table", "settings")
+    healthy, kinds = trained(example()), ("model", "result", "run", "table", "settings", "rows")
     copies = {kind: import_project(projects_of(OWNER), exported(healthy), "a") for kind in kinds}
     webst_json("backup", tmp_path / "before.zip")
     for kind, project in copies.items():
@@ -125,13 +132,13 @@ def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp
     saved = webst("backup", tmp_path / "after.zip", "--json")
     assert saved.returncode == 1 and healthy.id not in saved.stderr
     assert all(project.id in saved.stderr for project in copies.values())
-    assert json.loads(saved.stdout)["projects"] == 6
+    assert json.loads(saved.stdout)["projects"] == 7
     repaired = webst_json("restore", tmp_path / "before.zip")
-    assert repaired == {"restored": 0, "copied": 5, "unchanged": 1}
+    assert repaired == {"restored": 0, "copied": 6, "unchanged": 1}
 
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "rebuilt"))
     restored = webst("restore", tmp_path / "after.zip", "--json")
-    assert restored.returncode == 1 and json.loads(restored.stdout)["restored"] == 6
+    assert restored.returncode == 1 and json.loads(restored.stdout)["restored"] == 7
     assert set(json.loads(restored.stdout)["damaged"]) == {each.id for each in copies.values()}
     back = {kind: projects_of(OWNER).get(project.id) for kind, project in copies.items()}
     assert {kind: [job.status for job in each.jobs.all()] for kind, each in back.items()} == {
@@ -139,12 +146,10 @@ def test_damaged_projects_are_named_kept_as_far_as_they_go_and_stop_no_other(tmp
         "result": ["failed", "done"],
         "table": ["done", "done"],
         "settings": ["done", "done"],
+        "rows": ["done", "done"],
         "run": ["done"],
     }
-    assert (
-        back["table"].texts.table("test") is None
-        and back["table"].texts.corpus() == healthy.texts.corpus()
-    )
+    assert back["table"].texts.split() == healthy.texts.split() and not back["rows"].files.all()
     assert projects_of(OWNER).get(healthy.id).runs.latest()
     assert webst("backup", tmp_path / "again.zip").returncode == 0
 

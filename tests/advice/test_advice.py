@@ -7,15 +7,21 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import EXAMPLE, settled
+from tests.support.projects import (
+    classified,
+    give,
+    texts_in,
+)
 from webst_core import WebSelfTrainingClassifier
 from webst_core.advice.suggestions import suggest
 from webst_core.projects import using
-from webst_core.projects.classified import latest_classified, start_classifying
 from webst_core.projects.listing import Projects
-from webst_core.projects.text_table import TextTable, View
+from webst_core.projects.workbench import Workbench
+from webst_core.store.data.searching import View
 from webst_core.tables.reading import parse_table
 from webst_core.tables.table import Table
 from webst_core.text.batch import Batch
+from webst_core.text.parts import Text
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 OWN = pd.read_json(EXAMPLE.collection, lines=True)["text"].tolist()
@@ -33,19 +39,19 @@ def run_of(project):
 def test_answers_train_without_a_fetch_and_shape_no_query(tiny_encoders):
     project = Projects().create_example("en")
     own = [[text] for text in [*OWN, *TEST["text"]]]
-    project.tables.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
+    project.files.add_table("examples", Table(name="own", columns=["text"], rows=own))
     project.runs.start_all()
     first, plan = run_of(project).advice().suggestions, project.queries.plan()
     assert len(first) == 10 and {each.text for each in first} <= set(OWN)
 
     corrected = next(c for c in project.texts.corpus().classes if c != first[0].predicted)
-    project.labels.give({first[0].text: corrected.upper()} | dict(each[:2] for each in first[2:]))
+    give(project, {first[0].text: corrected} | dict(each[:2] for each in first[2:]))
     assert project.queries.plan() == plan and not project.runs.needs_fetch()
     project.runs.start_training()
     run = run_of(project)
     assert run.result().examples == 12 + 9 and run.result().tested == 60
     assert run.model("filter").predict([first[0].text]) == [corrected]
-    assert not {each.text for each in run.advice().suggestions} & project.labels.answers().keys()
+    assert not {each.text for each in run.advice().suggestions} & {*texts_in(project, View.BY_HAND)}
 
 
 def test_suggestions_spread_over_groups_of_doubtful_texts(each_encoder):
@@ -62,17 +68,16 @@ def test_a_mislabelled_example_is_found_and_corrected(each_encoder):
     project = Projects().create_example("en")
     project.update(sources=())
     wrong = "A strong earthquake and its aftershocks shook the fault line"
-    project.tables.add_typed("flood", wrong)
-    project.tables.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
-    project.tables.add_typed(
+    project.files.add_typed("flood", wrong)
+    project.files.add_typed("tremor", "The ground shook in a quake\nA seismic shock cracked walls")
+    project.files.add_typed(
         "tremor", "An earthquake of magnitude 6 damaged buildings near its epicenter"
     )
     project.runs.start_all()
     advice = run_of(project).advice()
-    table = TextTable(project)
-    assert wrong in set(table.frame["text"].iloc[table.rows(View.DISAGREES)])
+    assert wrong in texts_in(project, View.DISAGREES)
     assert advice.confusions[0].classes == ("earthquake", "tremor")
-    project.labels.give({wrong: "earthquake"})
+    give(project, {wrong: "earthquake"})
     assert dict(project.texts.split().examples.documents)[wrong] == "earthquake"
     assert dict(project.texts.corrected()[0].documents)[wrong] == "earthquake"
 
@@ -87,7 +92,7 @@ def test_a_prediction_is_explained_and_a_table_comes_back_whole(recipe, encoder)
     project.update_settings(recipe=recipe, encoder=encoder)
     project.runs.start_all()
     run = run_of(project)
-    why = using.explain(run, "filter", "On Tuesday the river covered our street")
+    why = using.explain(run, "filter", Text("On Tuesday the river covered our street"))
     assert why.prediction.label == next(iter(why.chances)) == "flood"
     assert next(iter(why.words)) == "river"
     assert why.examples[0].label == "flood" and "flood" in [
@@ -101,8 +106,7 @@ def test_a_prediction_is_explained_and_a_table_comes_back_whole(recipe, encoder)
     assert curve[14].accuracy >= curve[0].accuracy and curve[14].answered < curve[0].answered
 
     table = Table(name="a", columns=["id", "text"], rows=[[1, "The river rose"], [2, None]])
-    start_classifying(project, run, "filter", project.store_table(table))
-    written = latest_classified(settled(project), run, "filter").file(0, "a.jsonl")
+    written = Workbench(project).download(classified(project, run, table), "a.jsonl")
     assert [row[:3] for row in parse_table("a.jsonl", written).rows] == [
         [1, "The river rose", "flood"],
         [2, None, "unsure"],

@@ -6,11 +6,15 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import EXAMPLE, WORDS_OR_MEANING, settled, webst_json
+from tests.support.projects import (
+    rows_of,
+)
 from webst_core import InputError
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.grouping import groups_of, latest_grouping, start_grouping
 from webst_core.projects.listing import Projects
+from webst_core.store.data.searching import View
 from webst_core.tables.table import Table
 
 OWN = pd.read_json(EXAMPLE.collection, lines=True)["text"].tolist()
@@ -33,8 +37,8 @@ def test_groups_are_named_merged_and_dropped(tiny_encoders):
     start_grouping(project, 4)
     groups = groups_of(project, latest_grouping(settled(project)))
     project.classes.adopt(groups, ["Weather", "", "weather ", "Other"])
-    assert project.classes.sizes() == {"Other": 3, "Weather": 6}
-    assert {each.by for each in project.labels.answers().values()} == {"a suggested group"}
+    assert project.texts.counts().sizes == {"Other": 3, "Weather": 6}
+    assert {each.by for each in rows_of(project, View.BY_HAND)} == {"a suggested group"}
 
     project.runs.start_all()
     run = settled(project).jobs.folder(project.runs.latest())

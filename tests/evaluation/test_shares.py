@@ -7,18 +7,26 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from tests.support.helpers import EXAMPLE, settled, webst, webst_json
+from tests.support.helpers import EXAMPLE, webst, webst_json
+from tests.support.projects import (
+    classified,
+    downloaded,
+    first_file,
+    retrained,
+    table_of,
+)
 from webst_core import WebSelfTrainingClassifier
 from webst_core.evaluation.breakdown import break_down
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares, wilson
 from webst_core.model.decision import AnswerForm, Prediction
-from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.classified import (
+    start_classifying,
+)
 from webst_core.projects.contents import FileContents
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs
 from webst_core.projects.run_report import run_report
-from webst_core.tables.reading import parse_table
-from webst_core.tables.table import Table
+from webst_core.projects.workbench import Workbench
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
 FORM = AnswerForm(("a", "b", "c"), threshold=0)
@@ -92,24 +100,16 @@ def test_checks_outlast_a_retraining_and_reach_the_report_and_the_download(has_t
     project = Projects().create_example("en")
     project.update(sources=())
     if not has_test:
-        project.update_data(test=None)
+        project.files.remove(first_file(project, "test"))
     rows = [[text, f"<i>desk {at % 2}"] for at, text in enumerate([*TEST["text"], ""])]
-    table_id = project.store_table(Table(name="new", columns=["text", "desk"], rows=rows))
-
-    def classified():
-        project.runs.retrain()
-        run = past_runs(settled(project))[0]
-        start_classifying(project, run.folder, "filter", table_id)
-        return run, latest_classified(settled(project), run.folder, "filter")
-
-    run, done = classified()
-    assert b"By a raw count" in run_report(project, run)
-    for _ in range(12):
-        sampled = (file := FileContents(done)).next_to_check()
-        file.check(sampled.row, TEST["label"][sampled.row])
+    file = classified(project, retrained(project), table_of(rows, "new", ["text", "desk"]))
+    assert b"By a raw count" in run_report(project, past_runs(project)[0])
+    truth = dict(TEST.to_numpy())
+    for row in Workbench(project).rows(FileContents(project, file).to_check()[:12]):
+        project.labels.give({row.id: [project.classes.get(truth[row.text]).id]}, "check")
     project.classes.rename("flood", "deluge")
-    run, done = classified()
-    contents = FileContents(done).contents()
+    start_classifying(project, retrained(project), "filter", file)
+    run, contents = past_runs(project)[0], FileContents(project, file).contents()
     assert (contents.tally.rows, contents.corrected.checked, contents.corrected.no_class) == (
         60,
         12,
@@ -117,8 +117,6 @@ def test_checks_outlast_a_retraining_and_reach_the_report_and_the_download(has_t
     )
     report = run_report(project, run, split_by="desk").decode()
     assert "12 random rows" in report and "The shares, split" in report and "<i>desk" not in report
-    assert ("What was tested" in report) == has_test
-    out = parse_table("a.csv", done.file(0, "a.csv"))
-    assert out.column("final_from").count("a checked row") == 12 and "flood" not in out.column(
-        "final"
-    )
+    assert run.folder.result().tested == (60 if has_test else 12) and "What was tested" in report
+    out = downloaded(project, file)
+    assert list(out["final_from"]).count("a checked row") == 12 and "flood" not in set(out["final"])

@@ -85,8 +85,8 @@ def test_a_language_without_a_word_list_keeps_no_word_of_one_or_two_texts_and_sa
 def test_a_run_that_was_stored_with_private_words_is_downloaded_without(monkeypatch):
     project = Projects().create("Tickets")
     project.update(sources=())
-    project.tables.add_typed("billing", f"{BILLING}: {SECRETS}")
-    project.tables.add_typed("delivery", DELIVERY)
+    project.files.add_typed("billing", f"{BILLING}: {SECRETS}")
+    project.files.add_typed("delivery", DELIVERY)
     project.runs.start_all()
     run = project.jobs.folder(settled(project).runs.latest())
     with monkeypatch.context() as patch:

@@ -13,6 +13,13 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import ROOT, settled
+from tests.support.projects import (
+    downloaded,
+    first_file,
+    labels_of,
+    rows_of,
+    texts_in,
+)
 from webst_core import WebstError, load_model
 from webst_core.admin.backup import restore
 from webst_core.admin.sharing import members
@@ -20,14 +27,18 @@ from webst_core.errors import StorageError
 from webst_core.jobs.folder import JobFolder
 from webst_core.learning.fates import FateKind
 from webst_core.projects.archive import export_project, import_project
-from webst_core.projects.classified import latest_classified
+from webst_core.projects.classified import (
+    files_to_classify,
+)
 from webst_core.projects.contents import FileContents
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.grouping import groups_of, latest_grouping
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs, run_again
-from webst_core.projects.text_table import TextTable, View
+from webst_core.projects.workbench import Workbench
 from webst_core.store.access import SYSTEM
+from webst_core.store.data.searching import View
+from webst_core.text.parts import Evidence, Text
 
 
 @pytest.fixture
@@ -88,7 +99,7 @@ def test_format_2_opens_whole(home, tmp_path, form):
         "owner@team.test",
         {"viewer@team.test": "viewer"},
     )
-    assert project.texts.columns("examples").texts == ("subject", "text")
+    assert first_file(project).columns.texts == ("subject", "text")
     assert (
         project.texts.split().examples.answered == ("Rain again",)
         and project.state.threshold == 0.5
@@ -98,8 +109,9 @@ def test_format_2_opens_whole(home, tmp_path, form):
         "flood": 2,
         "wildfire": 1,
     }
-    classified = latest_classified(project, run, "filter")
-    assert [row[-3] for row in classified.summary(0).top.rows][:2] == ["flood", "wildfire"]
+    project.update(threshold=0)
+    predicted = downloaded(project, files_to_classify(project)[0])["predicted"]
+    assert list(predicted[:2]) == ["flood", "wildfire"]
     assert Experiments(project).all()[0].comparison().finished == 1
 
 
@@ -154,7 +166,7 @@ def test_a_fetch_that_format_2_cut_short_says_what_it_lacks(home):
     assert (shortfall.queries, shortfall.answered) == (len(answers), len(answers) - 1)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize("number", [1, 2, 3, 5])
 def test_an_upgrade_that_is_cut_short_anywhere_is_completed_later(tmp_path, monkeypatch, number):
     def upgraded(home, room_for):
         """The files, once a disk that fills up after that many of them has been cleared."""
@@ -164,7 +176,11 @@ def test_an_upgrade_that_is_cut_short_anywhere_is_completed_later(tmp_path, monk
             Projects(SYSTEM).all()
         (project,) = Projects(SYSTEM).all()
         files = project.folder.rglob("*.json")
-        return project.state, {f.relative_to(project.folder): f.read_bytes() for f in files}
+        return (
+            project.state,
+            project.head,
+            {f.relative_to(project.folder): f.read_bytes() for f in files},
+        )
 
     whole = upgraded(tmp_path / "whole", room_for=1000)
     for count in range(7):
@@ -184,7 +200,7 @@ def test_format_2_runs_stay_up_to_date_and_their_labels_follow_their_rows(home, 
     shutil.unpack_archive(ROOT / "tests" / "stored" / "format-2.zip", home)
     (project,) = Projects(SYSTEM).all()
     assert project.runs.is_current(project.runs.latest())
-    project.tables.choose_texts("examples", ["text"])
+    project.files.choose_texts(first_file(project), ["text"])
     assert len(project.texts.split().examples.answered) == 1
 
 
@@ -198,12 +214,9 @@ def test_format_3_opens_whole(home, tmp_path, form):
         assert (counts["restored"], damage) == (1, {})
     (project,) = Projects(SYSTEM).all()
     assert members(project.access) == {"editor@team.test": "editor"}
-    assert (project.state.struck, [each.label for each in project.labels.answers().values()]) == (
-        ("pine",),
-        ["flood"],
-    )
-    run = project.jobs.folder(project.runs.latest())
-    workbook = latest_classified(project, run, "filter").file(0, "out.xlsx")
+    assert project.state.struck == ("pine",)
+    assert list(labels_of(project, View.BY_HAND).values()) == ["flood"]
+    workbook = Workbench(project).download(files_to_classify(project)[0], "out.xlsx")
     sheet = pd.read_excel(io.BytesIO(workbook), "Reports", engine="openpyxl")
     assert list(sheet["predicted"]) == ["flood", "wildfire"] * 2
 
@@ -243,16 +256,16 @@ def test_format_4_models_with_every_kind_of_scorer_predict_as_they_did(tmp_path,
     expected = json.loads((tmp_path / "expected.json").read_text())
     assert set(expected) == {"votes", "compact", "look-up", "target"}
     for name, (text, chances) in expected.items():
-        found = load_model(tmp_path / f"{name}.webst").predict_proba([text])[0]
+        body, *evidence = text.split("\x1e")  # as that format's `look_up` wrote it
+        given = Text(body, evidence=Evidence(*evidence) if evidence else None)
+        found = load_model(tmp_path / f"{name}.webst").predict_proba([given])[0]
         assert found == pytest.approx(chances, abs=0.05)  # 8-bit sums differ between processors
 
 
 def test_an_older_run_fills_the_table_of_texts(home, tiny_encoders):
     shutil.unpack_archive(ROOT / "tests" / "stored" / "format-2.zip", home)
     (project,) = Projects(SYSTEM).all()
-    table = TextTable(project)
-    assert table.rows(View.SUGGESTED) and not table.multi_label
-    assert list(table.frame["text"].iloc[table.rows(View.BY_HAND)]) == ["Rain again"]
+    assert texts_in(project, View.SUGGESTED) and texts_in(project, View.BY_HAND) == ["Rain again"]
 
 
 @pytest.mark.parametrize("form", ["workspace", "backup"])
@@ -263,13 +276,14 @@ def test_format_5_opens_whole(home, tmp_path, form):
     if form == "backup":
         assert restore(tmp_path / "backup.zip")[1] == {}
     (project,) = Projects(SYSTEM).all()
-    assert project.classes.sizes() == {"blaze": 3, "flood": 4}
+    # Its one check contradicts a label in the file of examples, and now corrects that.
+    assert project.texts.counts().sizes == {"blaze": 2, "flood": 5}
     (run,) = past_runs(project)
-    assert project.runs.is_current(run.job) and run.folder.result().micro_f1("filter") == 1
+    assert not project.runs.is_current(run.job) and run.folder.result().micro_f1("filter") == 1
     assert run.folder.model("filter").predict(["Smoke and rain"]).tolist() == ["blaze; flood"]
-    assert len(FileContents(latest_classified(project, run.folder, "filter")).checked()) == 1
+    assert list(labels_of(project, View.BY_HAND).values()).count("flood")
     assert len(groups_of(project, latest_grouping(project))) == 2
-    assert not TextTable(project).unclassified
+    assert all(row.prediction for row in rows_of(project))
 
 
 def test_a_format_5_model_with_every_new_scorer_predicts_as_it_did(tmp_path, encoders):
@@ -277,3 +291,33 @@ def test_a_format_5_model_with_every_new_scorer_predicts_as_it_did(tmp_path, enc
     model = load_model(tmp_path / "thorough.webst")
     for text, chances in json.loads((tmp_path / "expected.json").read_text()).items():
         assert model.predict_proba([text])[0] == pytest.approx(chances, abs=0.05)
+
+
+@pytest.mark.parametrize("form", ["workspace", "backup"])
+def test_format_5_keeps_its_renames_answers_and_checks(home, tmp_path, form):
+    folder = home if form == "workspace" else tmp_path
+    shutil.unpack_archive(ROOT / "tests" / "stored" / "format-5-edits.zip", folder)
+    if form == "backup":
+        assert restore(folder / "backup.zip")[1] == {}
+    assert restore(folder / "backup.zip")[0] == {"restored": 0, "copied": 0, "unchanged": 2}
+    expected = json.loads((folder / "expected.json").read_text())
+    projects = {each.state.name: each for each in Projects(SYSTEM).all()}
+
+    project, was = projects["edited"], expected["edited"]
+    split, (march, idle) = project.texts.split(), project.files.all("added")
+    assert project.texts.counts().sizes == was["sizes"]
+    assert sorted(map(list, split.test)) == sorted(was["test"])
+    assert set(split.examples.documents) == set(map(tuple, was["examples"]))
+    assert project.settings.everything_else == "drought"
+    assert project.queries.edits("deluge").added == ("levee",)
+    assert project.runs.in_use().id == was["first"] and project.runs.latest().id == was["second"]
+    assert project.runs.is_current(project.runs.latest())
+    corrected = FileContents(project, march).contents().corrected
+    assert (corrected.checked, corrected.accuracy.estimate) == (12, pytest.approx(was["accuracy"]))
+    frame = downloaded(project, march)[["text", "predicted", "final"]]
+    assert frame.to_numpy().tolist() == was["download"]
+    assert downloaded(project, idle)["earlier label"].tolist() == ["wildfire"]
+
+    project, checks = projects["unlabelled"], expected["unlabelled"]["checks"]
+    assert sorted(map(list, project.texts.split().test)) == sorted(checks)
+    assert not project.runs.is_current(project.runs.in_use())

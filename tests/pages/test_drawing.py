@@ -14,14 +14,14 @@ def empty():
 
 def one_class():
     project = empty()
-    project.tables.add_typed("flood", "The river rose")
+    project.files.add_typed("flood", "The river rose")
     return project
 
 
 def no_words():
     project = empty()
-    project.tables.add_typed("odd", "1 3")
-    project.tables.add_typed("even", "2 4")
+    project.files.add_typed("odd", "1 3")
+    project.files.add_typed("even", "2 4")
     project.update(sources=["example:en"])
     project.update_settings(recipe="paper")
     return trained(project)
@@ -36,7 +36,7 @@ def trained(project=None):
 
 def untested_baseline():
     project = one_class()
-    project.tables.add_typed("fire", "Smoke filled the valley")
+    project.files.add_typed("fire", "Smoke filled the valley")
     project.update(sources=())
     return trained(project)
 

@@ -5,12 +5,17 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import EXAMPLE, settled, webst, webst_json
+from tests.support.projects import (
+    downloaded,
+)
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.pipeline.classifying import classify, classify_stream
 from webst_core.projects import using
-from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.classified import (
+    start_classifying,
+)
 from webst_core.projects.listing import Projects
-from webst_core.tables.reading import parse_table, read_table
+from webst_core.tables.reading import read_table
 from webst_core.tables.table import Stream
 
 EXAMPLES, TEST = pd.read_csv(EXAMPLE.examples), pd.read_csv(EXAMPLE.test)
@@ -84,9 +89,10 @@ def test_the_page_the_command_and_python_give_the_same_answers(tiny_encoders, tm
     texts = [*TEST["text"], "Whisk the eggs with sugar", None, "12"]
     frame = pd.DataFrame({"id": range(len(texts)), "text": texts}, index=range(5, 5 + len(texts)))
     frame.to_csv(tmp_path / "new.csv", index=False)
-    start_classifying(project, run, "filter", project.store_table(read_table(tmp_path / "new.csv")))
-    on_the_page = latest_classified(settled(project), run, "filter").file(0.9, "a.jsonl")
-    answers = [row[2:4] for row in parse_table("a.jsonl", on_the_page).rows]
+    file = project.files.add_table("added", read_table(tmp_path / "new.csv"))
+    start_classifying(project, run, "filter", file)
+    project.update(threshold=0.9)
+    answers = downloaded(project, file)[["predicted", "confidence"]].to_numpy().tolist()
     assert 5 < [label for label, _ in answers].count("unsure") < 60
 
     (tmp_path / "m").write_bytes(using.model_file(run, "filter", 0.9, with_examples=False))

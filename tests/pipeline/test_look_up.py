@@ -14,11 +14,17 @@ from tests.support.names import (
     write_names,
     write_rows,
 )
+from tests.support.projects import (
+    downloaded,
+    first_file,
+)
 from tests.support.servers import NARWHAL
 from webst_core import InputError, SourceError, WebSelfTrainingClassifier, load_model, look_up
 from webst_core.events import ignore
 from webst_core.projects import using
-from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.classified import (
+    start_classifying,
+)
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs
 from webst_core.queries.names import Match, look_like_names, match_of
@@ -155,7 +161,7 @@ def project_of(source):
     project = Projects().create("Names")
     for role, rows in (("examples", EXAMPLES), ("test", TEST)):
         table = Table(name=role, columns=["name", "label"], rows=list(map(list, rows)))
-        project.tables.set_table(role, table)
+        project.files.add_table(role, table)
     project.update_data(language="en")
     project.update(sources=(source,))
     project.update_settings(look_up=True, encoder="none")
@@ -175,15 +181,15 @@ def test_no_name_leaves_a_project_unapproved_or_with_a_struck_word(wiki, fake_wi
     assert run.result().accuracy("filter") >= 35 / 36
 
     table = Table(name="new", columns=["name"], rows=[["Newcomer"], ["Top SECRET"], [TEST[1].text]])
-    table_id = project.store_table(table)
+    file = project.files.add_table("added", table)
     with pytest.raises(ApprovalError) as asked:
-        start_classifying(project, run, "filter", table_id)
+        start_classifying(project, run, "filter", file)
     assert [each.query for each in asked.value.new] == ["Newcomer"]
     project.approvals.grant(asked.value.outgoing)
-    start_classifying(project, run, "filter", table_id)
-    top = latest_classified(settled(project), run, "filter").summary(0).top
-    assert top.column("evidence")[2] == ARTICLES[TEST[1].text]
-    assert "Not looked up" in top.column("evidence")[1]
+    start_classifying(project, run, "filter", file)
+    top = downloaded(settled(project), file)
+    assert top["evidence"][2] == ARTICLES[TEST[1].text]
+    assert "Not looked up" in top["evidence"][1]
     assert b"The web helped" in report_html(past_runs(project)[0].comparison(), "Names")
 
     typed = using.look_up_typed(run, "filter", TEST[2].text)
@@ -258,10 +264,12 @@ def test_a_target_column_is_chosen_for_every_table_of_a_project():
     project = Projects().create("Targets")
     for role, sentences in (("examples", SENTENCES[:3]), ("test", SENTENCES[3:])):
         rows = [list(row.values()) for row in targets(sentences)]
-        project.tables.set_table(
+        project.files.add_table(
             role, Table(name=role, columns=["text", "word", "label"], rows=rows)
         )
-    project.tables.choose_target("word")
+    project.files.choose_target("word")
     assert project.texts.split().test[0].text == "David\nWe met David at the station in Vienna"
-    project.tables.choose_target(None)
-    assert project.texts.columns("test").texts == ("text",) and not project.tables.target_column()
+    project.files.choose_target(None)
+    assert (
+        first_file(project, "test").columns.texts == ("text",) and not project.files.target_column()
+    )

@@ -6,8 +6,13 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.support.helpers import ROOT, run_all_steps, settled
+from tests.support.projects import (
+    first_file,
+)
 from webst_core.evaluation.quality import mistakes_of, quality_of
-from webst_core.projects.classified import classify_own_table, latest_classified, own_tables
+from webst_core.projects.classified import (
+    classifying_progress,
+)
 from webst_core.projects.contents import FileContents
 from webst_core.projects.gallery import GALLERY
 from webst_core.projects.listing import Projects
@@ -53,8 +58,8 @@ def test_only_a_look_up_sorts_the_suppliers(encoders):
 def test_the_support_messages_end_in_their_shares(encoders):
     project, run = finished("support")
     assert run.folder.result().examples == 0 and quality_of(run.comparison()) is None
-    classify_own_table(project, run.folder, "filter", *own_tables(project))
-    file = FileContents(latest_classified(settled(project), run.folder, "filter"))
+    assert classifying_progress(project, first_file(project), run.folder, "filter").is_complete
+    file = FileContents(project, first_file(project))
     assert file.contents("").tally.counts.most_common(1)[0][0] == "delivery"
     assert list(file.columns) == ["date", "channel"]
     assert b"model-written" in run_report(project, run)

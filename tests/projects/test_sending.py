@@ -68,7 +68,7 @@ def test_a_struck_word_is_struck_in_the_whole_project():
     project = Projects().create("Tickets")
     project.update(sources=["example:en"])
     for label, text in {"a": "acme invoice", "b": "acme parcel", "c": "acme login"}.items():
-        project.tables.add_typed(label, text)
+        project.files.add_typed(label, text)
     project.queries.set_queries("b", [("acme courier", None)])
     project.queries.add_words("c", "acme")
     other_tab = Projects().get(project.id)

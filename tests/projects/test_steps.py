@@ -4,7 +4,13 @@ from contextlib import suppress
 import pytest
 
 from tests.support.helpers import EXAMPLE, run_all_steps, wait_until
-from webst_core.errors import AccessError, ConflictError, InputError
+from tests.support.projects import (
+    first_file,
+    give,
+    labels_of,
+    remove_rows,
+)
+from webst_core.errors import AccessError, InputError
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.jobs.queue import KILLED
 from webst_core.model.file import model_bytes
@@ -14,6 +20,7 @@ from webst_core.projects.past_runs import delete_run, past_runs, without_answers
 from webst_core.projects.steps import step_states
 from webst_core.reporting.report import report_html
 from webst_core.sources.pool import LeftOut
+from webst_core.store.data.searching import View
 from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
@@ -116,8 +123,8 @@ def test_an_unreachable_source_leaves_the_baseline(waits, project):
 
 
 def test_typed_examples_join_an_uploaded_table(project):
-    project.tables.add_typed("drought", "No rain for months\n\nThe wells ran dry")
-    project.tables.remove_examples(project.state.data.examples.id, {0})
+    project.files.add_typed("drought", "No rain for months\n\nThe wells ran dry")
+    remove_rows(project, first_file(project), [0])
     assert (
         project.texts.corpus().class_sizes["drought"] == 2
         and len(project.texts.corpus().documents) == 13
@@ -131,10 +138,10 @@ def test_deleting_removes_the_files(project):
 
 def test_two_tabs_keep_each_other_s_changes(project):
     other = Projects().get(project.id)
-    project.tables.add_typed("drought", "The wells ran dry")
+    project.files.add_typed("drought", "The wells ran dry")
     project.update_settings(seed=3)
     other.update_settings(iterations=2)
-    other.tables.add_typed("frost", "Ice covered the orchard")
+    other.files.add_typed("frost", "Ice covered the orchard")
     assert {"drought", "frost"} < set(other.texts.corpus().classes)
     assert (other.state.settings.seed, other.state.settings.iterations) == (3, 2)
 
@@ -218,15 +225,16 @@ def test_starting_cancelling_and_removing_twice_is_as_once(project, fake_wiki):
         project.runs.start_baseline()
         settle(project)
     newest, middle, _ = past_runs(project)
-    examples, test = project.state.data.examples.id, project.state.data.test.id
+    examples, test = first_file(project), first_file(project, "test")
+    first_row = project.files.preview(examples)[1][:1]
     for _ in range(2):
         delete_run(project, middle)
-        project.tables.remove_examples(examples, {0})
-        project.tables.remove_table("test", test)
+        project.files.remove_rows(examples, first_row)
+        project.files.remove(test)
     assert len(project.texts.corpus().documents) == 11
-    project.tables.set_table("test", read_table(EXAMPLE.examples))
-    with pytest.raises(ConflictError):
-        project.tables.remove_table("test", test)
+    project.files.add_table("test", read_table(EXAMPLE.test))
+    project.files.remove(test)
+    assert project.texts.split().test
     project.runs.start_baseline()
     settle(project)
     assert [run.name for run in past_runs(project)] == ["Run 4", "Run 3", "Run 1"]
@@ -245,17 +253,20 @@ def test_labels_stay_with_their_rows_when_the_columns_change():
     table = Table(name="mail", columns=["subject", "text", "label"], rows=rows)
     project = Projects().create_from(table)
     given = {"Rain fell": "flood", "Ash fell": "fire", "Mud slid": "flood"}
-    project.labels.give(given)
-    project.tables.choose_texts("examples", ["subject", "text"])
+    give(project, given)
+    project.files.choose_texts(first_file(project), ["subject", "text"])
     assert dict(project.texts.split().examples.documents)["Hot\nAsh fell"] == "fire"
-    project.tables.choose_texts("examples", ["subject"])
-    assert project.labels.answers()["Wet"].label == "flood" and not project.labels.idle_answers()
-    project.tables.choose_texts("examples", ["text"])
-    project.tables.choose_label("examples", "subject")
-    assert project.labels.idle_answers() == 3
-    project.tables.choose_label("examples", "label")
-    project.tables.add_typed("fire", "Flames")
-    assert project.labels.current(given) == given
+    project.files.choose_texts(first_file(project), ["subject"])
+    assert labels_of(project)["Wet"] == "flood"
+    project.files.choose_texts(first_file(project), ["text"])
+    project.files.choose_label(first_file(project), "subject")
+    assert project.classes.names() == ["Hi", "Hot", "Wet", "fire", "flood"]
+    project.files.choose_label(first_file(project), "label")
+    project.files.add_typed("fire", "Flames")
+    assert labels_of(project, View.BY_HAND) == given and project.classes.names() == [
+        "fire",
+        "flood",
+    ]
 
 
 def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(project):
@@ -265,15 +276,15 @@ def test_labels_are_credited_only_against_a_run_that_is_otherwise_the_same(proje
         return past_runs(project)
 
     own = Table(name="own", columns=["text"], rows=[["The levee broke"], ["Ash fell"]])
-    project.tables.set_table("unlabelled", own)
+    project.files.add_table("examples", own)
     project.update(sources=())
     project.update_settings(recipe="paper")
     train()
     project.update_settings(recipe="auto")
-    project.labels.give({"The levee broke": "flood"})
+    give(project, {"The levee broke": "flood"})
     runs = train()
     assert without_answers(runs[0], runs) is None
-    project.update_data(answers=())
+    project.labels.undo()
     labelled, plain = runs[0], (runs := train())[0]
     assert without_answers(labelled, runs) == plain
 

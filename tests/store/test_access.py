@@ -5,6 +5,12 @@ import time
 import pytest
 
 from tests.support.helpers import EXAMPLE, run_all_steps, settled
+from tests.support.projects import (
+    classified,
+    downloaded,
+    first_file,
+    table_of,
+)
 from tests.support.team import (
     EDITOR,
     OPERATOR,
@@ -19,17 +25,22 @@ from tests.support.team import (
 from webst_core.admin import sharing
 from webst_core.admin.operating import Operations, keep_house
 from webst_core.caching import project_cache
-from webst_core.errors import AccessError, InputError, StorageError
+from webst_core.errors import AccessError, InputError, LimitError, StorageError
 from webst_core.projects import using
 from webst_core.projects.archive import manifest_of
-from webst_core.projects.classified import latest_classified, start_classifying
+from webst_core.projects.classified import (
+    start_classifying,
+)
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs
 from webst_core.projects.uploads import Upload, store_upload
+from webst_core.projects.workbench import Workbench
 from webst_core.store.access import LOCAL, SYSTEM, VISITOR_PREFIX, User
+from webst_core.store.data.searching import Search
 from webst_core.store.storage import cache_sizes, clear_cache
 from webst_core.tables.reading import parse_table
+from webst_core.text.parts import Text
 
 pytestmark = pytest.mark.usefixtures("team")
 
@@ -41,6 +52,7 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
     sharing.share(project, " Viewer@Team.test ", "viewer")
     (seen,) = projects_of(VIEWER).all()
     (run,) = past_runs(seen)
+    test, workbench = first_file(seen, "test"), Workbench(seen)
     reads = [
         *(
             seen.texts.corpus,
@@ -50,21 +62,34 @@ def test_a_viewer_reads_all_and_changes_nothing_until_removed():
             lambda: seen.state,
         ),
         *(run.comparison, run.folder.result, run.folder.events, run.folder.pool),
-        lambda: seen.texts.table("test"),
+        lambda: seen.files.preview(test),
+        lambda: workbench.find(Search()),
+        lambda: workbench.rows([1]),
+        lambda: workbench.download(test, "a.csv"),
         lambda: exported(seen),
         lambda: sharing.members(seen.access),
         lambda: cache_sizes(seen.access),
-        lambda: using.explain(run.folder, "filter", "rain"),
+        lambda: using.explain(run.folder, "filter", Text("rain")),
         lambda: using.model_file(run.folder, "filter", 0, False),
     ]
     writes = [
         *(seen.runs.start_all, seen.runs.start_training, seen.jobs.cancel),
         lambda: seen.update(name="Mine"),
-        lambda: seen.tables.add_typed("a", "b"),
+        lambda: seen.files.add_typed("a", "b"),
         lambda: seen.queries.exclude(["a"], True),
         lambda: seen.jobs.delete(run.job),
         lambda: Experiments(seen).start(Experiments(seen).draft()),
-        lambda: start_classifying(seen, run.folder, "filter", seen.state.data.test.id),
+        lambda: start_classifying(seen, run.folder, "filter", test),
+        lambda: seen.labels.give({1: [1]}),
+        *(seen.labels.undo, seen.labels.release_checks),
+        lambda: seen.classes.rename("flood", "deluge"),
+        lambda: seen.update_settings(everything_else="flood"),
+        lambda: seen.queries.add_words("flood", "levee"),
+        lambda: seen.files.add("added", test.table),
+        lambda: seen.files.set_role(test, "added"),
+        lambda: seen.files.choose_label(test, ""),
+        lambda: seen.files.remove(test),
+        lambda: seen.runs.put_in_use(run.job),
         lambda: store_upload(seen, Upload("pasted", [("", b"Rain all day")])),
         lambda: clear_cache(seen.access, "replies"),
         lambda: sharing.share(seen, VIEWER, "editor"),
@@ -138,7 +163,7 @@ def test_a_quota_refuses_more_and_loses_nothing(monkeypatch):
     project = example()
     monkeypatch.setenv("WEBST_QUOTA_MEGABYTES", "0.05")
     with pytest.raises(StorageError, match="storage"):
-        project.tables.add_typed("long", "rain " * 20_000)
+        project.files.add_typed("long", "rain " * 20_000)
     assert len(project.texts.corpus().documents) == 12 and example(EDITOR)
 
 
@@ -210,16 +235,16 @@ def test_sharing_and_handing_over_take_one_other_person_who_can_sign_in(typed, s
     assert f"Did you mean {EDITOR}" in operations.plan_handover(OWNER, "editr@team.test").doubt
 
 
-def test_each_editor_keeps_their_own_classified_file():
+def test_every_member_sees_every_file_and_one_too_large_to_learn_from_is_still_taken(monkeypatch):
     ours = trained(example())
     for address, role in {EDITOR: "editor", VIEWER: "viewer"}.items():
         sharing.share(ours, address, role)
-    theirs, viewed = (projects_of(address).get(ours.id) for address in (EDITOR, VIEWER))
-    run = ours.jobs.folder(ours.runs.latest())
-    for project, name in ((ours, "ours.txt"), (theirs, "theirs.txt")):
-        stored = store_upload(project, Upload("file", [(name, b"The river rose overnight")]))
-        start_classifying(project, run, "filter", stored)
-        settled(project)
-    shown = [latest_classified(settled(each), run, "filter") for each in (ours, theirs, viewed)]
-    assert [each.summary(0).top.name for each in shown] == ["ours.txt", "theirs.txt", "theirs.txt"]
-    assert b"The river rose overnight,flood," in shown[2].file(0, "a.csv")
+    theirs, run = projects_of(EDITOR).get(ours.id), ours.jobs.folder(ours.runs.latest())
+    monkeypatch.setenv("WEBST_TABLE_MEGABYTES", "0.01")
+    large = table_of([["The river rose overnight", "hurricane"]] * 30, "theirs")
+    file = classified(theirs, run, large)
+    assert not file.columns.label and "labels were not read" in file.notes[-1]
+    with pytest.raises(LimitError, match="too large to learn from"):
+        theirs.files.set_role(file, "examples")
+    viewed = projects_of(VIEWER).get(ours.id)
+    assert set(downloaded(viewed, first_file(viewed, "added"))["final"]) == {"flood"}

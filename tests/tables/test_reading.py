@@ -88,8 +88,8 @@ def test_labels_stay_text_and_spellings_merge():
     assert corpus.class_sizes == {"007": 1, "None": 3}
     assert corpus.notes == (
         "1 row without a text was left out.",
-        "1 row without a label counts among your own texts.",
         "“none” was read as “None”.",
+        "1 row without a label counts among your own texts.",
     )
 
 

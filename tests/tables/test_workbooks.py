@@ -11,10 +11,19 @@ import xlsxwriter
 from lxml import etree
 from openpyxl.worksheet.table import Table as ExcelTable
 
+from tests.support.projects import (
+    first_file,
+    give,
+    remove_rows,
+    texts_in,
+)
 from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.pipeline.classifying import with_predictions
 from webst_core.projects.archive import export_project, import_project
 from webst_core.projects.listing import Projects
+from webst_core.projects.remembering import remembered_table
+from webst_core.projects.workbench import Workbench
+from webst_core.store.data.searching import View
 from webst_core.tables.columns import Columns
 from webst_core.tables.formats.layout import Header
 from webst_core.tables.reading import parse_table
@@ -104,19 +113,15 @@ def test_a_project_keeps_the_workbook_through_edits_and_an_archive():
     projects = Projects()
     project = projects.create_from(parse_table("report.xlsx", report()))
     assert not project.texts.corpus().documents
-    project.tables.add_typed("flood", "Water in the cellar")
-    project.tables.add_typed("fire", "Flames on the roof")
-    project.tables.remove_examples(project.state.data.examples.id, {0})
+    project.files.add_typed("flood", "Water in the cellar")
+    project.files.add_typed("fire", "Flames on the roof")
+    remove_rows(project, first_file(project), [0])
     assert len(project.texts.corpus().unlabelled) == 2
     export_project(project.access, file := io.BytesIO())
-    sheet = cells(classified(import_project(projects, file, "a.zip").texts.table("examples")))
-    assert [sheet[f"F{row}"].value for row in range(4, 9)] == [
-        None,
-        None,
-        "=class 1",
-        "=class 2",
-        None,
-    ]
+    copy = import_project(projects, file, "a.zip")
+    give(copy, dict(zip(texts_in(copy, View.UNLABELLED), ["flood", "fire"], strict=True)))
+    sheet = cells(Workbench(copy).download(first_file(copy), "a.xlsx"))
+    assert [sheet[f"I{row}"].value for row in range(4, 9)] == [None, None, "flood", "fire", None]
 
 
 def small_workbook(change, header=("id", "text")):
@@ -238,5 +243,9 @@ def test_numbers_come_back_as_numbers_in_excel():
 
 def test_a_csv_comes_back_with_its_separator_and_decimal_mark():
     stored = Projects().create_from(parse_table("a.csv", AMOUNTS.encode()), Columns(label=""))
-    lines = answered(stored.texts.table("examples"), "a.csv").decode().splitlines()
+    lines = (
+        answered(remembered_table(stored.folder, first_file(stored).table), "a.csv")
+        .decode()
+        .splitlines()
+    )
     assert lines[1] == "It rained;-12,50;01234;1.250;2;0,75;"

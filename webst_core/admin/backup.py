@@ -16,6 +16,7 @@ from webst_core.projects.listing import Projects
 from webst_core.records import Id, Record, fingerprint, replacing
 from webst_core.store import member_rows, project_rows
 from webst_core.store.access import SYSTEM, Access
+from webst_core.store.data import files
 from webst_core.store.database import transaction
 from webst_core.store.member_rows import Share
 from webst_core.store.people import known_people
@@ -87,6 +88,8 @@ def _unpack_one(
         manifest, found = archive.sound_part(archive.unpack(one, name, folder), folder)
     for damaged in found.damaged:  # an older Webst saved files without checking them
         (folder / damaged).unlink(missing_ok=True)
+    for each in manifest.head.files:
+        files.save(folder, each)
     return manifest, [*entry.damaged, *found.damaged]
 
 
@@ -103,7 +106,7 @@ def _restore_one(
             state=manifest.state.changed(name=f"{manifest.state.name} (restored)")
         )
     with transaction(projects.root):
-        archive.adopt(projects, manifest, folder, entry.id, entry.owner)
+        projects.adopt(folder, manifest.state, manifest.jobs, entry.id, entry.owner)
         member_rows.add(projects.root, entry.id, entry.members)
     return "copied" if live else "restored"
 

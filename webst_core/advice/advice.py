@@ -29,12 +29,20 @@ class Advice(Record):
     coverage: dict[Arm, tuple[Coverage, ...]] = {}  # noqa: RUF012
     text_map: TextMap = TextMap()
     compact_and_full: tuple[Footprint, Footprint] | None = None
-    predictions: tuple[Prediction, ...] = ()  # for the examples, own texts and test documents
+    predictions: tuple[Prediction, ...] = ()  # for the examples, own, test and checked texts
+    rival_was_right: tuple[bool, ...] = ()  # on each test document
 
 
 def advise(
-    prepared: PreparedSplit, settings: Settings, run: Run, own_texts: Sequence[str]
+    prepared: PreparedSplit,
+    settings: Settings,
+    run: Run,
+    final: Run,
+    own_texts: Sequence[str],
+    checked: Sequence[str],
 ) -> Advice:
+    """`final` has the models that are kept, which may have learned from the test set since."""
+    kept = final.models[KEPT].without_entailment()
     model, emit = run.models[KEPT].without_entailment(), prepared.data.emit
     as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
     data = as_read[KEPT].data
@@ -52,8 +60,9 @@ def advise(
         confusions=confusions,
         predictions=[
             *_for_examples(model, data, chances),
-            *model.predictions(own),
+            *kept.predictions(own),
             *run.models[KEPT].predictions(as_read[KEPT].test),
+            *kept.predictions(RunBatch(as_read_by(kept, checked, run.pool), "checked rows", emit)),
         ],
         coverage={
             arm: coverage_curve(each.predictions(as_read[arm].test), truth)

@@ -111,16 +111,6 @@ class Corpus(Record):
             rows += [Document(each.text, label) for each in clearest]
         return self.changed(documents=rows, multi_label=False)
 
-    def renamed(self, names: Mapping[str, str]) -> "Corpus":
-        """An empty new name deletes the class. A text left with none becomes an own text."""
-        if not names:
-            return self
-        rows = [Document(t, renamed_label(label, names, self.task)) for t, label in self.documents]
-        return self.changed(
-            documents=[each for each in rows if each.label],
-            unlabelled=(*self.unlabelled, *(each.text for each in rows if not each.label)),
-        )
-
     def without_names(self) -> "Corpus":
         """Neither the classes' names nor their descriptions are read."""
         return self.changed(descriptions={}, use_names=False)
@@ -142,8 +132,3 @@ class Corpus(Record):
 
 def tidy_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
-
-
-def renamed_label(label: str, names: Mapping[str, str], task: Task) -> str:
-    """Empty if all of its classes were deleted."""
-    return task.relabelled(label, (names.get(each, each) for each in task.classes_in(label)))

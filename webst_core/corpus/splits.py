@@ -1,9 +1,9 @@
 """Which documents train and which test."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
@@ -13,6 +13,8 @@ from webst_core.model.task import Task
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
 from webst_core.wording import agreeing, quoted
+
+Item = TypeVar("Item")
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT, _FEWEST_MULTI_LABEL = 8, 60
@@ -46,6 +48,16 @@ def can_hold_out(corpus: Corpus) -> bool:
     return min(filter(None, corpus.class_sizes.values()), default=0) >= MIN_EXAMPLES_TO_HOLD_OUT
 
 
+def draw_held_out(
+    undrawn: Sequence[Item], chance: random.Random, held: int = 0, kept: int = 0
+) -> tuple[list[Item], list[Item]]:
+    """Those to hold out of one stratum, and the rest. `held` and `kept` were drawn before."""
+    shuffled = list(undrawn)
+    chance.shuffle(shuffled)
+    count = max(0, round((len(undrawn) + held + kept) * HOLD_OUT_SHARE) - held)
+    return shuffled[:count], shuffled[count:]
+
+
 def _check_classes(corpus: Corpus) -> None:
     if not corpus.documents and len(corpus.classes) < 2:
         raise InputError("Name at least two classes, or label a few texts of each.")
@@ -66,10 +78,8 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
     if sampling.hold_out and can_hold_out(corpus):
         held: list[Document] = []
         for label, documents in groups.items():
-            chance.shuffle(documents)
-            count = round(len(documents) * HOLD_OUT_SHARE)
-            held += documents[:count]
-            groups[label] = documents[count:]
+            drawn, groups[label] = draw_held_out(documents, chance)
+            held += drawn
         test = sorted(held)
     elif sampling.hold_out and corpus.documents:
         needed = f"{MIN_EXAMPLES_TO_HOLD_OUT} examples in every class"
@@ -88,8 +98,7 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
     copies = copies_of(examples.texts, [document.text for document in known])
     scorable = [document for at, document in enumerate(known) if at not in copies]
     own, leaked = own_texts(corpus, scorable, sampling.seed)
-    if len(own) + leaked < (count := len(set(corpus.unlabelled))):
-        notes.append(f"A random {MAX_OWN_TEXTS:,} of your {count:,} own texts are used.")
+    notes += sampling_notes(corpus)
     leaks = Leaks(examples=len(copies), own_texts=leaked)
     return Split(
         examples=examples.changed(unlabelled=own),
@@ -99,6 +108,12 @@ def split_corpus(corpus: Corpus, test: Sequence[Document], sampling: Sampling) -
     )
 
 
+def sampling_notes(corpus: Corpus) -> list[str]:
+    count = len(set(corpus.unlabelled))
+    note = f"A random {MAX_OWN_TEXTS:,} of your {count:,} own texts are used."
+    return [note] if count > MAX_OWN_TEXTS else []
+
+
 def own_texts(corpus: Corpus, test: Sequence[Document], seed: int) -> tuple[list[str], int]:
     """Those that may be used, and how many more copied a test document."""
     own = sorted(set(corpus.unlabelled))
@@ -106,37 +121,6 @@ def own_texts(corpus: Corpus, test: Sequence[Document], seed: int) -> tuple[list
         own = sorted(random.Random(seed).sample(own, MAX_OWN_TEXTS))
     leaked = copies_of((document.text for document in test), own)
     return [text for at, text in enumerate(own) if at not in leaked], len(leaked)
-
-
-def with_answers(split: Split, answers: Sequence[Document]) -> Split:
-    """Labels given by hand train, but come too late to be held out or to shape a query.
-
-    One for an example, or for a test document, replaces the label that it had.
-    """
-    given = {text: label for text, label in answers if label}
-    if not given:
-        return split
-    examples, test = split.examples, corrected(split.test, given)
-    known = {*examples.texts, *(document.text for document in test)}
-    new = [text for text in given if text not in known]
-    leaked = copies_of((document.text for document in test), new)
-    added = [Document(text, given[text]) for at, text in enumerate(new) if at not in leaked]
-    documents = sorted([*corrected(examples.documents, given), *added])
-    return split.changed(
-        examples=examples.changed(
-            documents=documents,
-            unlabelled=[text for text in examples.unlabelled if text not in given],
-            answered=sorted(each.text for each in added),
-        ),
-        test=test,
-    )
-
-
-def corrected(documents: Sequence[Document], labels: Mapping[str, str]) -> list[Document]:
-    return [
-        Document(each.text, label) if (label := labels.get(each.text)) else each
-        for each in documents
-    ]
 
 
 def spelled_like(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Final, Literal, TypeVar
+from typing import Annotated, Final, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, TypeAdapter
 
@@ -18,11 +18,8 @@ from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.trials import TrialFolder
 from webst_core.learning.fates import Fate
-from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.file import load_model, model_bytes
 from webst_core.model.model import Model
-from webst_core.model.quick_report import QuickReport
-from webst_core.model.task import task_of
 from webst_core.pipeline.comparing import Run
 from webst_core.queries.plan import Plan
 from webst_core.recipes.settings import Settings
@@ -39,6 +36,13 @@ R = TypeVar("R", bound=Record)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 
 
+class Rival(NamedTuple):
+    """An earlier run, to be tested on the same texts."""
+
+    run: Id
+    names: dict[str, str]  # of its classes, today. A deleted one has none.
+
+
 class Request(Record):
     """A copy of the project's inputs, made before the job starts."""
 
@@ -51,6 +55,9 @@ class Request(Record):
     repeats: str | None = None  # the run whose stored snippets this one uses again
     askable: tuple[str, ...] = ()  # own texts that the user could be asked to label
     whole: Split | None = None  # with every label as an example, if `split` holds some out
+    checked_texts: tuple[str, ...] = ()  # they train nothing, and still need a prediction
+    class_ids: dict[str, int] = {}  # noqa: RUF012
+    rival: Rival | None = None
 
     @property
     def final_examples(self) -> Corpus:
@@ -61,20 +68,8 @@ class Request(Record):
 class Classification(Record):
     run: Id
     arm: Arm
-    table: Id
-    text_columns: tuple[str, ...]
+    file: int
     quick: bool = False
-
-
-class Predictions(Record):
-    classes: tuple[str, ...]
-    rows: tuple[Prediction, ...]
-    shows_evidence: bool = False
-    multi_label: bool = False
-    quick: QuickReport | None = None
-
-    def form(self, threshold: float) -> AnswerForm:
-        return AnswerForm(self.classes, threshold, self.shows_evidence, task_of(self.multi_label))
 
 
 class Grouping(Record):
@@ -99,7 +94,6 @@ FILES: dict[type[Record], str] = {
     Advice: "advice.json",
     Experiment: "experiment.json",
     Classification: "classification.json",
-    Predictions: "predictions.json",
     Grouping: "grouping.json",
     Groups: "groups.json",
 }
@@ -137,8 +131,6 @@ def needed_files(job: Job) -> list[str]:
         names.append(FILES[Pool])
     if job.status == "done" and job.kind == "train":
         names += [FILES[Result], FILES[_Fates], *(f"{arm}.webst" for arm in ARMS)]
-    if job.status == "done" and job.kind == "classify":
-        names.append(FILES[Predictions])
     if job.status == "done" and job.kind == "group":
         names.append(FILES[Groups])
     return names

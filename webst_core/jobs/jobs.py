@@ -64,7 +64,8 @@ class Jobs:
 
     def start_training(self, request: Request, pool: Pool, collections: str = "") -> None:
         job = self._new("train", request.run_inputs)
-        job = job.changed(pool=pool_key(pool), collections=collections)
+        chosen = None if request.repeats else job.started
+        job = job.changed(pool=pool_key(pool), collections=collections, chosen=chosen)
         self._submit(job, lambda folder: folder.save(request, pool))
 
     def start_experiment(self, experiment: Experiment) -> None:
@@ -89,6 +90,7 @@ class Jobs:
             inputs=request.run_inputs,
             pool=pool_key(pool),
             started=time.time(),
+            chosen=time.time(),
         )
         self.folder(job).save(request, pool)
         with transaction(self._root):
@@ -96,6 +98,10 @@ class Jobs:
                 return None
             job_rows.insert(self._root, job)
         return job
+
+    def choose(self, run: Job) -> None:
+        self._access.require("editor")
+        job_rows.update(self._root, run.changed(project=self._access.project), chosen=time.time())
 
     def store_pool(self, job: Job, pool: Pool) -> None:
         self.folder(job).save(pool)

@@ -13,15 +13,18 @@ from pathlib import Path
 
 from webst_core.advice.advice import advise
 from webst_core.advice.groups import TYPICAL, suggest_groups
+from webst_core.arms import KEPT
 from webst_core.caching import SCOPE_VARIABLE
 from webst_core.environment import environment
-from webst_core.errors import WebstError
+from webst_core.errors import InputError, WebstError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Predictions
+from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Rival
 from webst_core.jobs.jobs import Jobs
+from webst_core.jobs.recording import record_run
 from webst_core.jobs.searching import searching_for
 from webst_core.pipeline.classifying import classify, quick_classifier
 from webst_core.pipeline.comparing import compare_prepared
+from webst_core.pipeline.evaluating import right_under_new_names
 from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.pipeline.refitting import refit
@@ -29,9 +32,11 @@ from webst_core.records import minding_the_disk
 from webst_core.signals import unwind_when_stopped
 from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
-from webst_core.store import tables
 from webst_core.store.access import SYSTEM, Access
 from webst_core.store.approvals import Approvals
+from webst_core.store.data import files, predictions, rows
+from webst_core.store.data.database import reading, writing
+from webst_core.store.data.predictions import Predictor
 from webst_core.store.database import transaction
 from webst_core.store.job import Job, Kind
 from webst_core.text.batch import Batch
@@ -81,10 +86,24 @@ def _train(jobs: Jobs, job: Job) -> None:
     pool = folder.pool().without(request.excluded, LeftOut.EXCLUDED)
     prepared = PreparedSplit(request.split, pool, folder.add_event)
     run = compare_prepared(prepared, request.settings)
-    advice = advise(prepared, request.settings, run, request.askable)
-    if request.whole:
-        run = refit(run, request.whole, request.settings)
-    folder.save_run(run, advice)
+    final = refit(run, request.whole, request.settings) if request.whole else run
+    advice = advise(prepared, request.settings, run, final, request.askable, request.checked_texts)
+    if request.rival:
+        advice = advice.changed(rival_was_right=_test_rival(folder, request.rival, prepared))
+    folder.save_run(final, advice)
+    if not request.repeats:
+        record_run(folder.access.folder, job.id)
+
+
+def _test_rival(folder: JobFolder, rival: Rival, prepared: PreparedSplit) -> list[bool]:
+    """Empty if it has been deleted, or reads evidence that this run has not looked up."""
+    try:
+        model = JobFolder(folder.access, rival.run).model(KEPT)
+    except FileNotFoundError:
+        return []
+    if model.description.searches and not folder.request().plan.names:
+        return []
+    return right_under_new_names(model, rival.names, prepared)
 
 
 def _experiment(jobs: Jobs, job: Job) -> None:
@@ -105,20 +124,20 @@ def _classify(jobs: Jobs, job: Job) -> None:
     wanted = folder.load(Classification)
     run = JobFolder(folder.access, wanted.run)
     model = run.model(wanted.arm)
-    texts = tables.read_table(folder.access.folder, wanted.table).texts(wanted.text_columns)
-    searching = searching_for(run, wanted.arm)
+    project = folder.access.folder
+    with reading(project):
+        file, found = files.find(project, wanted.file), rows.first_of(project, wanted.file)
+    texts, searching = [row.text for row in found], searching_for(run, wanted.arm)
     quick = quick_classifier(model) if wanted.quick else None
-    rows = tuple(classify(model, texts, folder.add_event, len(texts), searching, quick))
-    form = model.answer_form
-    folder.save(
-        Predictions(
-            classes=form.classes,
-            rows=rows,
-            shows_evidence=searching is not None,
-            multi_label=form.task.several,
-            quick=quick.report if quick else None,
-        )
-    )
+    said = list(classify(model, texts, folder.add_event, len(texts), searching, quick))
+    predictor = Predictor(run.job, wanted.arm, model.description.task, run.request().class_ids)
+    with writing(project):
+        now = files.find(project, wanted.file)
+        if not (file and now and now.columns.texts == file.columns.texts):
+            raise InputError("The file was removed or read anew while it was being classified.")
+        answers = zip(found, said, strict=True)
+        predictions.save(project, predictor, ((row.id, "answer", each) for row, each in answers))
+        files.save(project, now.changed(quick=quick.report if quick else None))
 
 
 def _group(jobs: Jobs, job: Job) -> None:

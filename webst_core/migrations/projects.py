@@ -1,7 +1,7 @@
-"""A project's state and files, from formats 1 to 3 into format 4.
+"""A project's state and files, from earlier formats.
 
-Those stored sentences where there are now codes, joined the sources into one name, and kept a run's
-result in a form of its own. Each step leaves alone what it has done already.
+Formats 1 to 3 stored sentences where there are now codes, joined the sources into one name, and
+kept a run's result in a form of its own. Each step leaves alone what it has done already.
 """
 
 import json
@@ -42,15 +42,31 @@ _CODES = {
 
 
 def upgraded_state(state: Json, version: int) -> Json:
-    if version >= 4:
-        return state
+    if version < 4:
+        _upgrade_to_format_4(state)
+    if version < 6:
+        _set_the_data_aside(state)
+    return state
+
+
+def _set_the_data_aside(state: Json) -> None:
+    """Converting it takes reading the tables, which `projects.converting` does on first use."""
+    state["earlier"] = {
+        name: state.pop(name) for name in ("data", "edits", "checks", "restored") if name in state
+    }
+    data = state["earlier"]["data"]
+    state["data"] = {
+        key: data[key] for key in ("hold_out", "language", "multi_label") if key in data
+    }
+
+
+def _upgrade_to_format_4(state: Json) -> None:
     _list_the_sources(state)
     if state.get("draft"):
         _upgrade_design(state["draft"])
     if "struck" not in state:  # until format 3, each class had struck words of its own
         struck = [word for edits in state["edits"].values() for word in edits.pop("struck", ())]
         state["struck"] = list(dict.fromkeys(struck))
-    return state
 
 
 def upgrade_files(project: Path, jobs: Iterable[Json], version: int) -> None:

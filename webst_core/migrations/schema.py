@@ -56,4 +56,5 @@ STEPS = (
     """,
     "",  # format 4 changed only the projects' states and files
     "",  # format 5 only added fields that have defaults
+    "ALTER TABLE jobs ADD COLUMN chosen REAL",
 )

@@ -16,11 +16,10 @@ def upgrade_workspace(database: sqlite3.Connection, root: Path, version: int) ->
     for step in schema.STEPS[version:]:
         for statement in step.split(";"):
             database.execute(statement)
-    if version < 4:
-        for project, state in database.execute("SELECT id, state FROM projects").fetchall():
-            jobs = database.execute("SELECT * FROM jobs WHERE project = ?", (project,))
-            upgrade_files(root / "projects" / project, map(dict, jobs.fetchall()), version)
-            with suppress(*DAMAGE):
-                upgraded = json.dumps(upgraded_state(json.loads(state), version))
-                database.execute("UPDATE projects SET state = ? WHERE id = ?", (upgraded, project))
+    for project, state in database.execute("SELECT id, state FROM projects").fetchall():
+        jobs = database.execute("SELECT * FROM jobs WHERE project = ?", (project,))
+        upgrade_files(root / "projects" / project, map(dict, jobs.fetchall()), version)
+        with suppress(*DAMAGE):
+            upgraded = json.dumps(upgraded_state(json.loads(state), version))
+            database.execute("UPDATE projects SET state = ? WHERE id = ?", (upgraded, project))
     database.execute(f"PRAGMA user_version = {VERSION}")

@@ -15,6 +15,7 @@ class Doubt(Code):
     NOTHING_TO_GO_ON = "nothing_to_go_on", "There is nothing to go on in this text."
     FOREIGN = "foreign", "It is in a language that the model cannot read."
     FITS_NO_CLASS = "fits_no_class", "It fits none of the classes."
+    CLASS_DELETED = "class_deleted", "The class that it was given has been deleted."
     BELOW_THRESHOLD = "below_threshold", "The confidence is below the threshold."
 
 

@@ -1,7 +1,7 @@
 """One label a text, or several: how labels are written, and how scores become an answer."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress
 from typing import ClassVar
 
@@ -72,11 +72,6 @@ class Task(Record):
 
     def _labels(self, chosen: Booleans, classes: Sequence[str]) -> list[str]:
         return [joined(compress(classes, row)) for row in chosen.tolist()]
-
-    def relabelled(self, label: str, classes: Iterable[str]) -> str:
-        """With these in place of its own classes. Empty if it had some, and none is left."""
-        kept = list(filter(None, classes))
-        return joined(kept) if kept or not self.classes_in(label) else ""
 
 
 class OneLabel(Task):

@@ -1,6 +1,6 @@
 """Scoring a saved model on newly labelled texts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,12 @@ from webst_core.evaluation.label_scores import Marks
 from webst_core.evaluation.shares import Checked
 from webst_core.evaluation.significance import Difference, accuracy_interval, mcnemar
 from webst_core.events import Emit, ignore
+from webst_core.label_sets import joined
 from webst_core.model.card import ClassScore
 from webst_core.model.model import Model
 from webst_core.pipeline.classifying import Searching, classify
+from webst_core.pipeline.looking_up import prepared_for
+from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.text.arrays import Booleans
 
 Interval = tuple[float, float]  # of 95%
@@ -72,6 +75,17 @@ def evaluate_model(
             reports[label] = ClassReport(each, precision, _interval(each.recall, each.documents))
     micro_f1 = marks.micro_f1 if form.task.several else None
     return Evaluation(said == truth, marks.macro_f1, micro_f1, answers.count(None), reports, notes)
+
+
+def right_under_new_names(
+    model: Model, names: Mapping[str, str], prepared: PreparedSplit
+) -> list[bool]:
+    """For each test document. `names` are what the model's classes are called now, if anything."""
+    form, answers = model.answer_form, list[str | None]()
+    for prediction in model.predictions(prepared_for(model, prepared).test):
+        renamed = [names[each] for each in form.classes_in(form.answer(prediction)) if names[each]]
+        answers.append(joined(renamed) if renamed else None)
+    return list((prepared.key.numbers(answers) == prepared.truth).tolist())
 
 
 def checked_rows(

@@ -1,125 +1,185 @@
-"""Adding, describing, renaming, merging and deleting a project's classes."""
+"""Adding, describing, renaming, merging and deleting a project's classes.
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+A name stands for the class that had it when this editor last looked, whatever it is called by now.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NoReturn
 
 from webst_core.advice.groups import TYPICAL, Group
-from webst_core.corpus.corpus import renamed_label, tidy_text
-from webst_core.errors import InputError
+from webst_core.corpus.corpus import tidy_text
+from webst_core.errors import ConflictError, InputError
 from webst_core.label_sets import NO_LABEL
-from webst_core.model.task import task_of
-from webst_core.projects.labels import Labels
-from webst_core.projects.stored_project import Edit, StoredProject
-from webst_core.projects.texts import Texts
-from webst_core.recipes.auto.options import EVERYTHING_ELSE
-from webst_core.store.state import FROM_A_GROUP, Data
+from webst_core.projects.clashes import versions_of
+from webst_core.projects.importing import declare, settle_classes
+from webst_core.projects.merging import Clash, merge
+from webst_core.projects.stored_project import StoredProject
+from webst_core.store.data import classes, labels, rows
+from webst_core.store.data.classes import Class, as_ids
+from webst_core.store.data.database import Part
+from webst_core.store.data.labels import Change, Edit, Kind, Label
 from webst_core.tables.labels import label_key, tidy_label
-from webst_core.tables.limits import MAX_CLASSES
+
+FROM_A_GROUP = "a suggested group"
 
 
 class Classes:
-    def __init__(self, project: StoredProject, texts: Texts, labels: Labels) -> None:
-        self._project, self._texts, self._labels = project, texts, labels
+    def __init__(self, project: StoredProject) -> None:
+        self._project, self._folder = project, project.folder
 
-    def sizes(self) -> dict[str, int]:
-        """How many texts have each label, from the examples' file or by hand."""
-        corpus, sizes = self._texts.corpus(), Counter(self._texts.corpus().class_sizes)
-        tested = {each.text for each in self._texts.test_documents()}
-        for text, answer in self._labels.answers().items():
-            if answer.label and not (answer.replaces and text in tested):
-                sizes.update(corpus.task.classes_in(answer.label))
-                sizes.subtract(corpus.task.classes_in(answer.replaces))
-        return {label: sizes[label] for label in self._labels.classes()}
+    def names(self) -> list[str]:
+        naming = self._project.naming
+        return list(map(naming.name, naming.in_use))
+
+    def get(self, name: str) -> Class:
+        if (found := self._project.naming.named(name)) is None:
+            raise InputError(f"There is no class “{name}”.")
+        return found
 
     def existing(self, name: str) -> str | None:
         """The class that this is a spelling of."""
-        key = label_key(self._tidy(name))
-        return next((each for each in self._labels.classes() if label_key(each) == key), None)
+        found = self._project.naming.named(self._tidy(name))
+        return self._project.naming.name(found) if found else None
 
-    def add(self, lines: str) -> Edit:
+    # Edits
+
+    def add(self, lines: str) -> None:
         """A class on each line: its name, and perhaps a colon and its description."""
         typed = [line.partition(":") for line in lines.splitlines() if line.strip()]
-        if not typed or not all(name.strip() for name, *_ in typed):
+        if not typed or not all(tidy_label(name) for name, *_ in typed):
             raise InputError("Type a name for each class, one on each line.")
-        return self._save(self._describing(self._project.state.data, {n: w for n, _, w in typed}))
+        with self._editing():
+            declare(self._folder, {self._tidy(name): tidy_text(words) for name, _, words in typed})
 
-    def describe(self, label: str, words: str) -> Edit:
-        data = self._project.state.data
-        described = dict(data.descriptions) | {label: tidy_text(words)}
-        return self._save(data.changed(descriptions=sorted(described.items())))
-
-    def adopt(self, groups: Sequence[Group], names: Sequence[str]) -> Edit:
+    def adopt(self, groups: Sequence[Group], names: Sequence[str]) -> None:
         """Groups with one name merge, and one with none is dropped. Typical texts get labelled."""
-        spelling: dict[str, str] = {}
-        labels: dict[str, str] = {}
-        labelled = self._labels.current(text for each in groups for text in each.texts[:TYPICAL])
-        for group, name in zip(groups, map(self._tidy, names), strict=True):
-            if name:
-                label = spelling.setdefault(label_key(name), self.existing(name) or name)
-                labels |= {text: label for text in group.texts[:TYPICAL] if not labelled[text]}
-        if not spelling:
+        named = [(self._tidy(name), group) for name, group in zip(names, groups, strict=True)]
+        if not (named := [(name, group) for name, group in named if name]):
             raise InputError("Name the groups that should become classes.")
-        data = self._labels.data_with(labels, FROM_A_GROUP)
-        return self._save(self._describing(data, dict.fromkeys(spelling.values(), "")))
+        with self._editing() as given:
+            ids = declare(self._folder, {name: "" for name, _ in named})
+            for name, group in named:
+                label = Label(as_ids([ids[name]]), "person", FROM_A_GROUP)
+                typical = rows.holding(self._folder, group.texts[:TYPICAL])
+                given |= {row.id: label for row in typical if row.classes is None}
 
-    def rename(self, label: str, name: str) -> Edit:
+    def describe(self, name: str, words: str) -> None:
+        seen = self.get(name)
+        self.change(seen, seen.changed(description=tidy_text(words), is_declared=True))
+
+    def mark_everything_else(self, name: str | None) -> None:
+        marked = name and self.get(name).id
+        with self._editing():
+            for each in self._stored().values():
+                if each.is_live and each.is_everything_else != (each.id == marked):
+                    self._save(each.changed(is_everything_else=each.id == marked))
+
+    def rename(self, label: str, name: str) -> None:
         """If another class has that name, the two are merged."""
         if not (name := self._tidy(name)):
             raise InputError("A class needs a name. To remove one, delete it below.")
-        other = self.existing(name)
-        return self._replace(label, name if other in (None, label) else str(other))
+        seen, other = self.get(label), self._project.naming.named(name)
+        if other is None or other.id == seen.id:
+            self.change(seen, seen.changed(name=name))
+            return
+        with self._editing():
+            source, target = self._still_live(seen), self._still_live(other)
+            self._save(source.changed(merged_into=target.id))
+            description = target.description or source.description
+            is_declared = target.is_declared or source.is_declared
+            self._save(target.changed(description=description, is_declared=is_declared))
 
-    def delete(self, label: str) -> Edit:
+    def delete(self, name: str) -> None:
         """Its texts stay, without that label."""
-        return self._replace(label, "")
+        seen = self.get(name)
+        with self._editing():
+            self._save(self._still_live(seen).changed(is_deleted=True))
 
-    def _replace(self, old: str, new: str) -> Edit:
-        state, data, names = self._project.state, self._project.state.data, {old: new}
-        described = dict(data.descriptions)
-        words = described.pop(old, None)
-        if new and words is not None:
-            described[new] = described.get(new) or words
-        task, answers = self._texts.corpus().task, []
-        for answer in data.answers:
-            label = renamed_label(answer.label, names, task_of(answer.is_a_set))
-            replaces = answer.replaces and renamed_label(answer.replaces, names, task)
-            if label or not answer.label:
-                answers.append(answer._replace(label=label, replaces=replaces))
-        renamed = names | {first: names.get(last, last) for first, last in data.renamed}
-        settings = state.settings
-        if settings[EVERYTHING_ELSE] == old:
-            settings = settings.changed(everything_else=new or None)
-        edits = {label: each for label, each in state.edits.items() if label != old}
-        if new and old in state.edits:
-            edits.setdefault(new, state.edits[old])
-        data = data.changed(
-            descriptions=sorted(described.items()),
-            answers=answers,
-            renamed=[(first, last) for first, last in renamed.items() if first != last],
-        )
-        checks = [
-            each._replace(label=renamed_label(each.label, names, task) or NO_LABEL)
-            for each in state.checks
-        ]
-        changed = state.changed(data=data, settings=settings, edits=edits, checks=checks)
-        return self._project.save(changed)
+    def change(self, seen: Class, mine: Class, kind: Kind = "classes") -> None:
+        """Others' changes are kept. If one is to the same thing, this raises `ConflictError`."""
+        with self._editing(kind):
+            stored = self._still_live(seen)
 
-    def _describing(self, data: Data, typed: Mapping[str, str]) -> Data:
-        described, spelling = (
-            dict(data.descriptions),
-            {label_key(c): c for c in self._labels.classes()},
-        )
-        for name, words in typed.items():
-            label = spelling.setdefault(label_key(self._tidy(name)), self._tidy(name))
-            described[label] = tidy_text(words) or described.get(label, "")
-        if len(spelling) > MAX_CLASSES:
-            raise InputError(f"There can be at most {MAX_CLASSES:,} classes.")
-        return data.changed(descriptions=sorted(described.items()))
+            def clashing(clash: Clash) -> NoReturn:
+                ours = merge(seen, mine, stored, lambda each: each.mine)
+                insist = partial(self.change, stored, ours, kind)
+                raise ConflictError(versions=[versions_of(clash, stored.name)], insist=insist)
+
+            merged = merge(seen, mine, stored, clashing)
+            if self._namesake(merged):
+                raise ConflictError(f"Another editor has just made a class “{merged.name}”.")
+            self._save(merged)
+
+    # Undoing
+
+    def last_edit(self) -> Edit | None:
+        access = self._project.access
+        access.require()
+        return next(iter(labels.edits_of(self._folder, access.user.id, "classes", 1)), None)
+
+    def undo(self, edit: Edit) -> None:
+        """Whatever others have changed since stays. Doing it again does nothing."""
+        with self._project.changing(*_outdated_by(edit.kind)):
+            if not labels.forget_edit(self._folder, edit):
+                return
+            labels.take_back(self._folder, edit)
+            for before, after in edit.changes:
+                now = self._stored()[before.id]
+                restored = merge(after, before, now, lambda clash: clash.theirs)
+                namesake = self._namesake(restored)
+                if namesake and now.is_live:
+                    restored = restored.changed(name=now.name)
+                elif namesake:
+                    restored = restored.changed(merged_into=namesake.id)
+                self._save(restored)
+            settle_classes(self._folder)
+
+    @contextmanager
+    def _editing(self, kind: Kind = "classes") -> Iterator[dict[int, Label]]:
+        """As one edit, with any labels that are put in what it yields."""
+        with self._project.changing(*_outdated_by(kind)):
+            before, given = self._stored(), dict[int, Label]()
+            yield given
+            changes = [
+                Change(before.get(key, Class(id=key, name=after.name)), after)
+                for key, after in self._stored().items()
+                if after != before.get(key)
+            ]
+            if changes or given:
+                edit = labels.note_edit(self._folder, self._project.access.user.id, kind, changes)
+                if given:
+                    labels.append(self._folder, given.items(), edit)
+            if kind == "classes":
+                settle_classes(self._folder)
+
+    def _stored(self) -> dict[int, Class]:
+        return {each.id: each for each in classes.all_classes(self._folder)}
+
+    def _still_live(self, seen: Class) -> Class:
+        if not (stored := self._stored()[seen.id]).is_live:
+            raise ConflictError(f"“{seen.name}” has been merged or deleted meanwhile.")
+        return stored
+
+    def _namesakes(self, one: Class) -> list[Class]:
+        others = (each for each in self._stored().values() if each.is_live and each.id != one.id)
+        return [each for each in others if label_key(each.name) == label_key(one.name)]
+
+    def _namesake(self, one: Class) -> Class | None:
+        """Another class in use that has its name."""
+        return next((each for each in self._namesakes(one) if each.key and one.is_live), None)
+
+    def _save(self, one: Class) -> None:
+        """A class of the same name that is out of use, such as a test file's, joins it."""
+        unused = [each for each in self._namesakes(one) if one.is_live and not each.key]
+        classes.save(self._folder, [one, *(each.changed(merged_into=one.id) for each in unused)])
 
     def _tidy(self, name: str) -> str:
         if (label := tidy_label(name)) == NO_LABEL:
             raise InputError(f"“{NO_LABEL}” means that no class applies. Choose another name.")
-        return self._texts.corpus().task.class_name(label)
+        return self._project.naming.task.class_name(label)
 
-    def _save(self, data: Data) -> Edit:
-        return self._project.save(self._project.state.changed(data=data))
+
+def _outdated_by(kind: Kind) -> list[Part]:
+    return ["files"] if kind == "classes" else []

@@ -1,4 +1,4 @@
-"""What is in a classified table, and the random rows that are checked to correct that."""
+"""What is in a classified file, and the random rows that are checked to correct that."""
 
 import heapq
 import random
@@ -6,98 +6,93 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from webst_core.corpus.corpus import renamed_label
 from webst_core.evaluation.breakdown import Breakdown, break_down, splitting_columns
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares
 from webst_core.model.decision import AnswerForm, Prediction
-from webst_core.model.task import unsure_among
-from webst_core.projects.classified import Classified, read_classification, read_classified
-from webst_core.projects.remembering import heavy
+from webst_core.model.task import task_of, unsure_among
+from webst_core.projects.classified import version_of
+from webst_core.projects.derived import FEWEST_CHECKS
+from webst_core.projects.project import Project
+from webst_core.projects.remembering import Version, heavy, remembered_table
+from webst_core.projects.workbench import Workbench
 from webst_core.reporting.contents import Contents
-from webst_core.store.state import Check
+from webst_core.store.data import classes, files, rows
+from webst_core.store.data.classes import Naming
+from webst_core.store.data.files import File
+from webst_core.store.data.rows import Row
 from webst_core.wording import shortened
 
-FEWEST_CHECKS, ADVISED_CHECKS = 10, 40
-_MOST_CHECKS, _TYPICAL, _READ_CHARACTERS, _QUOTED_CHARACTERS = 500, 3, 20_000, 240
-
-
-class Sampled(NamedTuple):
-    row: int
-    text: str
-    prediction: Prediction
+ADVISED_CHECKS = 40
+_MOST_CHECKS, _TYPICAL, _QUOTED_CHARACTERS = 500, 3, 240
 
 
 class _Survey(NamedTuple):
-    name: str
-    form: AnswerForm
+    classes: list[str]
     tally: Tally
     typical: dict[str, list[str]]
     columns: list[str]
-    sample: list[Sampled]
+    sample: list[int]
 
 
 class FileContents:
-    def __init__(self, classified: Classified) -> None:
-        self._classified, project = classified, classified.project
-        self._job = (
-            project.folder,
-            classified.wanted.table,
-            classified.job.id,
-            project.state.threshold,
-        )
-        self._survey = _survey(*self._job)
-        self.form, self.columns = self._survey.form, self._survey.columns
+    """Of a file whose every text has a prediction."""
 
-    def checked(self) -> list[tuple[Sampled, str]]:
-        """Up to the first row that has no label, since one that is skipped would bias the rest."""
-        labels, found = self._classified.checks(), []
-        for sampled in self._survey.sample:
-            if sampled.row not in labels:
+    def __init__(self, project: Project, file: File) -> None:
+        self._file, threshold = file, project.state.threshold
+        self._given = (project.folder, version_of(project, file), file.id, threshold)
+        self._survey = survey = _survey(*self._given)
+        self.form = AnswerForm(survey.classes, threshold, task=project.naming.task)
+        self.columns = survey.columns
+        self._sample = Workbench(project).rows(survey.sample)
+        self.sampled = len(self._sample)
+
+    def checked(self) -> list[Checked]:
+        """Up to the first row that has no label, since one that is skipped would bias the rest.
+
+        A row that had a label already needs no check.
+        """
+        found = []
+        for row in self._sample:
+            if not (row.label and row.prediction):
                 break
-            found.append((sampled, self._as_the_model_calls_it(labels[sampled.row])))
+            found.append(Checked(row.prediction, row.label))
         return found
 
-    def next_to_check(self) -> Sampled | None:
-        return next(iter(self._survey.sample[len(self.checked()) :]), None)
-
-    def check(self, row: int, label: str) -> None:
-        """An empty label takes the check back."""
-        project, table_id = self._classified.project, self._classified.wanted.table
-        now = set(project.labels.classes())
-        names = {old: new for old, new in project.state.data.renamed if new and old not in now}
-        label = label and renamed_label(label, names, self.form.task)
-        others = [each for each in project.state.checks if each[:2] != (table_id, row)]
-        project.update(checks=[*others, *([Check(table_id, row, label)] if label else [])])
+    def to_check(self) -> list[int]:
+        return [row.id for row in self._sample if not row.label]
 
     def contents(self, split_by: str = "") -> Contents:
-        survey, checked = (
-            self._survey,
-            [Checked(row.prediction, said) for row, said in self.checked()],
-        )
-        corrected = None
+        survey, checked, corrected = self._survey, self.checked(), None
         if len(checked) >= min(FEWEST_CHECKS, survey.tally.rows) > 0:
-            corrected = corrected_shares(survey.tally, checked, survey.form)
-        breakdown = _breakdown(*self._job, split_by) if split_by in self.columns else None
+            corrected = corrected_shares(survey.tally, checked, self.form)
+        breakdown = _breakdown(*self._given, split_by) if split_by in self.columns else None
         return Contents(
-            survey.name, survey.form, survey.tally, survey.typical, corrected, breakdown
+            self._file.name, self.form, survey.tally, survey.typical, corrected, breakdown
         )
 
-    def _as_the_model_calls_it(self, label: str) -> str:
-        """Its class may have been renamed since this model was trained."""
-        renamed, classes = self._classified.project.state.data.renamed, self.form.classes
-        names = {new: old for old, new in renamed if old in classes and new not in ("", *classes)}
-        return renamed_label(label, names, self.form.task)
+
+def _predicted(
+    folder: Path, version: Version, file_id: int, threshold: float
+) -> tuple[AnswerForm, list[tuple[Row, Prediction]]]:
+    """Rows without a text have no part in it."""
+    naming = Naming(classes.all_classes(folder), task_of(bool(version.data.multi_label)))
+    every_row = rows.predicted_in(folder, naming, file_id)
+    found = [(row, said) for row, said, _ in every_row if said and row.text]
+    labels = {said.label for _, said in found if said.label}
+    names = {
+        *map(naming.name, naming.in_use),
+        *(c for e in labels for c in naming.task.classes_in(e)),
+    }
+    return AnswerForm(sorted(names), threshold, task=naming.task), found
 
 
 @heavy
-def _survey(folder: Path, table_id: str, job: str, threshold: float) -> _Survey:
-    """Rows without a text have no part in it."""
-    table, texts, predictions = read_classified(folder, job)
-    form, rows = predictions.form(threshold), [at for at, text in enumerate(texts) if text.strip()]
+def _survey(folder: Path, version: Version, file_id: int, threshold: float) -> _Survey:
+    form, found = _predicted(folder, version, file_id, threshold)
     candidates: dict[str, dict[str, float]] = defaultdict(dict)
-    for at in rows:
-        for label in form.classes_in(form.answer(predictions.rows[at])):
-            candidates[label][texts[at]] = predictions.rows[at].confidence
+    for row, prediction in found:
+        for label in form.classes_in(form.answer(prediction)):
+            candidates[label][row.text] = prediction.confidence
     typical = {
         label: [
             shortened(t, _QUOTED_CHARACTERS)
@@ -105,26 +100,26 @@ def _survey(folder: Path, table_id: str, job: str, threshold: float) -> _Survey:
         ]
         for label, sure in candidates.items()
     }
+    file, ids, columns = files.find(folder, file_id), rows.with_a_text(folder, file_id), []
+    if file and file.table:
+        columns = splitting_columns(remembered_table(folder, file.table), file.columns.texts)
     # The same for every model, so that checks outlast a retraining.
-    drawn = random.Random(table_id).sample(rows, min(len(rows), _MOST_CHECKS))
-    read = read_classification(folder, job).text_columns
-    return _Survey(
-        table.name,
-        form,
-        Tally.of((predictions.rows[at] for at in rows), form),
-        typical,
-        splitting_columns(table, read),
-        [Sampled(at, texts[at][:_READ_CHARACTERS], predictions.rows[at]) for at in drawn],
+    sample = random.Random(file.table or "" if file else "").sample(
+        ids, min(len(ids), _MOST_CHECKS)
     )
+    tally = Tally.of((prediction for _, prediction in found), form)
+    return _Survey(list(form.classes), tally, typical, columns, sample)
 
 
 @heavy
-def _breakdown(folder: Path, table_id: str, job: str, threshold: float, column: str) -> Breakdown:
-    table, texts, predictions = read_classified(folder, job)
-    form, cells, answers = predictions.form(threshold), [], []
-    for cell, text, prediction in zip(table.column(column), texts, predictions.rows, strict=True):
-        if text.strip():
-            answer = form.answer(prediction)
-            cells.append(cell)
-            answers.append(form.classes_in(answer) if answer else [unsure_among(form.classes)])
-    return break_down(column, cells, answers)
+def _breakdown(
+    folder: Path, version: Version, file_id: int, threshold: float, column: str
+) -> Breakdown:
+    form, found = _predicted(folder, version, file_id, threshold)
+    file = files.find(folder, file_id)
+    assert file and file.table
+    cells, answers = remembered_table(folder, file.table).column(column), []
+    for _, prediction in found:
+        answer = form.answer(prediction)
+        answers.append(form.classes_in(answer) if answer else [unsure_among(form.classes)])
+    return break_down(column, [cells[row.position] for row, _ in found], answers)

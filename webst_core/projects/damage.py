@@ -8,11 +8,11 @@ from typing import NamedTuple
 from webst_core.arms import ARMS
 from webst_core.errors import WebstError
 from webst_core.evaluation.result import Result
-from webst_core.jobs.folder import FILES, FULL, Classification, needed_files, read_events
+from webst_core.jobs.folder import FILES, FULL, needed_files, read_events
 from webst_core.model.file import load_model
 from webst_core.store import tables
+from webst_core.store.data.files import File
 from webst_core.store.job import Job
-from webst_core.store.state import ProjectState
 
 _DAMAGED_JOB = "Some of its files were damaged or missing."
 _JOB_FILES: dict[str, Callable[[Path], object]] = {
@@ -23,26 +23,25 @@ _JOB_FILES: dict[str, Callable[[Path], object]] = {
 
 
 class Inspection(NamedTuple):
-    """Files are named from the project's folder. The state and jobs need only the sound ones."""
+    """Files are named from the project's folder. The files and jobs need only the sound ones."""
 
-    state: ProjectState
+    files: list[File]
     jobs: list[Job]
     sound: list[str]
     damaged: list[str]
 
 
-def inspect_project(folder: Path, state: ProjectState, jobs: Sequence[Job]) -> Inspection:
+def inspect_project(folder: Path, stored: Sequence[File], jobs: Sequence[Job]) -> Inspection:
+    """A file whose table is damaged keeps its texts and labels, and loses its other columns."""
     files = _Files(folder)
-    lost = {
-        role: None
-        for role in ("examples", "test", "unlabelled")
-        if (stored := getattr(state.data, role)) and not files.has_table(stored.id)
-    }
+    left = [
+        f.changed(table=None) if f.table and not files.has_table(f.table) else f for f in stored
+    ]
     kept = [job for job in map(files.what_is_left_of, jobs) if job]
     for trial in folder.glob("trials/[!.]*.json"):
         files.check(f"trials/{trial.name}", Result.read)
     return Inspection(
-        state.changed(data=state.data.changed(**lost)),
+        left,
         kept,
         sound=sorted(name for name, sound in files.checked.items() if sound),
         damaged=sorted(name for name, sound in files.checked.items() if not sound),
@@ -83,9 +82,4 @@ class _Files:
         }
         if not sound.issuperset(needed_files(job)):
             job = job.changed(status="failed", error=_DAMAGED_JOB)
-        if not sound.issuperset(needed_files(job)):
-            return None
-        if job.kind != "classify":
-            return job
-        table_id = Classification.read(own / FILES[Classification]).table
-        return job if self.has_table(table_id) else None
+        return job if sound.issuperset(needed_files(job)) else None

@@ -1,179 +1,283 @@
-"""What follows from a project's choices. Stored tables never change, so all of it is memoised.
+"""What follows from a project's rows. All of it is memoised, by the version of what it reads.
 
 Callers pass the settings only up to the stage that matters, so that other changes reuse the work.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple, get_args
 
-from webst_core.corpus.corpus import Corpus, Document, tidy_text
-from webst_core.corpus.from_table import corpus_from_table
-from webst_core.corpus.splits import Split, own_texts, with_answers
+from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.from_table import language_of
+from webst_core.corpus.leaks import copies_of
+from webst_core.corpus.splits import Split, own_texts, sampling_notes
 from webst_core.corpus.statistics import ClassStatistics, class_statistics
 from webst_core.errors import InputError
-from webst_core.label_sets import parted
-from webst_core.pipeline.planning import plan_look_up, plan_with
+from webst_core.label_sets import NO_LABEL
+from webst_core.model.task import task_of
 from webst_core.pipeline.splitting import make_split
-from webst_core.projects.remembering import heavy, memoised, remembered_table
-from webst_core.queries.people import people_named
-from webst_core.queries.plan import Budget, ClassEdits, Plan, Planner
+from webst_core.projects.remembering import Version, heavy, memoised
 from webst_core.recipes.common_options import SEED
-from webst_core.recipes.option import Stage
-from webst_core.recipes.settings import Settings, needs_only_english, recipe_for
+from webst_core.recipes.settings import Settings, needs_only_english
 from webst_core.records import fingerprint
-from webst_core.store.state import Answer, Data, StoredTable
-from webst_core.tables.columns import texts_of
+from webst_core.store.data import rows
+from webst_core.store.data.classes import Naming
+from webst_core.store.data.dump import read_head
+from webst_core.store.data.files import File, Role
+from webst_core.store.data.rows import Row
+from webst_core.store.data.searching import Testing
+from webst_core.text.tokens import text_key
+from webst_core.wording import agreeing
 
+FEWEST_CHECKS = 10
 _SHOWN_AS_READ = 500
 
 
+class Counts(NamedTuple):
+    sizes: dict[str, int]  # how many texts have each class, but for those that only test
+    by_hand: int
+    in_added_files: int
+    checks: int
+
+
+class _Project:
+    """As it is stored now."""
+
+    def __init__(self, folder: Path, version: Version) -> None:
+        head = read_head(folder)
+        self._folder, self._files = folder, head.files
+        self.naming = Naming(head.classes, task_of(bool(version.data.multi_label)))
+
+    def files(self, *roles: Role) -> list[File]:
+        return [each for each in self._files if each.role in roles]
+
+    def labelled(self, *roles: Role) -> list[Row]:
+        return rows.of_files(self._folder, self.files(*roles), labelled_only=True)
+
+    def examples(self, some: Iterable[Row], filed: bool = False) -> list[Document]:
+        """A text of no class can teach only the class for everything else."""
+        labels = {} if self.naming.task.several else {NO_LABEL: self.naming.everything_else or ""}
+        given = ((row.text, self.naming.label(row.filed if filed else row.classes)) for row in some)
+        documents = (Document(text, labels.get(label, label)) for text, label in given)
+        return [each for each in documents if each.label]
+
+    def judged(self, some: Iterable[Row], filed: bool = False) -> list[Document]:
+        given = ((row.text, row.filed if filed else row.classes) for row in some)
+        return [Document(text, self.naming.label(ids, True)) for text, ids in given if ids]
+
+    def described(self, corpus: Corpus, declared_only: bool = False) -> Corpus:
+        chosen = (each for each in self.naming.in_use if each.is_declared or not declared_only)
+        return corpus.with_extras({each.name: each.description for each in chosen}, ())
+
+
+# From the files of examples alone. These shape the queries, so no label given by hand changes them.
+
+
 @heavy
-def _read(
-    folder: Path, stored: StoredTable, language: str | None, multi_label: bool | None
-) -> Corpus:
-    return corpus_from_table(
-        remembered_table(folder, stored.id), stored.columns, language, multi_label
-    )
-
-
-@memoised
-def corpus(folder: Path, data: Data) -> Corpus:
-    if data.examples is None:
+def corpus(folder: Path, version: Version) -> Corpus:
+    project = _Project(folder, version)
+    if not (given := project.files("examples")):
         raise InputError("Add some texts first.")
-    own = []
-    if data.unlabelled:
-        table = remembered_table(folder, data.unlabelled.id)
-        own = texts_of(table, data.unlabelled.columns.texts)
-    read = _read(folder, data.examples, data.language, data.multi_label)
-    return read.renamed(dict(data.renamed)).with_extras(dict(data.descriptions), own)
+    every_row = rows.of_files(folder, given)
+    documents = project.examples(every_row, filed=True)
+    unlabelled = [row.text for row in every_row if not project.naming.label(row.filed)]
+    language, notes = language_of([d.text for d in documents] or unlabelled, version.data.language)
+    plain = Corpus(
+        documents=documents,
+        unlabelled=unlabelled,
+        language=language,
+        text_columns=next((each for each in given if each.table), given[0]).columns.texts,
+        multi_label=project.naming.task.several,
+        notes=notes,
+    )
+    described = project.described(plain, declared_only=True)
+    return described if len(described.classes) > 1 else project.described(plain)
 
 
 @heavy
-def statistics(folder: Path, data: Data) -> dict[str, ClassStatistics]:
-    return class_statistics(corpus(folder, data))
+def statistics(folder: Path, version: Version) -> dict[str, ClassStatistics]:
+    return class_statistics(corpus(folder, version))
 
 
 @heavy
-def read_otherwise(folder: Path, data: Data) -> dict[str, str]:
-    return corpus(folder, data).read_otherwise(_SHOWN_AS_READ)
+def read_otherwise(folder: Path, version: Version) -> dict[str, str]:
+    return corpus(folder, version).read_otherwise(_SHOWN_AS_READ)
 
 
 @memoised
-def test_documents(folder: Path, data: Data) -> tuple[Document, ...]:
-    """One whose class was deleted keeps that label, and so should now get none."""
-    if data.test is None:
-        return ()
-    examples = corpus(folder, data)
-    read = _read(folder, data.test, examples.language, examples.multi_label)
-    if not read.documents:
+def testing(folder: Path, version: Version) -> Testing:
+    project = _Project(folder, version)
+    test_files, holding = project.files("test"), project.files("examples")
+    if test_files or not version.data.hold_out or not rows.holds_any_out(folder, holding):
+        holding = []
+    return Testing([each.id for each in test_files], [each.id for each in holding])
+
+
+@heavy
+def query_split(folder: Path, version: Version, settings: Settings) -> Split:
+    project, whole = _Project(folder, version), corpus(folder, version)
+    test, examples = project.judged(project.labelled("test"), filed=True), list(whole.documents)
+    if project.files("test") and not test:
         raise InputError("No row of the test file has both a text and a label. Check its columns.")
-    names = {old: new for old, new in data.renamed if new or examples.multi_label}
-    return read.renamed(names).documents
+    if testing(folder, version).holding_files:
+        filed = project.labelled("examples")
+        test = sorted(project.examples((row for row in filed if row.is_held_out), filed=True))
+        examples = project.examples((row for row in filed if not row.is_held_out), filed=True)
+    return _split(whole, examples, test, settings)
+
+
+def _split(
+    whole: Corpus, examples: list[Document], test: list[Document], settings: Settings
+) -> Split:
+    """An example that repeats a test text does not train."""
+    tested = {text_key(each.text) for each in test}
+    kept = [each for each in examples if text_key(each.text) not in tested] if test else examples
+    if examples and not kept:
+        raise InputError("Every example is also in the test set, so nothing is left to learn from.")
+    split = make_split(whole.changed(documents=kept), settings, test)
+    note = agreeing(
+        len(examples) - len(kept),
+        "example|examples repeats|repeat a test text, and trained nothing.",
+    )
+    return split.changed(notes=(*split.notes, note)) if len(kept) < len(examples) else split
+
+
+@heavy
+def all_english(folder: Path, version: Version, settings: Settings) -> bool:
+    return needs_only_english(query_split(folder, version, settings).examples, settings)
+
+
+@heavy
+def own_sample(folder: Path, version: Version, settings: Settings) -> tuple[str, ...]:
+    """It stays the same while they are labelled, so that retraining finds them encoded."""
+    test = query_split(folder, version, settings).test
+    return tuple(own_texts(corpus(folder, version), test, settings[SEED])[0])
+
+
+@heavy
+def _files_digest(folder: Path, version: Version) -> str:
+    project, holds_out = _Project(folder, version), bool(testing(folder, version).holding_files)
+    labels = [
+        [
+            (r.text, project.naming.label(r.filed), holds_out and r.is_held_out)
+            for r in some
+            if r.filed
+        ]
+        for some in map(project.labelled, get_args(Role))
+    ]
+    return fingerprint(project.described(corpus(folder, version)), labels)
+
+
+# With the labels given by hand, and those of added files.
 
 
 @memoised
-def file_labels(folder: Path, data: Data) -> dict[str, str]:
-    """Every text of the project, with the label that its file gives it, if any."""
-    read = corpus(folder, data)
-    labels = dict(read.documents)
-    for text, label in (*((text, "") for text in read.unlabelled), *test_documents(folder, data)):
-        labels[text] = labels.get(text) or label
-    return labels
+def _by_hand(folder: Path, version: Version) -> list[Row]:
+    return rows.labelled_by_hand(folder)
 
 
-@heavy
-def unanswered_split(folder: Path, data: Data, settings: Settings) -> Split:
-    test = test_documents(folder, data)
-    return make_split(corpus(folder, data), settings, test, hold_out=data.hold_out and not test)
-
-
-@heavy
-def row_texts(folder: Path, data: Data) -> dict[str, str]:
-    """Each row of the examples and own texts, by its fingerprint, to what it reads now."""
-    texts = {}
-    for stored in filter(None, (data.examples, data.unlabelled)):
-        rows = remembered_table(folder, stored.id)
-        for row, text in zip(rows.rows, rows.texts(stored.columns.texts), strict=True):
-            texts[fingerprint(row)] = tidy_text(text)
-    return texts
-
-
-def with_rows(folder: Path, data: Data, answers: Sequence[Answer]) -> list[Answer]:
-    """A label belongs to the first row that holds its text."""
-    if not answers:
-        return []
-    texts = row_texts(folder, data.without_answers)
-    first_row = {text: row for row, text in reversed(texts.items())}
+def checks(folder: Path, version: Version) -> list[Row]:
+    test_files = testing(folder, version.of_files).test_files
     return [
-        each if each.row in texts else each._replace(row=first_row.get(each.text, each.row))
-        for each in answers
+        r for r in _by_hand(folder, version) if r.source == "check" and r.file not in test_files
     ]
 
 
-@memoised
-def answers(folder: Path, data: Data) -> dict[str, Answer]:
-    """By their rows' texts, under today's columns. One is idle if its row's label has changed."""
-    if not data.answers:
-        return {}
-    plain = data.without_answers
-    texts, labels = row_texts(folder, plain), file_labels(folder, plain)
-    multi_label, found = corpus(folder, plain).multi_label, dict[str, Answer]()
-    for answer in data.answers:
-        text = texts.get(answer.row, answer.text)
-        if answer.is_a_set and not multi_label:  # it was given while a text could have several
-            answer = answer._replace(label=next(iter(parted(answer.label)), ""))
-        if labels.get(text) == answer.replaces and (answer.label or text not in found):
-            found[text] = answer
-    return found
-
-
-@memoised
-def split(folder: Path, data: Data, settings: Settings) -> Split:
-    unanswered = unanswered_split(folder, data.without_answers, settings)
-    given = answers(folder, data).items()
-    return with_answers(unanswered, [Document(text, each.label) for text, each in given])
-
-
-@heavy
-def all_english(folder: Path, data: Data, settings: Settings) -> bool:
-    return needs_only_english(unanswered_split(folder, data, settings).examples, settings)
-
-
-@heavy
-def askable(folder: Path, data: Data, settings: Settings) -> tuple[str, ...]:
-    own, _ = own_texts(
-        corpus(folder, data), unanswered_split(folder, data, settings).test, settings[SEED]
+def tests_on_checks(folder: Path, version: Version) -> bool:
+    """In a project that has no other test set."""
+    return (
+        not any(testing(folder, version.of_files)) and len(checks(folder, version)) >= FEWEST_CHECKS
     )
-    return tuple(own)
+
+
+def unlabelled_among(folder: Path, version: Version, texts: Iterable[str]) -> list[str]:
+    naming = _Project(folder, version).naming
+    given = _by_hand(folder, version)
+    labelled = {row.text for row in given if naming.label(row.classes, row.source == "check")}
+    return [text for text in texts if text not in labelled]
 
 
 @memoised
-def _planner(folder: Path, data: Data, settings: Settings, budget: Budget) -> Planner:
-    examples = unanswered_split(folder, data, settings.up_to(Stage.SPLIT)).examples
-    return recipe_for(settings).planner_for(examples, budget, settings)
+def digest(folder: Path, version: Version) -> str:
+    """It changes with what a run would learn from, or be tested on."""
+    naming, counts_checks = _Project(folder, version).naming, tests_on_checks(folder, version)
+    given = [
+        (row.text, naming.label(row.classes), row.source == "check")
+        for row in _by_hand(folder, version)
+        if naming.label(row.classes) != naming.label(row.filed) or row.source == "check"
+        if row.source != "check" or counts_checks
+    ]
+    return fingerprint(_files_digest(folder, version.of_files), given)
 
 
 @heavy
-def plan(
-    folder: Path,
-    data: Data,
-    settings: Settings,
-    budget: Budget,
-    snippets: int,
-    edits: tuple[tuple[str, ClassEdits], ...],
-    struck: tuple[str, ...],
-    held_back: frozenset[str],
-) -> Plan:
-    classes = unanswered_split(folder, data, settings.up_to(Stage.SPLIT)).examples.classes
-    planner = _planner(folder, data, settings, budget)
-    return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
+def split(folder: Path, version: Version, settings: Settings, whole: bool) -> Split:
+    """With `whole`, the held-out rows train too."""
+    project, first = _Project(folder, version), query_split(folder, version.of_files, settings)
+    holding = [] if whole else testing(folder, version.of_files).holding_files
+    checked, test = checks(folder, version), project.judged(project.labelled("test"))
+    training = [row for row in project.labelled("examples", "added") if row.source != "check"]
+    if holding:
+        test = sorted(project.examples(row for row in training if _is_held(row, holding)))
+        training = [row for row in training if not _is_held(row, holding)]
+    elif tests_on_checks(folder, version):
+        test = project.judged(checked)
+
+    given = {each.id for each in project.files("examples")}
+    shaped = [row for row in training if row.file in given and project.naming.label(row.filed)]
+    later = sorted(set(training) - set(shaped))
+    copies = copies_of(
+        [each.text for each in test] + [row.text for row in checked], [row.text for row in later]
+    )
+    later = [row for at, row in enumerate(later) if at not in copies]
+    own = corpus(folder, version.of_files)
+    known = own.changed(
+        documents=project.examples([*shaped, *later]),
+        descriptions={},
+        unlabelled=unlabelled_among(folder, version, first.examples.unlabelled),
+        answered=sorted(row.text for row in later if not project.naming.label(row.filed)),
+    )
+    made = _split(project.described(known), list(known.documents), test, settings)
+    leaks = made.leaks.changed(own_texts=made.leaks.own_texts + first.leaks.own_texts)
+    notes = dict.fromkeys([*made.notes, *(sampling_notes(own) if known.unlabelled else [])])
+    return made.changed(leaks=leaks, notes=list(notes))
+
+
+def _is_held(row: Row, holding: Sequence[int]) -> bool:
+    return bool(row.is_held_out) and row.file in holding
 
 
 @heavy
-def look_up_plan(folder: Path, data: Data, settings: Settings, struck: tuple[str, ...]) -> Plan:
-    return plan_look_up(unanswered_split(folder, data, settings), struck)
+def corrected(folder: Path, version: Version) -> tuple[Corpus, list[Document]]:
+    """Labels on own texts are no fair sample, so they count only where there are no others."""
+    project, whole = _Project(folder, version), corpus(folder, version.of_files)
+    training = [row for row in project.labelled("examples", "added") if row.source != "check"]
+    documents = project.examples(row for row in training if project.naming.label(row.filed))
+    if not documents:
+        documents = project.examples(training)
+        whole = whole.changed(unlabelled=unlabelled_among(folder, version, whole.unlabelled))
+    return whole.changed(documents=documents), project.judged(project.labelled("test"))
 
 
-@heavy
-def people(folder: Path, data: Data, settings: Settings) -> frozenset[str]:
-    return people_named(unanswered_split(folder, data, settings).examples)
+@memoised
+def later_texts(folder: Path, version: Version) -> tuple[str, ...]:
+    """Those that train or test, though no file of examples need have brought them."""
+    added = _Project(folder, version).labelled("added")
+    return tuple(sorted({row.text for row in (*added, *_by_hand(folder, version))}))
+
+
+@memoised
+def counts(folder: Path, version: Version) -> Counts:
+    project, sizes, sources = _Project(folder, version), Counter[str](), Counter[str]()
+    naming = project.naming
+    for role in ("examples", "added"):
+        for _, ids, source, count in rows.label_counts(folder, project.files(role)):
+            if naming.label(ids, source == "check"):
+                sources[role if source == "file" else source] += count
+            if source != "check":
+                sizes.update(dict.fromkeys(map(naming.name, naming.classes_in(ids)), count))
+    sized = {name: sizes[name] for name in map(naming.name, naming.in_use)}
+    return Counts(
+        sized, sources["person"] + sources["confirmed"], sources["added"], sources["check"]
+    )

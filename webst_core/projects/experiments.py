@@ -43,7 +43,7 @@ class Experiments:
 
     @property
     def _base(self) -> Setup:
-        project, settings = self._project, self._project.state.settings
+        project, settings = self._project, self._project.settings
         run = project.runs.latest()
         is_current = settings.uses(ENCODER) and run and project.runs.is_current(run)
         if run and is_current and project.jobs.folder(run).result().encoder is None:
@@ -53,7 +53,7 @@ class Experiments:
 
     def _fitted(self, design: Design) -> Design:
         return fitted(
-            design, self._project.texts.corrected()[0], self._project.state.data.test is not None
+            design, self._project.texts.corrected()[0], bool(self._project.files.all("test"))
         )
 
     def preset(self, name: str) -> Design:

@@ -25,5 +25,6 @@ def latest_grouping(project: Project) -> Job | None:
 
 def groups_of(project: Project, job: Job) -> list[Group]:
     """None if their texts have left the project since."""
-    groups, known = project.jobs.folder(job).load(Groups).groups, project.texts.file_labels()
+    groups, corpus = project.jobs.folder(job).load(Groups).groups, project.texts.corpus()
+    known = {*corpus.texts, *corpus.unlabelled}
     return list(groups) if all(text in known for each in groups for text in each.texts) else []

@@ -2,28 +2,42 @@
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from webst_core.corpus.descriptions import read_descriptions
 from webst_core.corpus.example import Example, has_collection
 from webst_core.environment import environment
 from webst_core.errors import AccessError, StorageError
+from webst_core.projects import importing
+from webst_core.projects.converting import convert_if_needed
 from webst_core.projects.gallery import GALLERY
 from webst_core.projects.project import Project
+from webst_core.projects.remembering import elsewhere
 from webst_core.sources.registry import EXAMPLE_PREFIX, offered
-from webst_core.store import project_rows
+from webst_core.store import job_rows, project_rows, tables
 from webst_core.store.access import LOCAL, SYSTEM, Access, User, require_welcome
+from webst_core.store.data import database
+from webst_core.store.data.files import Role
 from webst_core.store.database import give_up_reserve, transaction
+from webst_core.store.job import Job
 from webst_core.store.state import Data, ProjectState
-from webst_core.store.storage import finish_deleting
+from webst_core.store.storage import finish_deleting, incoming_folder, require_quota
 from webst_core.tables.columns import Columns
 from webst_core.tables.formats.content import unpacked_name
 from webst_core.tables.reading import read_table
 from webst_core.tables.table import Table
 
 _MOST_EACH, _DEMO_MOST_EACH, _DEMO_MOST = 1000, 5, 500
+
+
+def _new_state(name: str) -> ProjectState:
+    return ProjectState(
+        name=" ".join(name.split()) or "Untitled project",
+        sources=offered()[:1],
+        data=Data(multi_label=None),
+    )
 
 
 class Projects:
@@ -47,26 +61,48 @@ class Projects:
         access = Access(self.root, project_id, self.user)
         row = project_rows.find(self.root, project_id)
         try:
-            return Project(access, row) if row and access.standing() else None
+            if not (row and access.standing()):
+                return None
+            if convert_if_needed(access):
+                return self.get(project_id)
+            return Project(access, row)
         except ValueError as error:
             raise StorageError(f"Project {project_id} is damaged. Restore a backup.") from error
 
     def create(self, name: str) -> Project:
-        state = ProjectState(
-            name=" ".join(name.split()) or "Untitled project",
-            sources=offered()[:1],
-            data=Data(multi_label=None),
-        )
-        return self.insert(secrets.token_hex(8), state)
+        with self._preparing() as folder:
+            return self.adopt(folder, _new_state(name))
 
-    def insert(self, project_id: str, state: ProjectState, owner: str | None = None) -> Project:
+    @contextmanager
+    def _preparing(self) -> Iterator[Path]:
+        """A project is made aside, so that it appears whole and keeps no other writer waiting."""
         require_welcome(self.root, self.user)
-        if self.user != SYSTEM:
-            owner = self.user.id
+        self._require_a_free_place()
+        with incoming_folder(self.root) as aside:
+            database.create(aside / "project")
+            yield aside / "project"
+
+    def adopt(
+        self,
+        folder: Path,
+        state: ProjectState,
+        jobs: Sequence[Job] = (),
+        project_id: str | None = None,
+        owner: str | None = None,
+    ) -> Project:
+        """The folder becomes the project's own."""
+        require_welcome(self.root, self.user)
+        owner = (owner or LOCAL.id) if self.user == SYSTEM else self.user.id
+        access = Access(self.root, project_id or secrets.token_hex(8), self.user)
         with transaction(self.root):
             self._require_a_free_place()
-            project_rows.insert(self.root, project_id, owner or LOCAL.id, state.model_dump_json())
-        project = self.get(project_id)
+            project_rows.insert(self.root, access.project, owner, state.model_dump_json())
+            for job in jobs:
+                job_rows.insert(self.root, job.changed(project=access.project, user="", pid=0))
+            shutil.rmtree(access.folder, ignore_errors=True)  # what a cut-short deletion left
+            access.folder.parent.mkdir(exist_ok=True)
+            folder.rename(access.folder)
+        project = self.get(access.project)
         assert project is not None
         return project
 
@@ -80,37 +116,35 @@ class Projects:
 
     def create_from(self, table: Table, columns: Columns | None = None) -> Project:
         """Named after the table."""
-        # Before the transaction, which makes every other writer wait.
-        table, columns = (columns or Columns()).resolve(table).with_one_label_column(table)
-        with self._creating(PurePath(unpacked_name(table.name)).stem[:80]) as project:
-            project.tables.set_table("examples", table, columns)
-        return project
+        state = _new_state(PurePath(unpacked_name(table.name)).stem[:80])
+        with self._preparing() as folder:
+            if self._add(folder, "examples", table, columns or Columns()):
+                state = state.changed(data=state.data.changed(multi_label=True))
+            return self.adopt(folder, state)
 
     def create_example(self, name: str) -> Project:
         example = Example.named(name)
-        with self._creating(example.title) as project:
-            columns = Columns(label="") if example.classes.exists() else None
-            project.tables.set_table("examples", read_table(example.examples), columns)
+        sources = [EXAMPLE_PREFIX + name] if has_collection(name) else []
+        state = _new_state(example.title).changed(sources=sources, example=name)
+        if name in GALLERY:
+            state = state.changed(settings=GALLERY[name].settings)
+        with self._preparing() as folder:
+            described = read_descriptions(example.classes) if example.classes.exists() else {}
+            columns = Columns(label="") if described else Columns()
+            self._add(folder, "examples", read_table(example.examples), columns)
             if example.test.exists():
-                project.tables.set_table("test", read_table(example.test))
-            if example.classes.exists():
-                project.update_data(descriptions=sorted(read_descriptions(example.classes).items()))
-            if name in GALLERY:
-                project.update(settings=GALLERY[name].settings)
-            sources = [EXAMPLE_PREFIX + name] if has_collection(name) else []
-            project.update(sources=sources, example=name)
-        return project
+                self._add(folder, "test", read_table(example.test), Columns())
+            importing.declare(folder, described)
+            importing.settle_classes(folder)
+            return self.adopt(folder, state)
 
-    @contextmanager
-    def _creating(self, name: str) -> Iterator[Project]:
-        """The project appears whole, or not at all."""
-        with transaction(self.root):
-            project = self.create(name)
-            try:
-                yield project
-            except Exception:
-                shutil.rmtree(project.folder, ignore_errors=True)
-                raise
+    def _add(self, folder: Path, role: Role, table: Table, columns: Columns) -> bool:
+        """Returns whether it has several labels a text."""
+        sizes: list[int] = []
+        table_id = tables.write_table(folder, table, sizes.append)
+        require_quota(self.root, self.user.id, 2 * sizes[0])  # its texts are stored again as rows
+        given = (folder, table_id, role, columns, importing.Reading())
+        return elsewhere(self.user.id, sizes[0], importing.add_table, *given)[1]
 
     def delete(self, project: Project) -> None:
         """With its files and its cache. Deleting it again does nothing."""

@@ -9,7 +9,6 @@ from webst_core.projects import using
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.past_runs import past_runs
 from webst_core.projects.project import Project
-from webst_core.projects.text_table import TextTable
 from webst_core.text.parts import Text
 
 
@@ -25,6 +24,6 @@ def look_ahead(project: Project) -> None:
             run.folder.events()
             run.folder.advice()
             using.explain(run.folder, KEPT, Text("A first text"))
-        TextTable(project)
+        project.texts.counts()
         experiments = Experiments(project)
         experiments.estimate(experiments.build(experiments.draft()))

@@ -3,22 +3,15 @@
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from webst_core.queries.plan import ClassEdits
 from webst_core.records import Record
-from webst_core.store.state import Answer, StoredTable
 
 Place = tuple[Any, ...]  # the fields and keys that lead to a value
 
 # Lists whose items are edited one by one, with what tells an item from the others.
 _ITEM_KEYS: dict[str, Callable[[Any], Hashable]] = {
-    "descriptions": lambda pair: pair[0],
-    "answers": lambda answer: answer.row or answer.text,
-    "renamed": lambda pair: pair[0],
-    "checks": lambda check: (check.table, check.row),
     "queries": lambda query: query.text,
     **dict.fromkeys(("added", "added_sources", "excluded", "released", "struck"), str),
 }
-_SORTED = ("descriptions", "excluded")
 
 
 class Clash(NamedTuple):
@@ -35,30 +28,22 @@ def merge(seen: Any, mine: Any, stored: Any, settle: Callable[[Clash], Any], at:
         return stored
     if stored == seen:
         return mine
-    if isinstance(mine, Answer) and isinstance(stored, Answer) and mine.label == stored.label:
-        return stored
     versions = (seen, mine, stored)
 
     def merge_each(*parts: dict[Any, Any]) -> dict[Any, Any]:
-        merged, absent = {}, ClassEdits() if at == ("edits",) else None
+        merged = {}
         for key in parts[2] | parts[1]:
-            before, ours, theirs = (part.get(key, absent) for part in parts)
+            before, ours, theirs = (part.get(key) for part in parts)
             merged[key] = merge(before, ours, theirs, settle, (*at, key))
         return merged
 
-    # A table and its columns only make sense together.
-    if all(isinstance(each, Record) and not isinstance(each, StoredTable) for each in versions):
+    if all(isinstance(each, Record) for each in versions):
         return stored.changed(**merge_each(*map(dict, versions)))
     if all(isinstance(each, dict) for each in versions):
         return {key: value for key, value in merge_each(*versions).items() if value is not None}
-    if all(isinstance(each, tuple) for each in versions) and _is_a_list(at):
+    if all(isinstance(each, tuple) for each in versions) and at[-1] in _ITEM_KEYS:
         key_of = _ITEM_KEYS[at[-1]]
         merged = merge_each(*({key_of(item): item for item in each} for each in versions))
         items = [item for item in merged.values() if item is not None]
-        return tuple(sorted(items) if at[-1] in _SORTED else items)
+        return tuple(sorted(items) if at[-1] == "excluded" else items)
     return settle(Clash(at, mine, stored))
-
-
-def _is_a_list(at: Place) -> bool:
-    """And no item of one, such as the description of a class that is called "answers"."""
-    return at[-1] in _ITEM_KEYS and (at[0] != "data" or len(at) == 2)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from webst_core.errors import InputError
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.setup import Setup
 from webst_core.jobs.folder import JobFolder
@@ -45,6 +46,11 @@ def past_runs(project: Project) -> list[PastRun]:
     ]
 
 
+def is_in_use(project: Project, run: PastRun) -> bool:
+    in_use = project.runs.in_use()
+    return in_use is not None and in_use.id == run.job.id
+
+
 def run_again(project: Project, run: PastRun) -> None:
     """From the run's own folder: neither the source nor today's examples have any part."""
     request = run.folder.request()
@@ -61,6 +67,8 @@ def delete_run(project: Project, run: PastRun) -> None:
         names = {each.job.id: each.name for each in past_runs(project)}
         if names.pop(run.job.id, None) is None:
             return
+        if names and is_in_use(project, run):
+            raise InputError(f"{run.name} is the model in use. Put another in use first.")
         state = project.state
         project.update(names=state.names | names, deleted_runs=state.deleted_runs + 1)
         project.jobs.delete(run.job)

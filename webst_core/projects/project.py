@@ -1,12 +1,15 @@
 """One project, and its parts. Each part reads and changes the same stored state."""
 
+from typing import Any
+
 from webst_core.projects.classes import Classes
+from webst_core.projects.files import Files
 from webst_core.projects.labels import Labels
 from webst_core.projects.queries import Queries
 from webst_core.projects.runs import Runs
 from webst_core.projects.stored_project import StoredProject
-from webst_core.projects.tables import Tables
 from webst_core.projects.texts import Texts
+from webst_core.recipes.auto.options import EVERYTHING_ELSE
 from webst_core.store.access import Access
 from webst_core.store.project_rows import ProjectRow
 
@@ -15,11 +18,16 @@ class Project(StoredProject):
     def __init__(self, access: Access, row: ProjectRow) -> None:
         super().__init__(access, row)
         self.texts = Texts(self)
-        self.tables = Tables(self, self.texts)
-        self.labels = Labels(self, self.texts)
-        self.classes = Classes(self, self.texts, self.labels)
-        self.queries = Queries(self, self.texts)
+        self.files = Files(self)
+        self.labels = Labels(self)
+        self.classes = Classes(self)
+        self.queries = Queries(self, self.texts, self.classes)
         self.runs = Runs(self, self.texts, self.queries)
+
+    def update_settings(self, **changes: Any) -> None:
+        if EVERYTHING_ELSE.name in changes:  # a fact about a class, whatever that is called later
+            self.classes.mark_everything_else(changes.pop(EVERYTHING_ELSE.name))
+        super().update_settings(**changes)
 
     def rename(self, key: str, name: str) -> None:
         """Name a run or an experiment."""

@@ -1,13 +1,16 @@
 """A project's sources, and the queries that it would send to them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 
 from webst_core.corpus.example import has_collection
-from webst_core.errors import InputError
+from webst_core.errors import ConflictError, InputError
 from webst_core.pipeline.planning import budget_for
-from webst_core.projects import derived
+from webst_core.projects import planned
+from webst_core.projects.classes import Classes
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
+from webst_core.queries.names import names_to_look_up
 from webst_core.queries.plan import ClassEdits, Plan, typed_words
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.option import Stage
@@ -21,12 +24,14 @@ from webst_core.sources.registry import (
     open_sources,
 )
 from webst_core.sources.source import Sources
+from webst_core.store.data import labels
+from webst_core.store.data.labels import Edit
 from webst_core.store.state import ProjectState, stored_state
 
 
 class Queries:
-    def __init__(self, project: StoredProject, texts: Texts) -> None:
-        self._project, self._texts = project, texts
+    def __init__(self, project: StoredProject, texts: Texts, classes: Classes) -> None:
+        self._project, self._texts, self._classes = project, texts, classes
 
     def known_sources(self) -> list[str]:
         state = self._project.state
@@ -52,10 +57,21 @@ class Queries:
         return check_source(name, language, typed, gate=gate)
 
     def edits(self, label: str) -> ClassEdits:
-        return self._project.state.edits.get(label, ClassEdits())
+        return self._classes.get(label).edits
 
     def edit(self, label: str, edits: ClassEdits) -> None:
-        self._project.update(edits=self._project.state.edits | {label: edits})
+        seen = self._classes.get(label)
+        self._classes.change(seen, seen.changed(edits=edits), "queries")
+
+    def own_edits(self, label: str) -> list[Edit]:
+        """This editor's, the latest first."""
+        class_id, by = self._classes.get(label).id, self._project.access.user.id
+        edits = labels.edits_of(self._project.folder, by, "queries")
+        return [each for each in edits if each.changes[0].after.id == class_id]
+
+    def undo_own_edits(self, label: str) -> None:
+        for edit in self.own_edits(label):
+            self._classes.undo(edit)
 
     def add_words(self, label: str, typed: str) -> None:
         self._refuse_struck(typed)
@@ -64,17 +80,15 @@ class Queries:
     def set_queries(self, label: str, typed: Sequence[tuple[str, float | None]]) -> None:
         for text, _ in typed:
             self._refuse_struck(text)
-        language, seen = self._texts.corpus().language, self.edits(label)
-        planned = [(query.text, query.weight) for query in self.plan().queries[label]]
-
-        def as_shown(state: ProjectState) -> ProjectState:
-            edits = state.edits.get(label, ClassEdits())
-            if seen.queries is None and edits.queries is None:
-                edits = edits.with_queries(planned, language)
-            return state.changed(edits=state.edits | {label: edits})
-
-        mine = self._project.state.edits | {label: seen.with_queries(typed, language)}
-        self._project.save(self._project.state.changed(edits=mine), as_shown)
+        language, seen = self._texts.corpus().language, self._classes.get(label)
+        mine = seen.edits.with_queries(typed, language)
+        if seen.edits.queries is None:  # what the page showed becomes the start of every edit
+            queries = [(query.text, query.weight) for query in self.plan().queries.get(label, ())]
+            shown = seen.changed(edits=seen.edits.with_queries(queries, language))
+            with suppress(ConflictError):  # another editor has done that already
+                self._classes.change(seen, shown, "queries")
+            seen = shown
+        self._classes.change(seen, seen.changed(edits=mine), "queries")
 
     def _refuse_struck(self, typed: str) -> None:
         struck = stored_state(self._project.access).struck
@@ -96,19 +110,23 @@ class Queries:
 
     def plan(self) -> Plan:
         state, sources = self._project.state, self.sources()
-        folder, data, settings = self._project.folder, self._texts.data, state.settings
+        folder, settings = self._project.folder, self._project.settings
+        version, naming = self._project.version.of_files, self._project.naming
         if settings.is_on(LOOK_UP):
-            return derived.look_up_plan(folder, data, settings.up_to(Stage.SPLIT), state.struck)
+            plan = planned.look_up_plan(folder, version, settings.up_to(Stage.SPLIT), state.struck)
+            language, later = self._texts.corpus().language, self._texts.later_texts()
+            more = names_to_look_up(later, language, state.struck)
+            return plan.changed(names=sorted({*(plan.names or ()), *more})) if more else plan
         names = frozenset[str]()
         if sources and sources.remote:
-            names = derived.people(folder, data, settings.up_to(Stage.SPLIT))
-        return derived.plan(
+            names = planned.people(folder, version, settings.up_to(Stage.SPLIT))
+        return planned.plan(
             folder,
-            data,
+            version,
             settings.up_to(Stage.QUERIES),
             budget_for(settings, sources),
             recipe_for(settings).snippets_wanted(settings, len(self._texts.corpus().classes)),
-            tuple(state.edits.items()),
+            tuple((naming.name(each), each.edits) for each in naming.in_use),
             state.struck,
             names.difference(state.released),
         )

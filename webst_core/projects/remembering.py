@@ -5,23 +5,46 @@ import threading
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, TypeVarTuple, cast
 
 from cachetools import TLRUCache, cached
 
 from webst_core.errors import ConflictError, InputError
 from webst_core.jobs.isolation import apart, isolating
+from webst_core.records import Record
 from webst_core.store import project_rows
-from webst_core.store.state import Data, StoredTable
+from webst_core.store.state import Data
 from webst_core.store.tables import read_table, table_path
 
 More = ParamSpec("More")
+Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 _LARGE_BYTES = 500_000
 # A few results for each project that a team has open, and fewer where the tables are large.
 _MOST_WEIGHT, _MOST_KEPT, _FEWEST_KEPT = 120_000_000, 48, 3
 _KEPT_ERROR_SECONDS = 300
+
+
+class Version(Record):
+    """Of a project's data. A part that something does not follow from is left empty."""
+
+    files: str
+    labels: str = ""
+    predictions: str = ""
+    data: Data
+    size: int = 0  # in bytes, of the files that would be read
+
+    @property
+    def of_files(self) -> "Version":
+        return self.model_copy(update={"labels": "", "predictions": ""})
+
+
+def elsewhere(
+    member: str, size: int, function: Callable[[*Arguments], Result], *arguments: *Arguments
+) -> Result:
+    """For large files on a shared server, it is called in another process."""
+    return apart(member, function, *arguments) if size > _LARGE_BYTES else function(*arguments)
 
 
 class _Kept(NamedTuple):
@@ -37,7 +60,7 @@ def _expiry(key: object, kept: _Kept, now: float) -> float:
 def memoised(
     function: Callable[Concatenate[Path, More], Result], is_heavy: bool = False
 ) -> Callable[Concatenate[Path, More], Result]:
-    """For a function of a project's folder, its data or one of its tables, and anything else."""
+    """For a function of a project's folder, a `Version` or one of its tables, and anything else."""
     cache = TLRUCache[Any, _Kept](_MOST_WEIGHT, _expiry, getsizeof=lambda kept: kept.weight)
 
     @cached(cache, condition=threading.Condition())
@@ -68,16 +91,14 @@ def heavy(
     return memoised(function, is_heavy=True)
 
 
-def _bytes_of(folder: Path, tables: Data | StoredTable | str) -> int:
-    if isinstance(tables, Data):
-        ids = tables.table_ids
-    else:
-        ids = {tables.id if isinstance(tables, StoredTable) else tables}
+def _bytes_of(folder: Path, tables: Version | str) -> int:
+    if isinstance(tables, Version):
+        return tables.size
     try:
-        return sum(table_path(folder, each).stat().st_size for each in ids)
+        return table_path(folder, tables).stat().st_size
     except FileNotFoundError as error:
         raise ConflictError(
-            "That table is no longer stored. Another editor may have replaced it: reload the page."
+            "That table is no longer stored. Another editor may have removed it: reload the page."
         ) from error
 
 

@@ -1,19 +1,30 @@
 """One run's report, led by the table that its model has classified, if there is one."""
 
 from webst_core.arms import KEPT, Arm
-from webst_core.projects.classified import latest_classified
+from webst_core.projects.classified import classifying_progress, files_to_classify
 from webst_core.projects.contents import FileContents
 from webst_core.projects.past_runs import PastRun
 from webst_core.projects.project import Project
 from webst_core.reporting.report import report_html
+from webst_core.store.data.files import File
 
 
 def run_report(
-    project: Project, run: PastRun, arm: Arm = KEPT, split_by: str = "", quotes_tests: bool = True
+    project: Project,
+    run: PastRun,
+    arm: Arm = KEPT,
+    file: File | None = None,
+    split_by: str = "",
+    quotes_tests: bool = True,
 ) -> bytes:
-    classified, contents = latest_classified(project, run.folder, arm), None
-    if classified and classified.job.status == "done":
-        contents = FileContents(classified).contents(split_by)
+    project.refresh()  # a page offers it long before it is asked for
+    done = (
+        f
+        for f in files_to_classify(project)
+        if classifying_progress(project, f, run.folder, arm).is_complete
+    )
+    file = file or next(done, None)
+    contents = FileContents(project, file).contents(split_by) if file else None
     return report_html(
         run.comparison(),
         f"{project.state.name}: {run.name}",

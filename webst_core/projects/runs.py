@@ -4,11 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from webst_core.errors import InputError
-from webst_core.jobs.folder import Request
+from webst_core.jobs.folder import Request, Rival
 from webst_core.jobs.jobs import pool_key
+from webst_core.jobs.recording import record_run
 from webst_core.projects.queries import Queries
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
+from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.records import fingerprint
 from webst_core.sources.gate import outgoing_of
@@ -18,6 +20,8 @@ from webst_core.sources.registry import (
     open_source,
     sources_key,
 )
+from webst_core.store.data.classes import as_ids
+from webst_core.store.data.dump import Head
 from webst_core.store.job import Job, Kind
 from webst_core.store.state import ProjectState
 
@@ -35,7 +39,7 @@ class _Inputs(NamedTuple):
 class Runs:
     def __init__(self, project: StoredProject, texts: Texts, queries: Queries) -> None:
         self._project, self._texts, self._queries = project, texts, queries
-        self._kept_inputs: tuple[ProjectState, _Inputs] | None = None
+        self._kept_inputs: tuple[ProjectState, Head, _Inputs] | None = None
 
     # Starting
 
@@ -72,14 +76,21 @@ class Runs:
             self.start_fetch(then_train=True)
 
     def retrain(self) -> None:
-        """As the last run was made, with a new fetch only if the queries have changed."""
-        run = self.latest()
-        if run and self._is_baseline_by_choice(run):
+        """As the model in use was made, with a new fetch only if the queries have changed."""
+        run, looks_up = self.in_use(), self._project.settings.is_on(LOOK_UP)
+        if run and self._is_baseline_by_choice(run) and not looks_up:
             self.start_baseline()
         elif self.needs_fetch():
             self.start_fetch(then_train=True)
         else:
             self.start_training()
+
+    def train_on_labels(self) -> None:
+        """A first training searches only for a look-up, which can do nothing without."""
+        if self.in_use() or self._project.settings.is_on(LOOK_UP):
+            self.retrain()
+        else:
+            self.start_baseline()
 
     # Where things stand
 
@@ -104,14 +115,13 @@ class Runs:
         return self._best(self._project.jobs.runs())
 
     def in_use(self) -> Job | None:
-        """`latest`, unless an earlier one has been brought back since the last training."""
-        runs, restored = self._project.jobs.runs(), self._project.state.restored
-        if runs and restored and restored[1] == runs[0].id:
-            return next((run for run in runs if run.id == restored[0]), None) or self.latest()
-        return self.latest()
+        """The run that was last trained or chosen."""
+        runs = self._project.jobs.runs()[::-1]
+        return max(runs, key=lambda run: run.chosen or 0, default=None)
 
-    def bring_back(self, run: Job) -> None:
-        self._project.update(restored=(run.id, self._project.jobs.runs()[0].id))
+    def put_in_use(self, run: Job) -> None:
+        self._project.jobs.choose(run)
+        record_run(self._project.folder, run.id)
 
     def setback(self, kind: Kind) -> Job | None:
         """The last job of this kind, if it failed or was cancelled."""
@@ -156,21 +166,21 @@ class Runs:
         return fetch is None or fetch.started < run.started
 
     def _inputs(self) -> _Inputs:
-        state = self._project.state
-        if self._kept_inputs is None or self._kept_inputs[0] is not state:
+        state, head, kept = self._project.state, self._project.head, self._kept_inputs
+        if kept is None or kept[0] is not state or kept[1] is not head:
             plan, language = self._queries.plan(), self._texts.corpus().language
             queries = {
                 label: [(query.words, query.share) for query in ranked]
                 for label, ranked in plan.queries.items()
             }
             fetch = fingerprint(plan.names or queries, sources_key(state.sources), language)
+            data: object = self._texts.digest()
+            if state.converted and state.converted[0] == data:
+                data = state.converted[1]
             # Without defaults, so that a setting added by a later version outdates no stored run.
-            data, settings = state.data.model_dump(exclude_defaults=True), state.settings.chosen()
-            if state.data.answers:
-                data["answers"] = [(each.text, each.label) for each in state.data.answers]
-            run = fingerprint([data, settings], state.excluded, fetch)
-            self._kept_inputs = state, _Inputs(fetch, run, self._collections())
-        return self._kept_inputs[1]
+            run = fingerprint([data, self._project.settings.chosen()], state.excluded, fetch)
+            kept = self._kept_inputs = state, head, _Inputs(fetch, run, self._collections())
+        return kept[2]
 
     def _collections(self) -> str:
         """The bundled one is left out, since it lies elsewhere in each installation."""
@@ -180,15 +190,28 @@ class Runs:
         return fingerprint(local) if local else ""
 
     def _request(self) -> Request:
-        state, split = self._project.state, self._texts.split()
-        recipe_for(state.settings).check(split.examples, state.settings)
+        project = self._project
+        project.note_others_changes()
+        settings, split, naming = project.settings, self._texts.split(), project.naming
+        recipe_for(settings).check(split.examples, settings)
         return Request(
             split=split,
             whole=self._texts.whole_split(),
-            settings=state.settings,
-            sources=state.sources,
+            settings=settings,
+            sources=project.state.sources,
             plan=self._queries.plan(),
-            excluded=state.excluded,
+            excluded=project.state.excluded,
             run_inputs=self._inputs().run,
             askable=self._texts.askable(),
+            checked_texts=self._texts.checked(),
+            class_ids={naming.name(each): each.id for each in naming.in_use},
+            rival=self._rival(),
         )
+
+    def _rival(self) -> Rival | None:
+        """The model in use, if it can be tested on checked rows beside the new one."""
+        if not (self._texts.tests_on_checks() and (run := self.in_use())):
+            return None
+        naming, ids = self._project.naming, self._project.jobs.folder(run).request().class_ids
+        names = {name: naming.label(as_ids([class_id])) for name, class_id in ids.items()}
+        return Rival(run.id, names)

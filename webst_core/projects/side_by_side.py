@@ -1,6 +1,7 @@
 """How finished runs differ, as the lines of a table."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -48,22 +49,48 @@ def side_by_side(runs: Sequence[PastRun]) -> list[Line]:
 
 
 def accuracies(runs: Sequence[PastRun]) -> list[Line]:
-    results = [run.folder.result() for run in runs]
-    return [
+    results, rights = [run.folder.result() for run in runs], [_rights(run, runs) for run in runs]
+    lines = [
         Line(ARM_NAMES[arm], [percent(result.accuracy(arm)) for result in results], False)
         for arm in ARMS
     ]
+    shared = set.intersection(*map(set, rights))
+    if shared and any(len(shared) != len({*r.documents}) for r in results):
+        shares = [percent(fmean(right[text] for text in shared)) for right in rights]
+        lines.append(Line(f"On the {len(shared):,} test texts in common", shares, False))
+    return lines
+
+
+def _rights(run: PastRun, runs: Sequence[PastRun]) -> dict[str, bool]:
+    """By text. A run that had no test set may have been tested beside the one that followed it."""
+    right: dict[str, bool] = {}
+    for each in runs:
+        request = each.folder.request()
+        if request.rival and request.rival.run == run.job.id:
+            texts = (document.text for document in request.split.test)
+            right |= zip(texts, each.folder.advice().rival_was_right, strict=False)
+    texts = (document.text for document in run.folder.request().split.test)
+    return right | dict(zip(texts, run.folder.result().right(KEPT).tolist(), strict=False))
+
+
+def rival_sentence(run: PastRun, runs: Sequence[PastRun]) -> str:
+    """How the model that was in use before did on the same checked rows. It may be empty."""
+    rival, theirs = run.folder.request().rival, run.folder.advice().rival_was_right
+    if not (rival and theirs):
+        return ""
+    name = next((each.name for each in runs if each.job.id == rival.run), "The model before it")
+    gains = (run.folder.result().right(KEPT).astype(int) - theirs).tolist()
+    gain = mcnemar(gains.count(1), gains.count(-1), len(gains))
+    readings = {"Better": "Retraining helped.", "Worse": "Retraining did harm."}
+    unclear = "The difference may be luck." if gain.change else "Retraining changed nothing there."
+    before = f"{name} gets {sum(theirs) / len(theirs):.1%} of the same checked rows right."
+    return f"{before} {readings.get(gain.reading, unclear)}"
 
 
 def against_first(runs: Sequence[PastRun]) -> list[Difference | None]:
-    """Each later run's kept arm less the first's, on the test documents that both scored."""
-
-    def right(run: PastRun) -> dict[int, bool]:
-        result = run.folder.result()
-        return dict(zip(result.documents, result.right(KEPT).tolist(), strict=True))
-
-    first, differences = right(runs[0]), []
-    for other in map(right, runs[1:]):
+    """Each later run's kept arm less the first's, on the test texts that both have answered."""
+    first, differences = _rights(runs[0], runs), []
+    for other in (_rights(run, runs) for run in runs[1:]):
         gains = [other[document] - first[document] for document in first.keys() & other.keys()]
         counts = gains.count(1), gains.count(-1), len(gains)
         differences.append(mcnemar(*counts, len(runs) - 1) if gains else None)

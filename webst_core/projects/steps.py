@@ -23,7 +23,7 @@ def step_states(project: Project) -> dict[str, StepState]:
             return "partial"
         return "to do" if job.status == "cancelled" else job.status
 
-    fetch, run = project.runs.fetch(), project.runs.latest()
+    fetch, run = project.runs.fetch(), project.runs.in_use()
     states: dict[str, StepState] = {
         "corpus": "done" if corpus_problem(project) is None else "to do",
         "queries": "done" if fetch and project.runs.is_current(fetch) else "to do",
@@ -39,7 +39,7 @@ def step_states(project: Project) -> dict[str, StepState]:
 
 def corpus_problem(project: Project) -> str | None:
     try:
-        project.texts.unanswered_split()
+        project.texts.query_split()
     except InputError as error:
         return str(error)
     return None

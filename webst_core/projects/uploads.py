@@ -59,7 +59,7 @@ def read_upload(user: User, upload: Upload) -> Table:
 
 
 def store_upload(project: Project, upload: Upload) -> str:
-    """For a table to classify, which the server never holds. Returns its id."""
+    """For a file to classify, which the server never holds. Returns its id."""
     project.access.require("editor")
     if not isolating():
         return project.store_table(upload.parse())

@@ -1,6 +1,7 @@
 """Putting a finished run to work: explaining one text, and giving out its model."""
 
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,11 +16,12 @@ from webst_core.jobs.folder import JobFolder, ModelName
 from webst_core.jobs.searching import searching_for
 from webst_core.learning.fates import Fate
 from webst_core.learning.redaction import Redactor
-from webst_core.model.decision import Prediction
+from webst_core.model.decision import Doubt, Prediction
 from webst_core.model.file import model_bytes
 from webst_core.pipeline.classifying import looked_up
 from webst_core.sources.pool import Snippet
 from webst_core.store.approvals import Approvals
+from webst_core.store.data.classes import Naming, as_ids
 from webst_core.tables.table import Table
 from webst_core.text.batch import Batch
 from webst_core.text.parts import Text
@@ -85,6 +87,32 @@ def explain(run: JobFolder, arm: Arm, text: Text) -> Explanation:
             examples.nearest(text),
             snippets.nearest(text),
         )
+
+
+def as_called_today(explanation: Explanation, run: JobFolder, naming: Naming) -> Explanation:
+    """Its classes may have been renamed, merged or deleted since the run."""
+    request = run.request()
+
+    def today(label: str) -> str:
+        names = request.split.examples.task.classes_in(label)
+        return naming.label(as_ids(request.class_ids[name] for name in names))
+
+    prediction = explanation.prediction._replace(label=today(explanation.prediction.label))
+    if not prediction.label:
+        prediction = prediction._replace(abstention=Doubt.CLASS_DELETED)
+    chances: dict[str, float] = defaultdict(float)
+    for label, chance in explanation.chances.items():
+        chances[today(label)] += chance
+    likeliest = sorted(filter(None, chances), key=lambda label: -chances[label])
+    return explanation._replace(
+        prediction=prediction,
+        chances={label: min(1, chances[label]) for label in likeliest},
+        examples=[each._replace(label=today(each.label)) for each in explanation.examples],
+        snippets=[
+            (snippet, fate._replace(predicted=today(str(fate.predicted))))
+            for snippet, fate in explanation.snippets
+        ],
+    )
 
 
 def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: bool) -> bytes:

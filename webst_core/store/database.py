@@ -14,7 +14,7 @@ from webst_core.migrations.workspace import VERSION, upgrade_workspace
 from webst_core.records import DISK_FULL
 
 _RESERVE_BYTES = 2 * 1024**2
-_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 _FRESH_SECONDS = 0.2
 _thread = threading.local()
 _last_write = object()
@@ -62,7 +62,7 @@ def _locked(root: Path, database: sqlite3.Connection) -> Iterator[None]:
         with database:
             yield
     except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith(_NO_ROOM):
+        if not error.sqlite_errorname.startswith(NO_ROOM):
             raise
         give_up_reserve(root)
         raise StorageError(DISK_FULL) from error

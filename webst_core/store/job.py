@@ -27,6 +27,7 @@ class Job(Record):
     started: float
     began: float | None = None  # when it left the queue
     finished: float | None = None
+    chosen: float | None = None  # when a run was last put in use. One that repeats another is not.
 
     @property
     def active(self) -> bool:

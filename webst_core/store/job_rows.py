@@ -6,7 +6,7 @@ from pathlib import Path
 
 from webst_core.errors import BusyError
 from webst_core.store.database import connect, transaction
-from webst_core.store.job import Job, Status
+from webst_core.store.job import Job, Kind, Status
 
 BUSY = "This project is already at work. Wait, or cancel that first."
 _ACTIVE = "status IN ('queued', 'running')"
@@ -73,3 +73,8 @@ def delete_if_finished(root: Path, project: str, job: str) -> bool:
     query = "DELETE FROM jobs WHERE project = ? AND id = ? AND finished IS NOT NULL"
     with transaction(root) as database:
         return database.execute(query, (project, job)).rowcount == 1
+
+
+def delete_of_kind(root: Path, project: str, kind: Kind) -> None:
+    with transaction(root) as database:
+        database.execute("DELETE FROM jobs WHERE project = ? AND kind = ?", (project, kind))

@@ -82,9 +82,8 @@ def insert(root: Path, project: str, owner: str, state: str) -> None:
 
 
 def write_state(root: Path, project: str, state: str) -> None:
-    query = "UPDATE projects SET state = ?, updated = ? WHERE id = ?"
     with transaction(root) as database:
-        database.execute(query, (state, time.time(), project))
+        database.execute("UPDATE projects SET state = ? WHERE id = ?", (state, project))
 
 
 def touch(root: Path, project: str) -> None:

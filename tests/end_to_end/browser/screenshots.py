@@ -119,7 +119,7 @@ def spreadsheet(dashboard):
     dashboard.go("Use")
     large = pd.concat([others[["text"]]] * 100)
     large.to_csv(dashboard.folder / "archive.csv", index=False)
-    dashboard.upload("Any table", dashboard.folder / "archive.csv")
+    dashboard.upload("Add any table", dashboard.folder / "archive.csv")
     dashboard.sees("This is a large table")
     shoot(dashboard, "quick", 290, "Classify a file")
     dashboard.press("Take the quick way")

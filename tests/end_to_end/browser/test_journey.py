@@ -4,9 +4,13 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import free_port
 from tests.support.helpers import EXAMPLE, run_all_steps, settled, wait_until
+from tests.support.projects import (
+    labels_of,
+)
 from tests.support.servers import run_kiwix
 from webst_core import load_model
 from webst_core.projects.listing import Projects
+from webst_core.store.data.searching import View
 
 ADDED_COLUMNS = ["predicted", "confidence", "reason", "final", "final_from"]
 
@@ -41,7 +45,7 @@ def test_every_step_against_mediawiki(dashboard, mediawiki, monkeypatch):
     dashboard.fill("Add words", "Fault")
     assert "fault" in project().queries.plan().queries["earthquake"][0].words
     dashboard.edit_cell("Query", 0, "earthquake")
-    dashboard.sees("You have edited these queries")
+    dashboard.sees("These queries have been edited")
     assert project().queries.plan().queries["earthquake"][0].words == ("earthquake",)
     assert project().jobs.all() == []
 
@@ -116,7 +120,7 @@ def test_typed_markup_stays_text_and_an_unreachable_source_offers_the_baseline(d
     dashboard.page.get_by_label("Class", exact=True).fill("login")
     dashboard.fill("Examples of that class", "I forgot my password\nThe code expired", enter=False)
     dashboard.page.get_by_role("button", name="Add examples", exact=True).click()
-    dashboard.sees("4 rows")
+    dashboard.sees("Typed examples: 2 rows")
     assert project().texts.corpus().class_sizes == {markup: 1, "billing": 1, "login": 2}
 
     dashboard.go("Words and queries")
@@ -177,7 +181,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     tickets.rename(columns={"text": "Report", "label": "Team"}).to_excel(tmp_path / "tickets.xlsx")
     dashboard.start()
     dashboard.upload("A table in which", tmp_path / "tickets.xlsx")
-    dashboard.sees("60 rows without a label")
+    dashboard.sees("You have 60 unlabelled texts")
     dashboard.go("Sources")
     dashboard.fill("Path or address", str(EXAMPLE.collection), enter=False)
     dashboard.press("Search only this")
@@ -191,12 +195,11 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
         dashboard.settle()
     dashboard.double_click("Retrain")
     dashboard.sees("learned from 2 labels given here")
-    assert project().state.data.answers[1].label == "wildfire"
+    assert "wildfire" in labels_of(project(), View.BY_HAND).values()
 
     dashboard.go("Use")
-    dashboard.press("Classify this table")
     dashboard.sees("72 rows classified")
-    dashboard.tick_row("predicted", 0)
+    dashboard.press("Why?")
     dashboard.sees("Words that drove it")
     classified = pd.read_excel(dashboard.download("Download as Excel"), engine="openpyxl")
     assert classified["Report"].equals(tickets["text"])
@@ -205,10 +208,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     assert list(classified["final_from"]).count("you") == 2
 
     dashboard.press("Check some random rows")
-    for count in range(1, 11):
-        dashboard.page.keyboard.press("2")
-        dashboard.sees(f"{count} row{'s' * (count > 1)} checked")
-        dashboard.settle()
+    dashboard.page.keyboard.type("2" * 10, delay=20)
     dashboard.sees("Each class's share, corrected")
 
     dashboard.go("Share")

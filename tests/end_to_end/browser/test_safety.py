@@ -5,9 +5,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.helpers import EXAMPLE, run_all_steps, settled, wait_until
+from tests.support.projects import (
+    labels_of,
+)
 from webst_core import load_model
 from webst_core.projects.listing import Projects
 from webst_core.projects.past_runs import past_runs
+from webst_core.store.data.searching import View
 from webst_core.tables.table import Table
 
 
@@ -44,7 +48,7 @@ def test_a_double_click_makes_adds_and_deletes_one_thing(dashboard):
     dashboard.press("Paste", role="tab")
     dashboard.fill("Rows from a spreadsheet", "text\tlabel\nIce on the vines\tfrost", enter=False)
     dashboard.double_click("Add rows")
-    dashboard.sees("13 rows")
+    dashboard.sees("13 examples train")
     dashboard.step("Start").click()
     dashboard.sees("Return to a project")
     dashboard.settle()
@@ -107,8 +111,8 @@ def test_a_refusal_stays_beside_its_control_and_a_disabled_button_says_why(
 
 def test_names_are_shown_as_held_back_and_go_only_once_released(dashboard, fake_wiki):
     project = Projects().create("Clinic")
-    project.tables.add_typed("clinic", "Winifred Pemberton has shingles")
-    project.tables.add_typed("arrears", "The rent is late")
+    project.files.add_typed("clinic", "Winifred Pemberton has shingles")
+    project.files.add_typed("arrears", "The rent is late")
     project.update(sources=[f"mediawiki:{fake_wiki.url}"])
     dashboard.open(project, "queries")
     dashboard.sees("pemberton, winifred")
@@ -125,18 +129,16 @@ def test_names_are_shown_as_held_back_and_go_only_once_released(dashboard, fake_
 
 def test_a_relabel_is_retrained_and_the_threshold_is_downloaded(dashboard, encoders):
     project = Projects().create_example("en")
-    project.tables.add_typed(
-        "flood", "A strong earthquake and its aftershocks shook the fault line"
-    )
+    project.files.add_typed("flood", "A strong earthquake and its aftershocks shook the fault line")
     own = [[text] for text in pd.read_json(EXAMPLE.collection, lines=True)["text"][:30]]
-    project.tables.set_table("unlabelled", Table(name="own", columns=["text"], rows=own))
+    project.files.add_table("examples", Table(name="own", columns=["text"], rows=own))
     settled(run_all_steps(project))
     dashboard.open(project, "improve")
     dashboard.page.get_by_text("Disagrees with its label").click()
     dashboard.sees("Labelled flood by the file · The model says earthquake")
     dashboard.settle()
     dashboard.double_click("Accept the guess")
-    assert [each.label for each in fresh(project).state.data.answers] == ["earthquake"]
+    assert list(labels_of(fresh(project), View.BY_HAND).values()) == ["earthquake"]
     dashboard.page.get_by_text("Unlabelled", exact=True).click()
     dashboard.sees("No label yet")
     dashboard.settle()

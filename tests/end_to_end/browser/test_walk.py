@@ -14,9 +14,13 @@ from playwright.sync_api import TimeoutError as MissingError
 from playwright.sync_api import expect
 
 from tests.support.helpers import EXAMPLE, wait_until
+from tests.support.projects import (
+    first_file,
+)
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.listing import Projects
 from webst_core.projects.steps import step_states
+from webst_core.queries.plan import ClassEdits
 from webst_core.sources.registry import combine
 from webst_core.store.storage import clear_cache
 from webst_core.tables.reading import read_table
@@ -38,7 +42,7 @@ def new_project():
     project = Projects().create_from(
         Table(name="a", columns=["subject", "text", "label"], rows=rows)
     )
-    project.tables.set_table("test", read_table(EXAMPLE.test))
+    project.files.add_table("test", read_table(EXAMPLE.test))
     project.update(example="en")
     project.update_settings(encoder="none", queries_per_class=2)
     project.update(draft=Experiments(project).draft().changed(vary={"per_class": (1,)}, draws=1))
@@ -51,6 +55,7 @@ class Walker:
         self.chance, self.approved, self.done = random.Random(seed), set(), Counter()
         project = new_project()
         self.id, self.expected = project.id, project.state
+        self.text_columns, self.edits = ("text",), ClassEdits()
         dashboard.open(project, "corpus")
         dashboard.at("Corpus")
 
@@ -207,7 +212,7 @@ class Walker:
         self.expected = self.expected.changed(**changes)
         if self.chance.random() < 0.4:
             self.turn_page()
-        wait_until(lambda: self.project.state == self.expected, 20)
+        wait_until(self.choices_are_stored, 20)
         self.dashboard.settle()
 
     def edited_settings(self, **changes):
@@ -258,11 +263,10 @@ class Walker:
 
     def change_columns(self):
         self.go("Corpus")
-        data = self.expected.data
-        joined = bool(data.examples.columns.more_text)
+        joined = len(self.text_columns) > 1
         self.toggle_option("Text columns", "subject", joined)
-        columns = data.examples.columns.changed(more_text=() if joined else ("subject",))
-        self.edited(data=data.changed(examples=data.examples.changed(columns=columns)))
+        self.text_columns = ("text",) if joined else ("text", "subject")
+        self.edited()
 
     def strike(self):
         if self.expected.sources:
@@ -279,8 +283,8 @@ class Walker:
             if word in self.expected.struck:
                 self.dashboard.sees("is struck out")
             else:
-                edits = self.project.queries.edits("earthquake").with_added(word)
-                self.edited(edits={"earthquake": edits})
+                self.edits = self.edits.with_added(word)
+                self.edited()
 
     # Invariants
 
@@ -290,7 +294,16 @@ class Walker:
         self.check_what_was_sent()
 
     def check_choices(self):
-        assert self.project.state == self.expected
+        assert self.choices_are_stored()
+
+    def choices_are_stored(self):
+        project = self.project
+        stored = (
+            project.state,
+            first_file(project).columns.texts,
+            project.queries.edits("earthquake"),
+        )
+        return stored == (self.expected, self.text_columns, self.edits)
 
     def check_what_was_sent(self):
         assert set(self.wiki.queries) <= self.approved

@@ -36,7 +36,7 @@ def test_a_list_of_names_is_looked_up_once_it_is_approved(
     dashboard.sees("Something was found about 39 of 39 names")
 
     dashboard.go("Use")
-    dashboard.upload("Any table", dashboard.folder / "new.csv")
+    dashboard.upload("Add any table", dashboard.folder / "new.csv")
     assert sorted(dashboard.approve("texts")) == sorted(each.text for each in TEST[30:])
     dashboard.sees("6 rows classified")
     classified = pd.read_csv(dashboard.download("Download as CSV"))
@@ -44,7 +44,7 @@ def test_a_list_of_names_is_looked_up_once_it_is_approved(
     assert classified["evidence"].tolist() == [ARTICLES[name] for name in classified["text"]]
     dashboard.fill("A text to classify", TEST[0].text, enter=False)
     dashboard.press("Look up and classify")
-    expect(page.locator(".listing").get_by_text(ARTICLES[TEST[0].text])).to_be_visible()
+    expect(page.locator("table.listing").get_by_text(ARTICLES[TEST[0].text])).to_be_visible()
     assert len(fake_wiki.requests) == 3
 
 

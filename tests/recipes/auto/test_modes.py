@@ -81,7 +81,7 @@ def test_a_pair_of_modes(pair, each_encoder, tmp_path):
 def test_a_project_is_refused_before_its_source_hears_of_any_name(fake_wiki):
     project = Projects().create("Names")
     for name, kind in NAMES[:6]:
-        project.tables.add_typed(kind, name)
+        project.files.add_typed(kind, name)
     settings = Settings(look_up=True, compact=True)
     project.update(sources=(f"mediawiki:{fake_wiki.url}",), settings=settings)
     with pytest.raises(InputError, match="reads only plain texts"):

@@ -9,6 +9,10 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from tests.support.helpers import pool_of, settled, webst_json
+from tests.support.projects import (
+    first_file,
+    give,
+)
 from tests.support.reviews import REMARKS, ROWS, TEST, as_csv, as_ticks
 from webst_core import WebSelfTrainingClassifier, load_model
 from webst_core.corpus.from_table import corpus_from_table
@@ -19,8 +23,8 @@ from webst_core.model.task import SEVERAL_LABELS
 from webst_core.pipeline.comparing import compare_arms
 from webst_core.pipeline.planning import plan_queries
 from webst_core.pipeline.splitting import make_split
-from webst_core.projects.classified import latest_classified, start_classifying
 from webst_core.projects.listing import Projects
+from webst_core.projects.workbench import Workbench
 from webst_core.recipes.settings import Settings
 from webst_core.tables.columns import Columns
 from webst_core.tables.reading import parse_table
@@ -101,16 +105,12 @@ def test_tags_given_on_the_page_train_and_come_back_in_the_download():
     table = Table(name="a", columns=["text"], rows=[[text] for text, _ in ROWS + TEST])
     project = Projects().create_from(table)
     project.update(sources=())
-    project.update_data(multi_label=True)
+    project.files.set_multi_label(True)
     project.classes.add("food\nprice\nservice\nview")
-    for text, labels in ROWS:
-        for label in ["view", *labels, "view"]:
-            project.labels.switch([text], label)
+    give(project, dict(ROWS))
     project.classes.rename("price", "cost")
     project.runs.start_all()
-    run = settled(project).jobs.folder(project.runs.latest())
-    start_classifying(project, run, "filter", project.state.data.examples.id)
-    written = latest_classified(settled(project), run, "filter").file(0, "a.xlsx")
+    written = Workbench(settled(project)).download(first_file(project), "a.xlsx")
     out = pd.read_excel(io.BytesIO(written), engine="openpyxl")
     truth = [joined(c.replace("price", "cost") for c in labels) for _, labels in ROWS + TEST]
     assert list(out["final"][:40]) == truth[:40] and (out["final"][40:] == truth[40:]).mean() > 0.7

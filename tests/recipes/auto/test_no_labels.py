@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import EXAMPLE, webst, webst_json
+from tests.support.projects import (
+    first_file,
+)
 from webst_core import InputError, WebSelfTrainingClassifier
 from webst_core.projects.listing import Projects
 from webst_core.tables.columns import Columns
@@ -61,7 +64,7 @@ def test_a_column_that_was_taken_for_the_labels_can_be_given_up():
     table = Table(name="a", columns=["text", "channel"], rows=rows)
     project = Projects().create_from(table, Columns(label="channel"))
     assert project.texts.corpus().classes == ["chat", "email"]
-    project.tables.choose_label("examples", "")
+    project.files.choose_label(first_file(project), "")
     assert (project.texts.corpus().documents, len(project.texts.corpus().unlabelled)) == ((), 12)
-    project.tables.choose_label("examples", "channel")
+    project.files.choose_label(first_file(project), "channel")
     assert len(project.texts.corpus().documents) == 12

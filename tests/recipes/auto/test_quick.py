@@ -6,8 +6,16 @@ import pandas as pd
 import pytest
 
 from tests.support.helpers import settled, webst_json
+from tests.support.projects import (
+    first_file,
+)
 from webst_core import WebSelfTrainingClassifier, classify_quickly, load_model
-from webst_core.projects.classified import classify_own_table, latest_classified
+from webst_core.projects.classified import (
+    classifying_progress,
+    start_again,
+    start_classifying,
+    times_for,
+)
 from webst_core.projects.listing import Projects
 from webst_core.tables.table import Table
 
@@ -85,9 +93,11 @@ def test_a_large_table_is_offered_the_quick_way(tiny_encoders):
     project = Projects().create_from(Table(name="a", columns=["text", "label"], rows=rows))
     project.runs.start_baseline()
     run = project.jobs.folder(settled(project).runs.latest())
-    classify_own_table(project, run, "filter", "examples")
-    started = latest_classified(project, run, "filter")
-    assert started.times().quickest < started.times().full
-    started.start_again(quick=True)
-    summary = latest_classified(settled(project), run, "filter").summary(0)
-    assert summary.rows == len(rows) and summary.quick.answered > 3000
+    file = first_file(project)
+    start_classifying(project, run, "filter", file)
+    times = times_for(project, file, run, "filter")
+    assert times.quickest < times.full
+    start_again(project, project.jobs.all()[0], quick=True)
+    settled(project).refresh()
+    assert classifying_progress(project, file, run, "filter") == (len(rows), 0, 0)
+    assert first_file(project).quick.answered > 3000

@@ -1,0 +1,1 @@
+"""One project's files, rows, classes, labels and predictions. Callers check access."""

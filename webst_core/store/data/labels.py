@@ -1,0 +1,107 @@
+"""The log of labels, which is only ever appended to, and the edits that can be undone."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import TypeAdapter
+
+from webst_core.store.data.classes import Class, Ids
+from webst_core.store.data.database import reading, writing
+from webst_core.store.data.files import LISTED, listed
+
+# All but the first are a person's. A "confirmed" label was marked as right, and a "check" is the
+# label of a random row.
+Source = Literal["file", "person", "confirmed", "check"]
+Kind = Literal["labels", "checks", "classes", "queries"]  # of edit. Each is undone on its own.
+
+
+class Label(NamedTuple):
+    classes: Ids | None  # `None` takes a person's label off
+    source: Source
+    by: str = ""
+
+
+class Change(NamedTuple):
+    before: Class
+    after: Class
+
+
+class Edit(NamedTuple):
+    id: int
+    kind: Kind
+    changes: list[Change]  # of classes
+
+
+_NEVER_LABELLED = Label(None, "person")
+_CHANGES = TypeAdapter(list[Change])
+
+
+def append(folder: Path, labels: Iterable[tuple[int, Label]], edit: int | None = None) -> None:
+    """Each after its row."""
+    query = "INSERT INTO labels (row, classes, source, by, at, edit) VALUES (?, ?, ?, ?, ?, ?)"
+    now = time.time()
+    with writing(folder, "labels") as database:
+        database.executemany(query, ((row, *label, now, edit) for row, label in labels))
+
+
+def set_from_file(folder: Path, rows: Sequence[int], classes: Iterable[Ids | None]) -> None:
+    """Only what differs from the file's labels so far is appended."""
+    with writing(folder, "files") as database:
+        query = "SELECT row, classes FROM latest WHERE NOT by_hand AND row BETWEEN ? AND ?"
+        before = dict(database.execute(query, (rows[0], rows[-1])).fetchall())
+        pairs = zip(rows, classes, strict=True)
+        append(folder, ((row, Label(ids, "file")) for row, ids in pairs if ids != before.get(row)))
+
+
+def by_hand(folder: Path, rows: Iterable[int]) -> dict[int, Label]:
+    """The latest, for each of these rows that is still in the project."""
+    query = f"""
+        SELECT id, classes, source, by FROM rows LEFT JOIN latest ON by_hand = 1 AND row = id
+        WHERE NOT is_removed AND id IN {LISTED}
+    """
+    with reading(folder) as database:
+        found = database.execute(query, [listed(rows)])
+        return {row: Label(*label) if label[0] else _NEVER_LABELLED for row, *label in found}
+
+
+def note_edit(folder: Path, by: str, kind: Kind, changes: Sequence[Change] = ()) -> int:
+    query = "INSERT INTO edits (by, kind, classes) VALUES (?, ?, ?)"
+    with writing(folder) as database:
+        key = database.execute(query, (by, kind, _CHANGES.dump_json(list(changes)))).lastrowid
+    assert key is not None
+    return key
+
+
+def edits_of(folder: Path, by: str, kind: Kind, most: int = -1) -> list[Edit]:
+    """Those that have not been undone, the latest first."""
+    query = "SELECT id, classes FROM edits WHERE by = ? AND kind = ? ORDER BY id DESC LIMIT ?"
+    with reading(folder) as database:
+        found = database.execute(query, (by, kind, most)).fetchall()
+    return [Edit(key, kind, _CHANGES.validate_json(changes)) for key, changes in found]
+
+
+def forget_edit(folder: Path, edit: Edit) -> bool:
+    """False if it has been undone already."""
+    with writing(folder) as database:
+        return bool(database.execute("DELETE FROM edits WHERE id = ?", (edit.id,)).rowcount)
+
+
+def take_back(folder: Path, edit: Edit) -> list[int]:
+    """Appends the labels from before it, except where another has followed. Returns its rows."""
+    earlier = """
+        SELECT classes, source, by FROM labels WHERE row = ? AND id < ? AND source != 'file'
+        ORDER BY id DESC LIMIT 1
+    """
+    with writing(folder) as database:
+        query = "SELECT id, row, classes, source, by FROM labels WHERE edit = ?"
+        entries = database.execute(query, (edit.id,)).fetchall()
+        now, restored = by_hand(folder, (row for _, row, *_ in entries)), []
+        for key, row, *given in entries:
+            if now.get(row) == (Label(*given) if given[0] else _NEVER_LABELLED):
+                before = database.execute(earlier, (row, key)).fetchone()
+                restored.append((row, Label(*before) if before else _NEVER_LABELLED))
+        if restored:
+            append(folder, restored)
+    return [row for _, row, *_ in entries]
