@@ -5,6 +5,8 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -88,14 +90,53 @@ def click_rows(data: Path, folder: Path) -> Iterator[Row]:
     return time_clicks(_project(data), folder)
 
 
-def time_clicks(project: Project, folder: Path) -> Iterator[Row]:
+@contextmanager
+def _browsing(folder: Path) -> Iterator[tuple[Page, str]]:
+    """A fresh server's address, and a page to open it in."""
     port = free_port()
     command = [sys.executable, "-m", "webst_core", "serve", "--port", str(port)]
     headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     with serving(command, port, folder / "log", env=headless), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_default_timeout(120_000)
-        page.goto(f"http://127.0.0.1:{port}/?project={project.id}")
+        yield page, f"http://127.0.0.1:{port}"
+
+
+def label_rows(data: Path, folder: Path) -> Iterator[Row]:
+    """From a key on Improve until another process can read the label. A tenth have one already."""
+    pool, medians = Task(data, "ag_news").pool, []
+    for size in (200_000, 200):
+        documents = zip(range(size), cycle(pool), strict=False)
+        rows = [[f"{text} {at}", "" if at % 10 else label] for at, (text, label) in documents]
+        project = Projects().create_from(Table(name="news", columns=["text", "label"], rows=rows))
+        project.update_settings(encoder="none")
+        project.runs.start_baseline()
+        wait_for_jobs(600)
+        with _browsing(folder) as (page, address):
+            page.goto(f"{address}/improve?project={project.id}&show=unlabelled")
+            page.get_by_text("No label yet").wait_for()
+            page.wait_for_timeout(10_000)  # as someone reads
+            medians.append(median(_seconds_to_save(page, project) for _ in range(30)))
+    ratio = f"{medians[0] / medians[1]:.1f} × the time"
+    yield [
+        "Saving a label among 200,000 rows, against 200",
+        *(f"{m:.3f} s" for m in medians),
+        ratio,
+    ]
+
+
+def _seconds_to_save(page: Page, project: Project) -> float:
+    page.wait_for_timeout(400)
+    before, started = project.labels.last_edit(), time.perf_counter()
+    page.keyboard.press("1")
+    while project.labels.last_edit() == before:
+        time.sleep(0.002)
+    return time.perf_counter() - started
+
+
+def time_clicks(project: Project, folder: Path) -> Iterator[Row]:
+    with _browsing(folder) as (page, address):
+        page.goto(f"{address}/?project={project.id}")
         page.get_by_role("button", name="Run all steps").wait_for()
         for visit in ("first", "later"):
             times = {}

@@ -226,9 +226,26 @@ def clicks(data: Path, folder: Path) -> Iterator[Row]:
     return click_rows(data, folder)
 
 
+def label(data: Path, folder: Path) -> Iterator[Row]:
+    from benchmarks.clicks import label_rows
+
+    return label_rows(data, folder)
+
+
 LINES = {
     line.__name__.replace("_", "-"): line
-    for line in (first_run, second_run, paper, large_file, words, retrain, growth, planning, clicks)
+    for line in (
+        first_run,
+        second_run,
+        paper,
+        large_file,
+        words,
+        retrain,
+        growth,
+        planning,
+        clicks,
+        label,
+    )
 }
 
 

@@ -50,6 +50,6 @@ def choose_run(project: Project) -> PastRun:
         if chosen != latest.id:
             notice("info", f"This is {runs[chosen].name}.", f"{runs[latest.id].name} is in use.")
         else:
-            advice = "Run all steps to bring these results up to date."
+            advice = "Retrain on Improve, or run all steps, to bring these results up to date."
             warn_if_outdated(project, runs[chosen].job, advice)
     return runs[chosen]

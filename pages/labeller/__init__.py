@@ -66,6 +66,7 @@ class Place:
         here = self.rows[self.at : self.at + 1]
         self.at = rows.index(here[0]) if stay and here and here[0] in rows else 0
         self.rows, self.found_by, self.lists = rows, found_by, self.lists + 1
+        self.explained = None
 
     @property
     def key(self) -> str:
@@ -94,6 +95,7 @@ def labeller(project: Project, place: Place, explains: bool = False) -> None:
         "checking": place.checking,
         "checked": place.checked,
         "explains": explains,
+        "is_explained": bool(place.explained),
         "order": place.order,
         "descending": place.descending,
     }

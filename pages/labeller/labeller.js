@@ -42,9 +42,19 @@ class Labeller {
     }
     for (const row of data.rows) if (this.ticked.has(row.id)) this.ticked.set(row.id, row);
     this.draw();
+    if (isNewList && data.checking) this.card.scrollIntoView({ block: "center" });
   }
 
   // What is on show
+
+  get card() {
+    return this.root.querySelector(".card");
+  }
+
+  get isInSight() {
+    const { top, bottom } = this.root.querySelector(".text").getBoundingClientRect();
+    return bottom > 0 && top < window.innerHeight;
+  }
 
   rowAt(at) {
     const row = this.data.rows[at - this.data.start];
@@ -136,6 +146,7 @@ class Labeller {
     const none = [checking ? "None of these" : "No class applies", "0", can, () => this.give(() => [])];
     if (checking) return [...(several ? [save] : []), none, ["Back", "U", canUndo, () => this.undo()]];
     const guess = (row) => (row.guess.length ? row.guess : undefined);
+    const why = () => this.take({ explain: this.data.is_explained ? null : rows[0].id });
     return [
       ["Previous", "P", this.at > 0, () => this.go(this.at - 1)],
       ["Next", "N", this.at < this.data.total - 1, () => this.go(this.at + 1)],
@@ -144,7 +155,7 @@ class Labeller {
       ["Mark as right", "M", can && rows.every((row) => row.label), () => this.give((row) => row.classes, { confirmed: true })],
       ["Take my label off", "X", can && rows.some((row) => row.by_hand), () => this.takeOff()],
       ["Undo", "U", canUndo, () => this.undo()],
-      ...(this.data.explains ? [["Why?", "W", rows.length === 1, () => this.take({ explain: rows[0].id })]] : []),
+      ...(this.data.explains ? [[this.data.is_explained ? "Back to the table" : "Why?", "W", rows.length === 1, why]] : []),
     ];
   }
 
@@ -165,13 +176,15 @@ class Labeller {
     const target = event.composedPath()[0];
     const isTyping = target.matches?.("input:not([type=checkbox], [type=radio]), textarea, canvas, [contenteditable]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!this.root.querySelector(".card").offsetParent || document.querySelector("[role=dialog]")) return;
+    if (!this.card.isConnected || document.querySelector("[role=dialog]")) return;
     if (event.key === "Enter" && target.matches?.(":focus-visible:is(a, button, summary)")) return;
     const commands = [...this.classCommands(), ...this.commands()];
     const [, key, can, work] = commands.find(([, key]) => key.toLowerCase() === event.key.toLowerCase()) ?? [];
     if (!key) return;
     event.preventDefault();
-    if (can && (!event.repeat || "PN".includes(key))) work(); // a held key labels nothing unseen
+    // Neither a held key, nor one for a text that is scrolled away, labels anything unseen.
+    if (!this.isInSight) this.card.scrollIntoView({ block: "center" });
+    else if (can && (!event.repeat || "PN".includes(key))) work();
   }
 
   // Drawing
@@ -186,15 +199,16 @@ class Labeller {
     if (this.sized !== this.data.list || !part(".text").style.height) {
       this.sized = this.data.list; // one height for a whole list, so that the buttons stay put
       const longest = Math.max(...this.data.rows.map((each) => each.text.length + 60 * each.text.split("\n").length));
-      part(".text").style.height = `${Math.min(16, 1.6 * Math.ceil(longest / (part(".card").clientWidth / 8.5 || 100)))}rem`;
+      part(".text").style.height = `${Math.min(16, 1.6 * Math.ceil(longest / (this.card.clientWidth / 8.5 || 100)))}rem`;
     }
     part(".evidence").hidden = !(isOne && row.evidence);
     const link = isOne && row.link ? [element("a", { href: row.link, target: "_blank", rel: "noreferrer" }, "Open")] : [];
     part(".evidence").replaceChildren(`${row?.evidence} `, ...link);
     this.drawClasses(part);
     this.drawButtons(part(".moves"), this.commands());
-    part(".listing").hidden = part(".paging").hidden = this.data.checking;
-    if (!this.data.checking) this.drawListing(part);
+    const isListed = !(this.data.checking || this.data.is_explained); // the reasons take its place
+    part(".listing").hidden = part(".paging").hidden = !isListed;
+    if (isListed) this.drawListing(part);
   }
 
   about() {

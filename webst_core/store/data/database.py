@@ -21,7 +21,6 @@ Part = Literal["files", "labels", "predictions"]
 # `classes` is always a JSON list of ids. An empty one says that no class applies, and NULL that
 # there is no label.
 _SCHEMA = """
-    PRAGMA journal_mode = WAL;
     CREATE TABLE versions (part TEXT PRIMARY KEY, version TEXT NOT NULL);
     INSERT INTO versions VALUES ('files', ''), ('labels', ''), ('predictions', '');
     CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL);
@@ -96,7 +95,7 @@ def create(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for file in folder.glob(f"{NAME}*"):
         file.unlink()
-    with _explaining_faults(), closing(sqlite3.connect(folder / NAME)) as database:
+    with _explaining_faults(folder), closing(sqlite3.connect(folder / NAME)) as database:
         database.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
 
 
@@ -132,10 +131,12 @@ def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
         return
     address = f"{(folder / NAME).absolute().as_uri()}?mode=rw"
     with (
-        _explaining_faults(),
+        _explaining_faults(folder),
         closing(sqlite3.connect(address, 60, isolation_level=None, uri=True)) as database,
     ):
-        database.executescript(f"PRAGMA secure_delete = ON; {begin}")
+        # Unspilled, a large write keeps readers waiting only while it commits. A write-ahead log
+        # would not even do that, but cannot be read on a full disk.
+        database.executescript(f"PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF; {begin}")
         _open.databases[folder] = database
         try:
             with database:
@@ -145,12 +146,12 @@ def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _explaining_faults() -> Iterator[None]:
+def _explaining_faults(folder: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
         name = getattr(error, "sqlite_errorname", "")
-        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CANTOPEN")):
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or not (folder / NAME).exists():
             raise StorageError(DAMAGED) from error
         if name.startswith(NO_ROOM):
             raise StorageError(DISK_FULL) from error
