@@ -307,7 +307,7 @@ def test_format_5_keeps_its_renames_answers_and_checks(home, tmp_path, form):
     split, (march, idle) = project.texts.split(), project.files.all("added")
     assert project.texts.counts().sizes == was["sizes"]
     assert sorted(map(list, split.test)) == sorted(was["test"])
-    assert set(split.examples.documents) == set(map(tuple, was["examples"]))
+    assert sorted(map(list, split.examples.documents)) == sorted(was["examples"])
     assert project.settings.everything_else == "drought"
     assert project.queries.edits("deluge").added == ("levee",)
     assert project.runs.in_use().id == was["first"] and project.runs.latest().id == was["second"]

@@ -99,9 +99,9 @@ def support(dashboard):
     dashboard.press("Classify your texts")
     dashboard.sees("By a raw count")
     dashboard.press("Check some random rows")
-    for key in CHECKED:
-        dashboard.page.keyboard.press(key)
-        dashboard.settle()
+    dashboard.sees("0 rows checked")
+    dashboard.page.keyboard.type(CHECKED, delay=50)
+    dashboard.settle()
     dashboard.press("Done")
     shoot(dashboard, "shares", 620, "What is in it")
     dashboard.go("Improve")

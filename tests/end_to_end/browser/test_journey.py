@@ -189,6 +189,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     dashboard.at("Compare")
 
     dashboard.go("Improve")
+    dashboard.sees("1 of 10 ·")
     for key, number in [("a", 2), ("1", 3), ("u", 2), ("4", 3)]:
         dashboard.page.keyboard.press(key)
         dashboard.sees(f"{number} of 10 ·")
@@ -208,6 +209,7 @@ def test_a_spreadsheet_is_improved_classified_and_exported(dashboard, encoders, 
     assert list(classified["final_from"]).count("you") == 2
 
     dashboard.press("Check some random rows")
+    dashboard.sees("0 rows checked")
     dashboard.page.keyboard.type("2" * 10, delay=20)
     dashboard.sees("Each class's share, corrected")
 

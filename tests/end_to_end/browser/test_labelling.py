@@ -36,6 +36,11 @@ def project():
     return project_of([*([text, ""] for text in OWN), *EXAMPLES])
 
 
+def open_improve(dashboard, project):
+    dashboard.open(project, "improve")
+    dashboard.sees("1 of ")
+
+
 def given(project):
     return labels_of(Projects().get(project.id), View.BY_HAND)
 
@@ -43,7 +48,7 @@ def given(project):
 def test_each_key_labels_the_text_that_was_on_show_on_a_slow_line(dashboard, project):
     page, expected = dashboard.page, {}
     page.add_init_script(A_SLOW_LINE)
-    dashboard.open(project, "improve")
+    open_improve(dashboard, project)
     for key in random.Random(0).choices("1234nu", [4, 4, 4, 4, 2, 1], k=130):
         text = page.locator(".text").inner_text()
         page.keyboard.press(key)
@@ -62,7 +67,7 @@ def test_each_key_labels_the_text_that_was_on_show_on_a_slow_line(dashboard, pro
 
 def test_a_double_click_labels_one_text_and_undo_outlasts_a_reload(dashboard, project):
     page = dashboard.page
-    dashboard.open(project, "improve")
+    open_improve(dashboard, project)
     page.get_by_role("button", name="flood").dblclick(delay=60)
     dashboard.sees("2 of 162")
     page.keyboard.press("4")
@@ -84,7 +89,7 @@ def test_a_double_click_labels_one_text_and_undo_outlasts_a_reload(dashboard, pr
 
 def test_the_cursor_follows_the_sort_and_ticked_rows_are_labelled_together(dashboard, project):
     page = dashboard.page
-    dashboard.open(project, "improve")
+    open_improve(dashboard, project)
     page.get_by_role("button", name="Text", exact=True).click()
     ordered = [row.text for row in rows_of(project, order="text")]
     expect(page.locator(".text")).to_have_text(ordered[0])
@@ -103,7 +108,7 @@ def test_a_guess_starts_switched_on_and_a_tag_switched_on_and_off_is_no_label(da
     (row,) = rows_of(project, View.UNLABELLED)
     guessed = {each.name for each in project.naming.in_use if each.id in row.guess}
     other = next(each for each in project.naming.in_use if each.id not in row.guess)
-    dashboard.open(project, "improve")
+    open_improve(dashboard, project)
     pressed = dashboard.page.locator(".classes [aria-pressed=true]")
     expect(pressed).to_have_count(len(guessed))
     dashboard.page.keyboard.press(str(other.key))
