@@ -61,6 +61,7 @@ def ablation_table(tasks: Tasks) -> Iterator[Row]:
         "and own texts",
         "400 labels",
         "No labels",
+        "3 labels",
         "90% one class",
         "10, 8, 40",
         "60, 2, 2, 2",
@@ -82,4 +83,13 @@ def _figures(task: Task, tuning: Tuning) -> list[Any]:
     alone = [scored(task, d.examples, d.scored, tuning=tuning) for d in draws]
     with_own = [scored(task, d.examples, d.scored, d.own_texts, tuning=tuning) for d in draws]
     many = scored(task, task.pool[:400], draws[0].scored, tuning=tuning)
-    return [np.mean(alone, axis=0), np.mean(with_own, axis=0), many, without_labels(task, tuning)]
+    means = [np.mean(alone, axis=0), np.mean(with_own, axis=0)]
+    return [*means, many, without_labels(task, tuning), after_three_labels(task, tuning)]
+
+
+def after_three_labels(task: Task, tuning: Tuning) -> Any:
+    """Three rows of the pool beside the descriptions and own texts, as early on Improve."""
+    draw = task.draw(0, 0)
+    firsts = [task.pool[3 * number : 3 * number + 3] for number in range(_DRAWS)]
+    found = [scored(task, each, draw.scored, draw.own_texts, tuning=tuning) for each in firsts]
+    return np.mean(found, axis=0)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages import inputs
 from pages.buttons import button, removal
+from pages.session import page_memory
 from pages.widgets import off_phones, small_print
 from webst_core.projects.project import Project
 from webst_core.store.data.files import File, Role
@@ -32,11 +33,11 @@ def show_file(file: File) -> None:
 
 
 def choose_file(project: Project, likely: Sequence[File], label: str = "File") -> File | None:
-    """The choice is in the address, so a reload keeps it and a colleague's upload leaves it."""
+    """A choice is in the address, so a reload keeps it. A colleague's upload changes nothing."""
     known = {str(each.id): each for each in (*likely, *project.files.all())}
-    chosen = known.get(st.query_params.get("file", "")) or next(iter(likely), None)
-    if chosen and st.query_params.get("file") != str(chosen.id):
-        show_file(chosen)
+    wanted = st.query_params.get("file") or page_memory().get("file", "")
+    chosen = known.get(wanted) or next(iter(likely), None)
+    page_memory()["file"] = str(chosen.id) if chosen else ""
     if len(known) > 1 or (known and not chosen):
         inputs.select(
             label,

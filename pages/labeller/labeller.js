@@ -196,6 +196,8 @@ class Labeller {
     let text = isOne ? row.text : `${rows.length} texts are ticked.`;
     if (!row) text = this.at < this.data.total ? "Loading…" : "There is nothing more to check.";
     if (part(".text").textContent !== text) part(".text").textContent = text;
+    if (this.drawnRow !== row?.id) part(".text").scrollTop = 0;
+    this.drawnRow = row?.id;
     if (this.sized !== this.data.list || !part(".text").style.height) {
       this.sized = this.data.list; // one height for a whole list, so that the buttons stay put
       const longest = Math.max(...this.data.rows.map((each) => each.text.length + 60 * each.text.split("\n").length));

@@ -30,13 +30,23 @@ _JARGON_TEXTS, _JARGON_TEXTS_WITHOUT_A_LIST = 5, 3
 
 class Redactor:
     def __init__(
-        self, examples: Corpus, snippets: Sequence[str], reader: Reader | None, given: Sequence[str]
+        self,
+        examples: Corpus,
+        given: Sequence[Batch],
+        snippets: Sequence[str],
+        reader: Reader | None,
     ) -> None:
-        """`given` has all that is read of each example and own text."""
+        """`given` are the examples and own texts, with any evidence."""
         self._language, self._snippets, self._reader = examples.language, snippets, reader
-        own = Batch(given).read_by(reader).texts
+        own = [
+            f"{read}\n{text.found}"
+            for batch in given
+            for read, text in zip(batch.read_by(reader).texts, batch, strict=True)
+        ]
         self._own = _Texts(own, self._language)
-        self._private = self._unknown(self._own.rare) | self._address_words({*given, *own})
+        self._private = self._unknown(self._own.rare) | self._address_words(
+            {*examples.texts, *examples.unlabelled, *own}
+        )
         # Names and descriptions are written for the model to know.
         phrases = class_phrases(examples)
         self._phrases = [

@@ -46,8 +46,8 @@ class PreparedSplit:
             web_labels=np.array([number_of[snippet.web_label] for snippet in snippets], np.intp),
             emit=emit,
         )
-        given = [each.all_words for each in (*self.data.given_examples, *self.data.given_own_texts)]
-        self.redactor = Redactor(examples, texts, reader, given)
+        given = [self.data.given_examples, self.data.given_own_texts]
+        self.redactor = Redactor(examples, given, texts, reader)
 
     @property
     def leaks(self) -> Leaks:

@@ -177,6 +177,8 @@ class Files:
         with self._project.changing("files"):
             files.delete(self._folder, file.id)
             importing.settle_classes(self._folder)
+        if self._project.state.converted:  # which may quote its texts
+            self._project.update(converted=None)
         if not self.all("examples") and self._project.state.data.language:
             self._project.update_data(language=None)
         self._project.drop_unused_tables()

@@ -45,7 +45,7 @@ GALLERY = {
     "support": Demo(
         "Start with no labels",
         "Support messages and five class names, ending in each class's share of them.",
-        "With no labels, it got 86.9% on six public topic tasks, and 57.2% on ten of opinions, "
+        "With no labels, it got 88.1% on six public topic tasks, and 57.2% on ten of opinions, "
         "complaints and intents.",
         Settings(),
         {

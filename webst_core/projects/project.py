@@ -10,6 +10,7 @@ from webst_core.projects.runs import Runs
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
 from webst_core.recipes.auto.options import EVERYTHING_ELSE
+from webst_core.store import project_rows
 from webst_core.store.access import Access
 from webst_core.store.project_rows import ProjectRow
 
@@ -23,6 +24,13 @@ class Project(StoredProject):
         self.classes = Classes(self)
         self.queries = Queries(self, self.texts, self.classes)
         self.runs = Runs(self, self.texts, self.queries)
+
+    def reopened(self) -> "Project":
+        """As it is now. A page offers a download long before that is asked for."""
+        self.access.require()
+        row = project_rows.find(self.access.root, self.id)
+        assert row is not None
+        return Project(self.access, row)
 
     def update_settings(self, **changes: Any) -> None:
         if EVERYTHING_ELSE.name in changes:  # a fact about a class, whatever that is called later

@@ -17,7 +17,7 @@ def run_report(
     split_by: str = "",
     quotes_tests: bool = True,
 ) -> bytes:
-    project.refresh()  # a page offers it long before it is asked for
+    project = project.reopened()
     done = (
         f
         for f in files_to_classify(project)

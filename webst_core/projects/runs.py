@@ -45,6 +45,7 @@ class Runs:
 
     def start_fetch(self, then_train: bool = False) -> None:
         """Raises `ApprovalError` until the user has agreed to all that it would send."""
+        self._project.note_others_changes()
         request, inputs, sources = self._request(), self._inputs(), self._queries.sources()
         if sources is None:
             raise InputError("Choose a source to search first.")
@@ -52,6 +53,7 @@ class Runs:
         self._project.jobs.start_fetch(request, inputs.fetch, inputs.collections, then_train)
 
     def start_training(self) -> None:
+        self._project.note_others_changes()
         fetch = self._usable_fetch()
         if fetch:
             self._project.jobs.start_training(
@@ -64,6 +66,7 @@ class Runs:
 
     def start_baseline(self) -> None:
         """Train without snippets, this once. The project keeps its source."""
+        self._project.note_others_changes()
         self._project.jobs.start_training(self._request().changed(sources=()), Pool())
 
     def start_all(self) -> None:
@@ -77,6 +80,7 @@ class Runs:
 
     def retrain(self) -> None:
         """As the model in use was made, with a new fetch only if the queries have changed."""
+        self._project.note_others_changes()
         run, looks_up = self.in_use(), self._project.settings.is_on(LOOK_UP)
         if run and self._is_baseline_by_choice(run) and not looks_up:
             self.start_baseline()
@@ -191,7 +195,6 @@ class Runs:
 
     def _request(self) -> Request:
         project = self._project
-        project.note_others_changes()
         settings, split, naming = project.settings, self._texts.split(), project.naming
         recipe_for(settings).check(split.examples, settings)
         return Request(

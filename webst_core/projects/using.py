@@ -123,8 +123,8 @@ def model_file(run: JobFolder, arm: ModelName, threshold: float, with_examples: 
         return model_bytes(model)
     # A run that was stored in format 1 or 2 still has private words in its models.
     snippets = [snippet.text for snippet in run.pool().usable]
-    given = [*examples.texts, *examples.unlabelled]
-    redactor = Redactor(examples, snippets, model.description.reader, given)
+    given = [Batch(examples.texts), Batch(examples.unlabelled)]
+    redactor = Redactor(examples, given, snippets, model.description.reader)
     return model_bytes(redactor.redact(model, took_snippets=True))
 
 

@@ -78,8 +78,7 @@ class Workbench:
 
     def download(self, file: File, name: str) -> bytes:
         """The user's own table, with Webst's columns, in the form that `name` ends in."""
-        project = self._project
-        project.refresh()  # a page offers it long before it is asked for
+        project = self._project.reopened()
         data, threshold = project.state.data, project.state.threshold
         with incoming_folder(project.access.root) as aside:
             given = (self._folder, file, bool(data.multi_label), project.texts.testing(), threshold)
