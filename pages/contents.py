@@ -11,7 +11,7 @@ from pages.labeller import Place, labeller
 from pages.session import page_memory
 from pages.widgets import download, notice, section, small_print
 from webst_core.projects.contents import ADVISED_CHECKS, FileContents
-from webst_core.projects.derived import FEWEST_CHECKS
+from webst_core.projects.labelled import FEWEST_CHECKS
 from webst_core.projects.project import Project
 from webst_core.reporting.contents import breakdown_section, shares_section, typical_section
 from webst_core.store.data.files import File

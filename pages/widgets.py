@@ -4,8 +4,6 @@ Streamlit reads most labels as Markdown, in which an image makes the browser cal
 therefore goes only through this module, data frames and select boxes.
 """
 
-import re
-import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -21,22 +19,12 @@ from webst_core.hosting.downloads import offer
 from webst_core.wording import shortened
 
 Tone = Literal["info", "good", "warning", "bad"]
-_MARK = re.compile(f"[{re.escape(string.punctuation)}]")
 _LISTED_ROWS, _LISTED_CHARACTERS, _WRAPPED_FROM, _STACKED_FROM = 200, 450, 70, 25
 _LISTED_ON_PHONES = 50  # every page pays for these, whatever its width
 
 
 def html(template: str, *values: object) -> None:
     st.html(template.format(*(escape(str(value)) for value in values)))
-
-
-def plain_label(text: str) -> str:
-    """Users' text for a button. With every mark escaped, Markdown can make nothing of it."""
-    return _MARK.sub(r"\\\g<0>", shortened(text, 40))
-
-
-def passage(text: str) -> None:
-    html('<p class="passage whole" dir="auto" tabindex="0">{}</p>', text)
 
 
 def notice(tone: Tone, title: str, body: str = "", large: bool = False) -> None:

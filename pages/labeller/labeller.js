@@ -97,15 +97,28 @@ class Labeller {
   }
 
   give(classesOf, { movesOn = true, confirmed = false } = {}) {
-    const labels = {}, shown = {}, before = {};
+    const labels = {},
+      shown = {},
+      before = {};
     for (const row of this.chosen) {
       const classes = classesOf(row);
       if (classes === undefined || (classes === null && !row.by_hand)) continue;
       const names = this.data.classes.filter((each) => classes?.includes(each.id));
-      const label = classes && (names.map((each) => each.name).sort().join("; ") || "(none)");
+      const label =
+        classes &&
+        (names
+          .map((each) => each.name)
+          .sort()
+          .join("; ") ||
+          "(none)");
       labels[row.id] = classes;
       before[row.id] = row;
-      shown[row.id] = { classes: classes ?? [], label: label ?? "", by: label ? "you" : "", by_hand: !!label };
+      shown[row.id] = {
+        classes: classes ?? [],
+        label: label ?? "",
+        by: label ? "you" : "",
+        by_hand: !!label,
+      };
     }
     if (!Object.keys(labels).length) return this.draw();
     this.history.push({ at: this.at, before });
@@ -117,12 +130,16 @@ class Labeller {
     const rows = this.chosen;
     if (!this.data.several) return this.give(() => [id]);
     const isOn = rows.every((row) => this.switchedOn(row).includes(id));
-    const switched = (row) => [...this.switchedOn(row).filter((each) => each !== id), ...(isOn ? [] : [id])];
+    const switched = (row) => [
+      ...this.switchedOn(row).filter((each) => each !== id),
+      ...(isOn ? [] : [id]),
+    ];
     if (this.ticked.size) {
       return this.give((row) => (switched(row).length ? switched(row) : null), { movesOn: false });
     }
     // Switching a class on and off again leaves no label, and only 0 says that no class applies.
-    const [row] = rows, classes = switched(row);
+    const [row] = rows,
+      classes = switched(row);
     const first = this.draft?.first ?? { classes: this.switchedOn(row), by_hand: row.by_hand };
     const isAsFirst = !first.by_hand && same(classes, first.classes);
     this.draft = { classes, first };
@@ -138,13 +155,26 @@ class Labeller {
   // Each command has a title, a key, whether it can be used now, and its work.
 
   commands() {
-    const { checking, several, editable } = this.data, rows = this.chosen;
-    const can = editable && rows.length > 0, on = (row) => this.switchedOn(row);
+    const { checking, several, editable } = this.data,
+      rows = this.chosen;
+    const can = editable && rows.length > 0,
+      on = (row) => this.switchedOn(row);
     const canUndo = editable && (this.history.length > 0 || this.data.can_undo);
     const hasAny = can && rows.some((row) => on(row).length);
-    const save = ["Save and go on", "Enter", hasAny, () => this.give((row) => (on(row).length ? on(row) : undefined))];
-    const none = [checking ? "None of these" : "No class applies", "0", can, () => this.give(() => [])];
-    if (checking) return [...(several ? [save] : []), none, ["Back", "U", canUndo, () => this.undo()]];
+    const save = [
+      "Save and go on",
+      "Enter",
+      hasAny,
+      () => this.give((row) => (on(row).length ? on(row) : undefined)),
+    ];
+    const none = [
+      checking ? "None of these" : "No class applies",
+      "0",
+      can,
+      () => this.give(() => []),
+    ];
+    if (checking)
+      return [...(several ? [save] : []), none, ["Back", "U", canUndo, () => this.undo()]];
     const guess = (row) => (row.guess.length ? row.guess : undefined);
     const why = () => this.take({ explain: this.data.is_explained ? null : rows[0].id });
     return [
@@ -152,10 +182,17 @@ class Labeller {
       ["Next", "N", this.at < this.data.total - 1, () => this.go(this.at + 1)],
       ...(several ? [save, none] : []),
       ["Accept the guess", "A", can && rows.some(guess), () => this.give(guess)],
-      ["Mark as right", "M", can && rows.every((row) => row.label), () => this.give((row) => row.classes, { confirmed: true })],
+      [
+        "Mark as right",
+        "M",
+        can && rows.every((row) => row.label),
+        () => this.give((row) => row.classes, { confirmed: true }),
+      ],
       ["Take my label off", "X", can && rows.some((row) => row.by_hand), () => this.takeOff()],
       ["Undo", "U", canUndo, () => this.undo()],
-      ...(this.data.explains ? [[this.data.is_explained ? "Back to the table" : "Why?", "W", rows.length === 1, why]] : []),
+      ...(this.data.explains
+        ? [[this.data.is_explained ? "Back to the table" : "Why?", "W", rows.length === 1, why]]
+        : []),
     ];
   }
 
@@ -167,19 +204,30 @@ class Labeller {
   classCommands() {
     const can = this.data.editable && this.chosen.length > 0;
     return this.data.classes.map((each) => {
-      const isOn = this.chosen.length > 0 && this.chosen.every((row) => this.switchedOn(row).includes(each.id));
-      return [each.name, each.key < 10 ? String(each.key) : "", can, () => this.pick(each.id), isOn];
+      const isOn =
+        this.chosen.length > 0 &&
+        this.chosen.every((row) => this.switchedOn(row).includes(each.id));
+      return [
+        each.name,
+        each.key < 10 ? String(each.key) : "",
+        can,
+        () => this.pick(each.id),
+        isOn,
+      ];
     });
   }
 
   press(event) {
     const target = event.composedPath()[0];
-    const isTyping = target.matches?.("input:not([type=checkbox], [type=radio]), textarea, canvas, [contenteditable]");
+    const isTyping = target.matches?.(
+      "input:not([type=checkbox], [type=radio]), textarea, canvas, [contenteditable]",
+    );
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!this.card.isConnected || document.querySelector("[role=dialog]")) return;
     if (event.key === "Enter" && target.matches?.(":focus-visible:is(a, button, summary)")) return;
     const commands = [...this.classCommands(), ...this.commands()];
-    const [, key, can, work] = commands.find(([, key]) => key.toLowerCase() === event.key.toLowerCase()) ?? [];
+    const [, key, can, work] =
+      commands.find(([, key]) => key.toLowerCase() === event.key.toLowerCase()) ?? [];
     if (!key) return;
     event.preventDefault();
     // Neither a held key, nor one for a text that is scrolled away, labels anything unseen.
@@ -190,7 +238,9 @@ class Labeller {
   // Drawing
 
   draw() {
-    const rows = this.chosen, [row] = rows, isOne = rows.length === 1;
+    const rows = this.chosen,
+      [row] = rows,
+      isOne = rows.length === 1;
     const part = (name) => this.root.querySelector(name);
     part(".about").textContent = this.about();
     let text = isOne ? row.text : `${rows.length} texts are ticked.`;
@@ -200,11 +250,17 @@ class Labeller {
     this.drawnRow = row?.id;
     if (this.sized !== this.data.list || !part(".text").style.height) {
       this.sized = this.data.list; // one height for a whole list, so that the buttons stay put
-      const longest = Math.max(...this.data.rows.map((each) => each.text.length + 60 * each.text.split("\n").length));
-      part(".text").style.height = `${Math.min(16, 1.6 * Math.ceil(longest / (this.card.clientWidth / 8.5 || 100)))}rem`;
+      const longest = Math.max(
+        ...this.data.rows.map((each) => each.text.length + 60 * each.text.split("\n").length),
+      );
+      part(".text").style.height =
+        `${Math.min(16, 1.6 * Math.ceil(longest / (this.card.clientWidth / 8.5 || 100)))}rem`;
     }
     part(".evidence").hidden = !(isOne && row.evidence);
-    const link = isOne && row.link ? [element("a", { href: row.link, target: "_blank", rel: "noreferrer" }, "Open")] : [];
+    const link =
+      isOne && row.link
+        ? [element("a", { href: row.link, target: "_blank", rel: "noreferrer" }, "Open")]
+        : [];
     part(".evidence").replaceChildren(`${row?.evidence} `, ...link);
     this.drawClasses(part);
     this.drawButtons(part(".moves"), this.commands());
@@ -214,7 +270,9 @@ class Labeller {
   }
 
   about() {
-    const rows = this.chosen, [row] = rows, saving = this.steps.some((step) => step.labels) ? ["Saving…"] : [];
+    const rows = this.chosen,
+      [row] = rows,
+      saving = this.steps.some((step) => step.labels) ? ["Saving…"] : [];
     if (this.data.checking) {
       const checked = this.data.checked + this.at;
       return [`${checked} ${checked === 1 ? "row" : "rows"} checked`, ...saving].join(" · ");
@@ -225,27 +283,45 @@ class Labeller {
     return [
       `${number.toLocaleString("en")} of ${this.data.total.toLocaleString("en")}`,
       row.label ? `Labelled ${row.label} by ${row.by}` : "No label yet",
-      row.guessed && (row.unsure ? `The model is unsure, and guesses ${guess}` : `The model says ${guess}`),
+      row.guessed &&
+        (row.unsure ? `The model is unsure, and guesses ${guess}` : `The model says ${guess}`),
       row.is_test && "Kept for testing",
       row.label && number === this.data.total && number > 1 && "That was the last one here.",
       ...saving,
-    ].filter(Boolean).join(" · ");
+    ]
+      .filter(Boolean)
+      .join(" · ");
   }
 
   drawClasses(part) {
-    const isMany = this.data.classes.length > MOST_BUTTONS, typed = part(".typed");
-    this.drawButtons(part(".classes"), this.classCommands().filter(([, key, , , isOn]) => !isMany || key || isOn));
+    const isMany = this.data.classes.length > MOST_BUTTONS,
+      typed = part(".typed");
+    this.drawButtons(
+      part(".classes"),
+      this.classCommands().filter(([, key, , , isOn]) => !isMany || key || isOn),
+    );
     typed.hidden = !isMany;
     typed.disabled = !this.data.editable;
-    const names = this.data.classes.map((each) => each.name).sort(), list = part("datalist");
-    if (isMany && !same([...list.options].map((option) => option.value), names)) {
+    const names = this.data.classes.map((each) => each.name).sort(),
+      list = part("datalist");
+    if (
+      isMany &&
+      !same(
+        [...list.options].map((option) => option.value),
+        names,
+      )
+    ) {
       list.replaceChildren(...names.map((value) => element("option", { value })));
     }
     typed.onchange = typed.onkeydown = (event) => {
       if (event.type === "keydown" && event.key !== "Enter") return;
       const wanted = typed.value.trim().toLowerCase();
-      const holding = this.data.classes.filter((each) => wanted && each.name.toLowerCase().includes(wanted));
-      const found = holding.find((each) => each.name.toLowerCase() === wanted) ?? (event.key && holding.length === 1 && holding[0]);
+      const holding = this.data.classes.filter(
+        (each) => wanted && each.name.toLowerCase().includes(wanted),
+      );
+      const found =
+        holding.find((each) => each.name.toLowerCase() === wanted) ??
+        (event.key && holding.length === 1 && holding[0]);
       if (!found) return;
       typed.value = "";
       this.pick(found.id);
@@ -256,7 +332,8 @@ class Labeller {
   drawButtons(holder, commands) {
     while (holder.children.length > commands.length) holder.lastChild.remove();
     commands.forEach(([title, key, can, work, isOn], place) => {
-      const button = holder.children[place] ?? holder.appendChild(element("button", { type: "button" }));
+      const button =
+        holder.children[place] ?? holder.appendChild(element("button", { type: "button" }));
       if (button.textContent !== title + key) {
         button.replaceChildren(title, element("kbd", { ariaHidden: "true", hidden: !key }, key));
       }
@@ -267,32 +344,48 @@ class Labeller {
   }
 
   drawListing(part) {
-    const { start, total, order, descending } = this.data, listing = part(".listing");
-    const rows = this.data.rows.map((row) => this.withSteps(row)), end = start + rows.length;
+    const { start, total, order, descending } = this.data,
+      listing = part(".listing");
+    const rows = this.data.rows.map((row) => this.withSteps(row)),
+      end = start + rows.length;
     const state = JSON.stringify([start, order, descending, [...this.ticked.keys()], rows]);
     if (listing.state !== state) {
       listing.state = state;
       const heads = Object.entries(COLUMNS).map(([name, title]) => {
         const sort = () => this.take({ order: name, descending: name === order && !descending });
         const ariaSort = name === order ? (descending ? "descending" : "ascending") : null;
-        return element("th", { ariaSort }, element("button", { type: "button", onclick: sort }, title));
+        return element(
+          "th",
+          { ariaSort },
+          element("button", { type: "button", onclick: sort }, title),
+        );
       });
-      part("thead").replaceChildren(element("tr", {}, element("th", {}, this.tick(rows, "Tick all")), ...heads));
+      part("thead").replaceChildren(
+        element("tr", {}, element("th", {}, this.tick(rows, "Tick all")), ...heads),
+      );
       part("tbody").replaceChildren(...rows.map((row, place) => this.tableRow(row, start + place)));
     }
-    [...part("tbody").children].forEach((line, place) => (line.ariaCurrent = String(start + place === this.at)));
-    const current = part("tbody").children[this.at - start], followed = `${this.data.list} ${start} ${this.at}`;
+    [...part("tbody").children].forEach(
+      (line, place) => (line.ariaCurrent = String(start + place === this.at)),
+    );
+    const current = part("tbody").children[this.at - start],
+      followed = `${this.data.list} ${start} ${this.at}`;
     if (current && listing.followed !== followed) {
       listing.followed = followed;
-      const top = current.offsetTop - 2 * current.offsetHeight, bottom = current.offsetTop + 3 * current.offsetHeight;
+      const top = current.offsetTop - 2 * current.offsetHeight,
+        bottom = current.offsetTop + 3 * current.offsetHeight;
       listing.scrollTop = Math.min(top, Math.max(listing.scrollTop, bottom - listing.clientHeight));
     }
     const span = `Rows ${(start + 1).toLocaleString("en")} to ${end.toLocaleString("en")} of ${total.toLocaleString("en")}.`;
-    const buttons = part(".paging").querySelector(".classes") ?? element("span", { className: "classes" });
+    const buttons =
+      part(".paging").querySelector(".classes") ?? element("span", { className: "classes" });
     const hint = part(".paging").firstChild ?? element("span");
     hint.textContent = `${span} Click a text to open it, or tick several to label them together.`;
     if (!buttons.isConnected) part(".paging").append(hint, buttons);
-    const turns = [["Earlier rows", "", start > 0, () => this.go(start - 1)], ["Later rows", "", end < total, () => this.go(end)]];
+    const turns = [
+      ["Earlier rows", "", start > 0, () => this.go(start - 1)],
+      ["Later rows", "", end < total, () => this.go(end)],
+    ];
     this.drawButtons(buttons, rows.length < total ? turns : []);
   }
 
@@ -308,8 +401,19 @@ class Labeller {
 
   tableRow(row, at) {
     const prediction = row.unsure ? this.data.unsure : row.guessed;
-    const cells = [this.tick([row], "Tick"), row.text.slice(0, 200), row.label, row.by, prediction, percent(row.confidence)];
-    return element("tr", { onclick: () => this.go(at) }, ...cells.map((cell) => element("td", {}, cell)));
+    const cells = [
+      this.tick([row], "Tick"),
+      row.text.slice(0, 200),
+      row.label,
+      row.by,
+      prediction,
+      percent(row.confidence),
+    ];
+    return element(
+      "tr",
+      { onclick: () => this.go(at) },
+      ...cells.map((cell) => element("td", {}, cell)),
+    );
   }
 }
 
@@ -323,7 +427,8 @@ export default function ({ data, parentElement, setStateValue }) {
     document.addEventListener("keydown", (event) => window.webstLabeller.press(event));
     window.addEventListener("beforeunload", (event) => {
       const { steps, root } = window.webstLabeller;
-      if (root.isConnected && steps.some((step) => step.labels || step.undo)) event.preventDefault();
+      if (root.isConnected && steps.some((step) => step.labels || step.undo))
+        event.preventDefault();
     });
   }
 }

@@ -177,6 +177,13 @@ def test_a_copy_of_a_test_row_never_trains(project):
     assert len(split.test) == 60 and not learned & {each.lower() for each in TEST["text"]}
 
 
+def test_examples_that_were_all_taken_from_the_test_file_train_and_go_unscored():
+    project = new_project(TEST.to_numpy()[::5])
+    project.files.add_table("test", read_table(EXAMPLE.test))
+    split = project.texts.split()
+    assert (len(split.examples.documents), len(split.test)) == (12, 48)
+
+
 def test_each_row_has_its_own_final_label(project):
     rows = [[1, "Rain", "flood"], [2, "Rain", "hurricane"], [3, "", "wildfire"], [4, "Qwrtp", ""]]
     rows += [[5, "Smoke and flames", ""], [6, "Smoke and flames", ""]]

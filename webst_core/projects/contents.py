@@ -11,7 +11,7 @@ from webst_core.evaluation.shares import Checked, Tally, corrected_shares
 from webst_core.model.decision import AnswerForm, Prediction
 from webst_core.model.task import task_of, unsure_among
 from webst_core.projects.classified import version_of
-from webst_core.projects.derived import FEWEST_CHECKS
+from webst_core.projects.labelled import FEWEST_CHECKS
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import Version, heavy, remembered_table
 from webst_core.projects.workbench import Workbench

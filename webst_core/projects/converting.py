@@ -25,7 +25,7 @@ from webst_core.migrations.projects import DAMAGE
 from webst_core.model.decision import Prediction
 from webst_core.model.quick_report import QuickReport
 from webst_core.model.task import task_of
-from webst_core.projects import derived, importing
+from webst_core.projects import importing, labelled
 from webst_core.projects.remembering import Version
 from webst_core.queries.plan import ClassEdits
 from webst_core.recipes.auto.options import EVERYTHING_ELSE
@@ -137,8 +137,8 @@ def converted(folder: Path, state: ProjectState, jobs: list[Job]) -> tuple[Proje
     version, stands_for = Version(files=stamp, labels=stamp, data=data), None
     with suppress(InputError):
         # Checks that now test, or correct an example, put its runs out of date.
-        if not (derived.tests_on_checks(folder, version) or conversion.checks_correct):
-            stands_for = derived.digest(folder, version), _as_fingerprinted(earlier.data)
+        if not (labelled.tests_on_checks(folder, version) or conversion.checks_correct):
+            stands_for = labelled.digest(folder, version), _as_fingerprinted(earlier.data)
     settings = state.settings.changed(everything_else=None)
     return state.changed(earlier=None, converted=stands_for, data=data, settings=settings), kept
 

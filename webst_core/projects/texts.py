@@ -3,7 +3,7 @@
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import Split
 from webst_core.corpus.statistics import ClassStatistics
-from webst_core.projects import derived
+from webst_core.projects import derived, labelled
 from webst_core.projects.remembering import Version
 from webst_core.projects.stored_project import StoredProject
 from webst_core.recipes.option import Stage
@@ -46,34 +46,34 @@ class Texts:
     # With every label
 
     def split(self) -> Split:
-        return derived.split(self._folder, self._version, self._settings, False)
+        return labelled.split(self._folder, self._version, self._settings, False)
 
     def whole_split(self) -> Split | None:
         """With nothing held out, if `split` holds anything out."""
         if not self.testing().holding_files:
             return None
-        return derived.split(self._folder, self._version, self._settings, True)
+        return labelled.split(self._folder, self._version, self._settings, True)
 
     def corrected(self) -> tuple[Corpus, list[Document]]:
         """For experiments: the corpus and the test file's documents."""
-        return derived.corrected(self._folder, self._version)
+        return labelled.corrected(self._folder, self._version)
 
     def askable(self) -> list[str]:
         """The own texts that the user could be asked to label."""
         own = derived.own_sample(self._folder, self._version.of_files, self._settings)
-        return derived.unlabelled_among(self._folder, self._version, own)
+        return labelled.unlabelled_among(self._folder, self._version, own)
 
     def checked(self) -> list[str]:
-        return [row.text for row in derived.checks(self._folder, self._version)]
+        return [row.text for row in labelled.checks(self._folder, self._version)]
 
     def tests_on_checks(self) -> bool:
-        return derived.tests_on_checks(self._folder, self._version)
+        return labelled.tests_on_checks(self._folder, self._version)
 
     def later_texts(self) -> tuple[str, ...]:
-        return derived.later_texts(self._folder, self._version)
+        return labelled.later_texts(self._folder, self._version)
 
-    def counts(self) -> derived.Counts:
-        return derived.counts(self._folder, self._version)
+    def counts(self) -> labelled.Counts:
+        return labelled.counts(self._folder, self._version)
 
     def digest(self) -> str:
-        return derived.digest(self._folder, self._version)
+        return labelled.digest(self._folder, self._version)
