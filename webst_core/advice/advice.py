@@ -49,7 +49,7 @@ def advise(
     own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
     if tuple(own_texts) == data.examples.unlabelled:
         own.adopt_reading(data.own_texts)
-    chances = review.left_out_chances(data, settings, run.result.encoder)
+    chances = run.left_out or review.left_out_chances(data, settings, run.result.encoder)
     suggestions = suggest(model, own, data.given_examples)
     confusions = [] if data.examples.task.several else review.confusions(chances, model, own)
     truth = [document.label for document in prepared.split.test]

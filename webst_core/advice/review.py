@@ -42,7 +42,7 @@ def left_out_chances(
     )
     recipe = recipe_for(settings)
     if isinstance(recipe, AutoRecipe):
-        return _by_leaving_one_out(data, settings, recipe)
+        return _by_leaving_one_out(data, settings)
     rows = {document: at for at, document in enumerate(corpus.documents)}
     strata = corpus.strata().values()
     most = max(2, _MOST_REVIEWED // len(strata))
@@ -69,19 +69,13 @@ def left_out_chances(
     return chances
 
 
-def _by_leaving_one_out(
-    data: TrainingData, settings: Settings, recipe: AutoRecipe
-) -> dict[Document, Floats]:
-    from webst_core.recipes.auto.trainer import AutoTrainer
-
+def _by_leaving_one_out(data: TrainingData, settings: Settings) -> dict[Document, Floats]:
     corpus = data.examples.changed(unlabelled=())
     labelled = replace(data.without_snippets(), examples=corpus, given_own_texts=Batch([]))
     try:
-        rows, logits = AutoTrainer(labelled, settings, recipe.tuning).left_out()
+        return recipe_for(settings).trainer_for(labelled, settings).left_out_chances()
     except InputError:  # the examples alone are too little to learn from
         return {}
-    chances = corpus.task.chances(logits)
-    return {corpus.documents[row]: each for row, each in zip(rows, chances, strict=True)}
 
 
 def _predicted(chances: dict[Document, Floats], classes: Sequence[str]) -> dict[Document, str]:

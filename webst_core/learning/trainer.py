@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.corpus import Corpus, Document
 from webst_core.events import Emit
 from webst_core.model.model import Description, Model
 from webst_core.model.task import decide
@@ -135,6 +135,10 @@ class Trainer(ABC):
 
     def class_trust(self) -> dict[str, ClassTrust]:
         """Empty without a guard."""
+        return {}
+
+    def left_out_chances(self) -> dict[Document, Floats]:
+        """Each example's probabilities under a fit without it. Empty if that is costly."""
         return {}
 
     def right_when_left_out(self) -> Booleans:

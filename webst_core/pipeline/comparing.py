@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from webst_core.arms import ARMS, KEPT, Arm
+from webst_core.corpus.corpus import Document
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.quality import Quality, quality_of
@@ -31,7 +32,7 @@ from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.sources.pool import Pool, Snippet
 from webst_core.sources.source import Sources
-from webst_core.text.arrays import Integers
+from webst_core.text.arrays import Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Run:
     fates: dict[Arm, dict[str, Fate]]
     selections: dict[Arm, list[Selection]]
     teacher: Model | None  # the full model, if the arms are compact ones
+    left_out: dict[Document, Floats]  # the examples' chances, if the trainer has those for free
     held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
 
 
@@ -120,7 +122,9 @@ def compare_prepared(
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
     selections = {arm: each.recorder.selections for arm, each in runs.items()}
     teacher = trainer.teacher and _with_card(prepared, settings, trainer.teacher)
-    return Run(result, quality_of(comparison), verdict, pool, models, fates, selections, teacher)
+    left_out = runs.get(KEPT, runs[arms[0]]).trainer.left_out_chances()
+    quality = quality_of(comparison)
+    return Run(result, quality, verdict, pool, models, fates, selections, teacher, left_out)
 
 
 def _with_card(prepared: PreparedSplit, settings: Settings, teacher: Model) -> Model:
@@ -155,6 +159,7 @@ class _ArmRun:
         self._arm, self._training, self._prepared = arm, training, prepared
         self.latest, self._course = start, [start.score]
         self.recorder, self._hits = FateRecorder(training), 0
+        self.trainer = training.trainer
 
     def iterations(self) -> Iterator[IterationFinished]:
         yield self._event([])
@@ -166,6 +171,7 @@ class _ArmRun:
     def end_with(self, informed: Informed) -> None:
         self.latest, self._hits = _tested(informed.prepared, informed.step), informed.hits
         self._course.append(self.latest.score)
+        self.trainer = informed.trainer
 
     def result(self) -> ArmResult:
         stop = Stop.LOOKED_UP if self._hits else self._training.stop

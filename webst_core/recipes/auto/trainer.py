@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webst_core.corpus.corpus import Corpus
+from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.learning.guard import GuardedTrainer, Trust
@@ -97,14 +97,19 @@ class AutoTrainer(GuardedTrainer):
                     data, self._phrases, left_out, self._objective, tuning
                 )
 
-    def left_out(self) -> LeftOut:
+    def left_out_chances(self) -> dict[Document, Floats]:
+        rows, logits = self._left_out()
+        chances = self._objective.task.chances(logits)
+        return {self._corpus.documents[at]: each for at, each in zip(rows, chances, strict=True)}
+
+    def _left_out(self) -> LeftOut:
         rows, logits = self._learner.left_out
         return LeftOut(rows, logits + self.log_proportions)
 
     def right_when_left_out(self) -> Booleans:
         if self._thorough:  # the ridge regression is then only a part of the model
             return super().right_when_left_out()
-        rows, logits = self.left_out()
+        rows, logits = self._left_out()
         return np.asarray(self._objective.are_right(logits, rows)[self._unprompted[rows]])
 
     def measure_trust(self) -> Trust:
