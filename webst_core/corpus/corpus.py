@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import compress
 from operator import not_
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field
 
@@ -34,6 +34,11 @@ class Corpus(Record):
     notes: tuple[str, ...] = ()
     # Left out when false, since stored experiments know their trials by the corpus's fingerprint.
     multi_label: bool = Field(False, exclude_if=not_)
+
+    def changed(self, **values: Any) -> Self:
+        """Only what changes is validated, since there may be a great many documents."""
+        checked = self.checked(**{"documents": (), "language": self.language} | values)
+        return self.model_copy(update={name: getattr(checked, name) for name in values})
 
     @property
     def task(self) -> Task:

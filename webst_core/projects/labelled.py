@@ -85,8 +85,9 @@ def split(folder: Path, version: Version, settings: Settings, whole: bool) -> Sp
         test = project.judged(checked)
 
     given = {each.id for each in project.files("examples")}
-    shaped = [row for row in training if row.file in given and project.naming.label(row.filed)]
-    later = sorted(set(training) - set(shaped))
+    shaped, later = list[Row](), list[Row]()
+    for row in training:
+        (shaped if row.file in given and project.naming.label(row.filed) else later).append(row)
     copies = copies_of(
         [each.text for each in test] + [row.text for row in checked], [row.text for row in later]
     )

@@ -25,5 +25,7 @@ def look_ahead(project: Project) -> None:
             run.folder.advice()
             using.explain(run.folder, KEPT, Text("A first text"))
         project.texts.counts()
+        project.texts.split()
+        project.texts.whole_split()
         experiments = Experiments(project)
         experiments.estimate(experiments.build(experiments.draft()))
