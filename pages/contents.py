@@ -51,7 +51,7 @@ def _checking(project: Project, inside: FileContents) -> None:
     place: Place = page_memory()["check"]
     if place.found_by is None:
         place.show(inside.to_check(), found_by="the sample")
-        place.checked = inside.sampled - len(place.rows)
+        place.checked = inside.checks
     labeller(project, place)
     advice = (
         f"Shares are corrected from {FEWEST_CHECKS} rows on, and {ADVISED_CHECKS} is a good start."

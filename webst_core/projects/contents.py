@@ -14,7 +14,7 @@ from webst_core.projects.classified import version_of
 from webst_core.projects.labelled import FEWEST_CHECKS
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import Version, heavy, remembered_table
-from webst_core.projects.workbench import Workbench
+from webst_core.projects.workbench import CHECKED, Workbench
 from webst_core.reporting.contents import Contents
 from webst_core.store.data import classes, files, rows
 from webst_core.store.data.classes import Naming
@@ -44,7 +44,7 @@ class FileContents:
         self.form = AnswerForm(survey.classes, threshold, task=project.naming.task)
         self.columns = survey.columns
         self._sample = Workbench(project).rows(survey.sample)
-        self.sampled = len(self._sample)
+        self.checks = sum(row.by == CHECKED for row in self._sample)
 
     def checked(self) -> list[Checked]:
         """Up to the first row that has no label, since one that is skipped would bias the rest.

@@ -16,7 +16,7 @@ from webst_core.environment import environment
 WIDTH, HEIGHT = 1200, 1100
 BELOW_THE_HEADER = 130
 # The support example's first random rows, model-labelled: the key for each one's class.
-CHECKED = "432134045414523552444533240332"
+CHECKED = "213443435131431045303442254231"
 
 
 def shoot(dashboard, name, height, from_text=None):
@@ -121,7 +121,7 @@ def spreadsheet(dashboard):
     large.to_csv(dashboard.folder / "archive.csv", index=False)
     dashboard.upload("Add any table", dashboard.folder / "archive.csv")
     dashboard.sees("This is a large table")
-    shoot(dashboard, "quick", 290, "Classify a file")
+    shoot(dashboard, "quick", 480, "Classify a file")
     dashboard.press("Take the quick way")
     dashboard.sees("A compact model answered")
 
