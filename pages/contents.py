@@ -22,7 +22,7 @@ def contents_section(project: Project, file: File, report: Callable[[str], bytes
     inside, key = FileContents(project, file), f"split-{file.id}"
     split_by = st.session_state.get(key) or ""
     contents = inside.contents(split_by)
-    if not contents.tally.rows:
+    if not (contents.tally.rows and contents.form.classes):
         return
     section("What is in it")
     with st.container(key="checking"):

@@ -268,7 +268,7 @@ def test_runs_differ_side_by_side_and_repeat_without_their_source(tmp_path):
     ]
     collection.unlink()
     project.rename(runs[1].job.id, "First try")
-    project.update_data(examples=None)
+    project.files.remove(project.files.all("examples")[0])
     run_again(project, runs[1])
     finish(project)
     again, *others = past_runs(project)

@@ -47,6 +47,21 @@ def source_gone():
     return project
 
 
+def examples_gone():
+    project = trained()
+    project.files.set_role(project.files.all("test")[0], "added")
+    project.files.remove(project.files.all("examples")[0])
+    return project
+
+
+def classes_gone():
+    project = trained()
+    project.files.set_role(project.files.all("test")[0], "added")
+    for name in project.classes.names():
+        project.classes.delete(name)
+    return project
+
+
 @pytest.mark.parametrize(
     "make, step, words",
     [
@@ -57,6 +72,8 @@ def source_gone():
         (untested_baseline, "compare", "accuracy is unknown"),
         (trained, "compare", "model-written"),
         (source_gone, "use", "Out of date"),
+        (examples_gone, "use", "60 rows classified"),
+        (classes_gone, "corpus", "Name at least two classes"),
     ],
 )
 def test_every_page_draws_and_says_what_to_do(make, step, words):

@@ -24,7 +24,9 @@ def run_report(
         if classifying_progress(project, f, run.folder, arm).is_complete
     )
     file = file or next(done, None)
-    contents = FileContents(project, file).contents(split_by) if file else None
+    contents = (
+        FileContents(project, file).contents(split_by) if file and project.naming.in_use else None
+    )
     return report_html(
         run.comparison(),
         f"{project.state.name}: {run.name}",
