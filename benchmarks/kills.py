@@ -107,7 +107,7 @@ def measure(server: TeamServer, kills: int, seed: int = 0) -> Counter[str]:
         try:
             archive.export_project(project.access, file := io.BytesIO())
             archive.import_project(projects, file, project.id)
-        except (WebstError, OSError):
+        except WebstError, OSError:
             counts["damaged"] += 1
     return counts
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 import pandas as pd
 import streamlit as st
@@ -19,7 +19,6 @@ from pages.buttons import READ_ONLY
 from pages.session import page_memory, read_only
 from webst_core.errors import InputError
 
-Value = TypeVar("Value")
 Save = Callable[[Any], object]
 Row = dict[str, Any]
 Width = int | Literal["stretch", "content"]
@@ -76,7 +75,7 @@ def _stored(
         show_reply(name)
 
 
-def select(
+def select[Value](
     label: str,
     options: Iterable[Value],
     name: str,
@@ -91,7 +90,7 @@ def select(
     _stored(draw, name, value, save, lambda chosen: chosen and title_of(chosen), **looks)
 
 
-def multiselect(
+def multiselect[Value](
     label: str,
     options: Iterable[Value],
     name: str,

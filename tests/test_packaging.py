@@ -3,7 +3,6 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 
-import run
 from tests.support.helpers import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
@@ -34,11 +33,3 @@ def test_the_dashboard_is_private_by_default():
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
     assert config["server"]["address"] == "127.0.0.1"
     assert config["browser"]["gatherUsageStats"] is False
-
-
-def test_a_python_that_is_too_new_is_refused_before_anything_is_installed(tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "VENV", tmp_path / "venv")
-    monkeypatch.setattr(run, "NEWEST_PYTHON", (3, 10))
-    with pytest.raises(SystemExit, match=r"This is Python 3\..* Webst runs on"):
-        run.install(ROOT / "requirements.txt")
-    assert not (tmp_path / "venv").exists()

@@ -66,7 +66,7 @@ class Cache:
     def _surviving(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError, ValueError, TypeError, AssertionError, _PickledRowError):
+        except sqlite3.Error, OSError, ValueError, TypeError, AssertionError, _PickledRowError:
             self.clear()
 
     def _store(self) -> diskcache.Cache:

@@ -66,7 +66,7 @@ class Environment(BaseSettings):
         return bool(self.oidc_issuer or self.demo)
 
     @property
-    def limits(self) -> "Limits":
+    def limits(self) -> Limits:
         usual = _TEAM if self.shared else _ALONE
         if self.demo:
             usual = _DEMO

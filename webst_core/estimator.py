@@ -145,7 +145,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
             labels.names.get(k, str(k)): words for k, words in (self.describe or {}).items()
         }
         return Corpus(
-            documents=tuple(map(Document, texts, labels.as_text())),
+            documents=tuple(map(Document, texts, labels.as_text(), strict=False)),
             language=check_language(self.language)
             if self.language
             else detect_language(texts or own),

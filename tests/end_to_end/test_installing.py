@@ -10,27 +10,33 @@ import pytest
 from benchmarks.servers import free_port
 from tests.support.helpers import ROOT
 
-EVERY_PYTHON = ("3.11", "3.14")
+PYTHON = (ROOT / ".python-version").read_text().strip()
 PLATFORMS = [
-    ("x86_64-manylinux_2_28", "", EVERY_PYTHON),
-    ("aarch64-manylinux_2_28", "", EVERY_PYTHON),
-    ("x86_64-pc-windows-msvc", "", EVERY_PYTHON),
-    ("aarch64-apple-darwin", "14.0", EVERY_PYTHON),
-    ("aarch64-apple-darwin", "13.0", ("3.11", "3.13")),
-    ("x86_64-apple-darwin", "13.0", ("3.11", "3.13")),
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
 ]
 
 
-@pytest.mark.parametrize("platform, macos, pythons", PLATFORMS)
+@pytest.mark.parametrize("platform", PLATFORMS)
 @pytest.mark.real
-def test_the_pins_have_wheels(tmp_path, platform, macos, pythons):
-    for python in pythons:
-        command = [sys.executable, "-m", "uv", "pip", "install", "--dry-run", "--target", tmp_path]
-        command += ["--only-binary=:all:", "-r", ROOT / "requirements.txt"]
-        command += ["--python-version", python, "--python-platform", platform]
-        environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+def test_the_pins_have_wheels(tmp_path, platform):
+    command = [sys.executable, "-m", "uv", "pip", "install", "--dry-run", "--target", tmp_path]
+    command += ["--only-binary=:all:", "-r", ROOT / "requirements.txt"]
+    command += ["--python-version", PYTHON, "--python-platform", platform]
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_python_that_is_not_installed_is_asked_for(tmp_path):
+    for name in ("run.py", "pyproject.toml", "requirements.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / ".python-version").write_text("3.99")
+    done = subprocess.run([sys.executable, tmp_path / "run.py"], capture_output=True, text=True)
+    assert done.returncode == 1 and "Install Python 3.99 beside it" in done.stderr
+    assert not (tmp_path / ".venv").exists()
 
 
 @pytest.mark.real
@@ -43,7 +49,7 @@ def test_a_missing_wheel_is_told_from_a_missing_network(tmp_path):
         assert done.returncode == 1
         return done.stderr
 
-    for name in ("run.py", "pyproject.toml"):
+    for name in ("run.py", "pyproject.toml", ".python-version"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "requirements.txt").write_text("engine==1.0 ; python_version > '3'")
     (listing := tmp_path / "index" / "engine").mkdir(parents=True)

@@ -61,7 +61,7 @@ def test_row_order_never_changes_a_result(rows, snippets, settings, chance):
 
 @given(corpora, pools, options, st.lists(st.sampled_from("xy"), min_size=3, max_size=3))
 def test_test_labels_shape_nothing(rows, snippets, settings, labels):
-    test = list(map(Document, ["rain zebra", "ash okapi", "wind tapir"], labels))
+    test = list(map(Document, ["rain zebra", "ash okapi", "wind tapir"], labels, strict=True))
     assert everything(rows, snippets, settings, test) == everything(rows, snippets, settings)
 
 

@@ -36,7 +36,7 @@ some_rows = st.lists(
 @dataclass(eq=False)
 class Class:
     name: str
-    merged_into: "Class | None" = None
+    merged_into: Class | None = None
     is_deleted: bool = False
 
     @property
@@ -111,7 +111,7 @@ class TwoEditors(RuleBasedStateMachine):
     def attempt(self, who, is_refused, work, *arguments):
         try:
             work(*arguments)
-        except (ConflictError, InputError):
+        except ConflictError, InputError:
             assert is_refused
         else:
             assert not is_refused

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Generic, TypeVar
 
 import numpy as np
 import regex
@@ -19,7 +18,6 @@ from webst_core.text.polarity import EMOJI, is_negation
 from webst_core.text.stems import zipf
 from webst_core.text.tokens import UNSPACED, fold, stop_words, words_of
 
-Item = TypeVar("Item")
 _TRIED_WORDS, _SHOWN_WORDS, _READ_CHARACTERS = 16, 6, 20_000
 _MOST_COMPARED, _NEAREST = 2000, 3
 
@@ -67,7 +65,7 @@ def _word_pattern(word: str) -> regex.Pattern[str]:
     return regex.compile(regex.escape(word) if UNSPACED.match(word) or EMOJI.match(word) else alone)
 
 
-class Neighbours(Generic[Item]):
+class Neighbours[Item]:
     """Of a great many texts, an even sample is searched."""
 
     def __init__(self, model: Model, items: Sequence[Item], texts: Sequence[str]) -> None:

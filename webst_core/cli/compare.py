@@ -150,7 +150,7 @@ def compare(
     )
 
 
-def _write_files(comparison: "Comparison", folder: Path, title: str) -> None:
+def _write_files(comparison: Comparison, folder: Path, title: str) -> None:
     from webst_core.reporting.report import csv_files, report_html
 
     for name, content in (
@@ -160,7 +160,7 @@ def _write_files(comparison: "Comparison", folder: Path, title: str) -> None:
 
 
 def _print(
-    comparison: "Comparison", notes: list[str], counts: dict[str, object], as_json: bool
+    comparison: Comparison, notes: list[str], counts: dict[str, object], as_json: bool
 ) -> None:
     from webst_core.evaluation.scores import MEASURES
     from webst_core.evaluation.verdict import verdict_of

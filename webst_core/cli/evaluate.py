@@ -73,7 +73,7 @@ def evaluate(
     print_lines(*([_comparison(lead, str(model), str(against))] if lead else []), *notes)
 
 
-def _as_json(found: "Evaluation") -> dict[str, object]:
+def _as_json(found: Evaluation) -> dict[str, object]:
     return {
         "rows": len(found.right),
         "accuracy": found.accuracy,
@@ -88,13 +88,13 @@ def _as_json(found: "Evaluation") -> dict[str, object]:
     }
 
 
-def _shown(share: float | None, interval: "Interval | None" = None) -> str:
+def _shown(share: float | None, interval: Interval | None = None) -> str:
     if share is None:
         return "–"
     return f"{share:.1%} ({interval[0]:.0%} to {interval[1]:.0%})" if interval else f"{share:.1%}"
 
 
-def _print_evaluation(name: str, found: "Evaluation") -> None:
+def _print_evaluation(name: str, found: Evaluation) -> None:
     print_lines(
         f"{name}: accuracy {_shown(found.accuracy, found.interval)} on "
         f"{counted(len(found.right), 'row')}, {found.unsure:,} of them unsure. "
@@ -109,7 +109,7 @@ def _print_evaluation(name: str, found: "Evaluation") -> None:
     print_lines("")
 
 
-def _comparison(lead: "Difference", name: str, other: str) -> str:
+def _comparison(lead: Difference, name: str, other: str) -> str:
     reading = "These rows cannot tell the two apart."
     if lead.is_clear:
         reading = f"{name if lead.change > 0 else other} is the better one."

@@ -73,7 +73,7 @@ def _values(option: Option[Any], typed: str) -> tuple[Any, ...]:
     return tuple(_WORDS.get(item.lower(), item) for item in items)
 
 
-def design_of(grid: Grid, preset: str | None, sources: Sequence[str]) -> "Design":
+def design_of(grid: Grid, preset: str | None, sources: Sequence[str]) -> Design:
     from webst_core.evaluation.design import Design
     from webst_core.evaluation.setup import Setup
     from webst_core.lab.presets import PRESETS
@@ -90,7 +90,7 @@ def design_of(grid: Grid, preset: str | None, sources: Sequence[str]) -> "Design
     return design.changed(vary=vary)
 
 
-def tested(design: "Design", testing: Testing, testable: int) -> "Design":
+def tested(design: Design, testing: Testing, testable: int) -> Design:
     """`testable` is how many examples could be held out."""
     if [testing.on_a_file, testing.hold_out, testing.folds is not None].count(True) > 1:
         raise InputError("Give one of --test, --hold-out and --folds.")
@@ -107,7 +107,7 @@ def tested(design: "Design", testing: Testing, testable: int) -> "Design":
     return design
 
 
-def idle_flags(design: "Design") -> list[str]:
+def idle_flags(design: Design) -> list[str]:
     setups = design.setups()
     return [
         f"{names_of(option)[0]} has no effect with this recipe and kind."

@@ -34,7 +34,7 @@ _WITHOUT_LABELS = (
 _LISTED_NAMES = 30
 
 
-def sources_of(names: list[str] | None, language: str) -> "Sources | None":
+def sources_of(names: list[str] | None, language: str) -> Sources | None:
     from webst_core.sources.registry import open_sources, parse_sources
 
     return open_sources(parse_sources(names or ()), language)
@@ -55,12 +55,12 @@ class Reading(NamedTuple):
 
 
 class Texts(NamedTuple):
-    corpus: "Corpus"  # the examples, with their descriptions and own texts
-    test: tuple["Document", ...]
+    corpus: Corpus  # the examples, with their descriptions and own texts
+    test: tuple[Document, ...]
     columns: dict[str, object]  # those of the examples, for a command's JSON
 
 
-def named_columns(texts: list[str] | None, labels: list[str] | None) -> "Columns":
+def named_columns(texts: list[str] | None, labels: list[str] | None) -> Columns:
     from webst_core.tables.columns import Columns
 
     if labels and len(set(labels)) > 1:
@@ -71,7 +71,7 @@ def named_columns(texts: list[str] | None, labels: list[str] | None) -> "Columns
     return Columns.of(texts, labels[0] if labels else None)
 
 
-def columns_used(chosen: "Chosen") -> dict[str, object]:
+def columns_used(chosen: Chosen) -> dict[str, object]:
     return {"text_columns": chosen.texts, "label_column": chosen.label}
 
 
@@ -89,11 +89,11 @@ def read_texts(
     from webst_core.tables.formats.layout import Header
     from webst_core.tables.reading import read_table
 
-    def table_of(path: Path) -> "Table":
+    def table_of(path: Path) -> Table:
         same_kind = path.suffix.lower() == file.suffix.lower()
         return read_table(path, Header(reading.header_rows if same_kind else None))
 
-    def resolved(table: "Table", columns: Columns) -> "Chosen":
+    def resolved(table: Table, columns: Columns) -> Chosen:
         return columns.resolve_beside(reading.target_column, table)
 
     table = table_of(file)
@@ -124,7 +124,7 @@ def read_texts(
     return Texts(corpus.changed(notes=notes), test_documents, columns_used(chosen))
 
 
-def read_labelled_for(model: "Model", file: Path, given: "Columns", header: "Header") -> "Corpus":
+def read_labelled_for(model: Model, file: Path, given: Columns, header: Header) -> Corpus:
     """As the model's examples were read. The notes say which columns and rows were used."""
     from webst_core.corpus.from_table import labelled_corpus
     from webst_core.pipeline.classifying import labelled_columns_for

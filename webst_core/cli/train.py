@@ -126,7 +126,7 @@ def train(
         print_lines(*notes, f"Saved the model to {out}.")
 
 
-def _print_findings(run: "Run") -> None:
+def _print_findings(run: Run) -> None:
     if run.quality:
         print_lines(run.quality.headline, run.quality.explanation, "")
     if run.result.searched:
@@ -136,11 +136,11 @@ def _print_findings(run: "Run") -> None:
         print_lines(run.verdict.headline, run.verdict.explanation, "")
 
 
-def _full_accuracy(run: "Run") -> float | None:
+def _full_accuracy(run: Run) -> float | None:
     return run.teacher.card.accuracy if run.teacher and run.teacher.card else None
 
 
-def _as_json(run: "Run") -> dict[str, object]:
+def _as_json(run: Run) -> dict[str, object]:
     from webst_core.evaluation.contributions import contributions
 
     result, given = run.result, contributions(run.pool, run.fates[KEPT])
@@ -171,7 +171,7 @@ def _as_json(run: "Run") -> dict[str, object]:
     }
 
 
-def _print_tables(run: "Run") -> None:
+def _print_tables(run: Run) -> None:
     from webst_core.evaluation.contributions import contributions
 
     result = run.result

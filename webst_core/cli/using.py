@@ -118,7 +118,7 @@ def predict(
         _print_shares(counts, tally.rows, corrected)
 
 
-def _corrected_as_json(corrected: "Corrected | None") -> dict[str, object]:
+def _corrected_as_json(corrected: Corrected | None) -> dict[str, object]:
     if corrected is None:
         return {}
     return {
@@ -128,7 +128,7 @@ def _corrected_as_json(corrected: "Corrected | None") -> dict[str, object]:
     }
 
 
-def _print_shares(counts: dict[str, int], rows: int, corrected: "Corrected | None") -> None:
+def _print_shares(counts: dict[str, int], rows: int, corrected: Corrected | None) -> None:
     header, table = ["Class", "Raw count", "Raw share"], []
     for label in sorted(counts, key=lambda label: -counts[label])[:_LISTED_CLASSES]:
         table.append([label, f"{counts[label]:,}", f"{counts[label] / rows:.1%}"])
@@ -143,7 +143,7 @@ def _print_shares(counts: dict[str, int], rows: int, corrected: "Corrected | Non
         print_lines("Raw counts are biased. Label some random rows, and give them as --checked.")
 
 
-def _with_interval(found: "Estimate") -> str:
+def _with_interval(found: Estimate) -> str:
     return f"{found.estimate:.1%} ({found.low:.0%} to {found.high:.0%})"
 
 

@@ -98,7 +98,7 @@ class Corpus(Record):
             groups[self.task.stratum(document.label)].append(document)
         return dict(sorted(groups.items()))
 
-    def one_row_a_label(self) -> "Corpus":
+    def one_row_a_label(self) -> Corpus:
         """For whatever knows only one class a text. A text is repeated for each of its labels."""
         classes_in = self.task.classes_in
         rows = [
@@ -106,7 +106,7 @@ class Corpus(Record):
         ]
         return self.changed(documents=rows, multi_label=False)
 
-    def clearest_of_each_class(self) -> "Corpus":
+    def clearest_of_each_class(self) -> Corpus:
         """For queries: each class with those of its examples that have the fewest other labels."""
         rows = []
         for label, documents in self.by_class().items():
@@ -116,11 +116,11 @@ class Corpus(Record):
             rows += [Document(each.text, label) for each in clearest]
         return self.changed(documents=rows, multi_label=False)
 
-    def without_names(self) -> "Corpus":
+    def without_names(self) -> Corpus:
         """Neither the classes' names nor their descriptions are read."""
         return self.changed(descriptions={}, use_names=False)
 
-    def with_extras(self, descriptions: Mapping[str, str], unlabelled: Iterable[str]) -> "Corpus":
+    def with_extras(self, descriptions: Mapping[str, str], unlabelled: Iterable[str]) -> Corpus:
         """A class that has no example is kept even if its description is empty."""
         spelling = {label_key(label): label for label in self.classes}
         described = {}

@@ -26,7 +26,7 @@ class Example:
     classes: Path
 
     @classmethod
-    def named(cls, name: str) -> "Example":
+    def named(cls, name: str) -> Example:
         if name not in TITLES:
             raise InputError(f"The examples are: {', '.join(TITLES)}.")
         folder = Path(__file__).parent / "examples" / name

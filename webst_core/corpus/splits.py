@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.leaks import Leaks, copies_of
@@ -13,8 +13,6 @@ from webst_core.model.task import Task
 from webst_core.records import Record
 from webst_core.tables.labels import label_key
 from webst_core.wording import agreeing, quoted
-
-Item = TypeVar("Item")
 
 HOLD_OUT_SHARE = 0.3
 MIN_EXAMPLES_TO_HOLD_OUT, _FEWEST_MULTI_LABEL = 8, 60
@@ -48,7 +46,7 @@ def can_hold_out(corpus: Corpus) -> bool:
     return min(filter(None, corpus.class_sizes.values()), default=0) >= MIN_EXAMPLES_TO_HOLD_OUT
 
 
-def draw_held_out(
+def draw_held_out[Item](
     undrawn: Sequence[Item], chance: random.Random, held: int = 0, kept: int = 0
 ) -> tuple[list[Item], list[Item]]:
     """Those to hold out of one stratum, and the rest. `held` and `kept` were drawn before."""

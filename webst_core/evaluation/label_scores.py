@@ -26,7 +26,7 @@ class Marks(NamedTuple):
         predicted: Sequence[str],
         classes: Sequence[str],
         task: Task,
-    ) -> "Marks":
+    ) -> Marks:
         """Any further answer that occurs follows the classes."""
         sides = [list(map(task.classes_in, side)) for side in (truth, predicted)]
         others = {label for side in sides for labels in side for label in labels} - set(classes)

@@ -30,7 +30,9 @@ class IterationScore(NamedTuple):
             return None
         right = predicted == truth
         hits, sizes = np.bincount(truth, right), np.bincount(truth)
-        recalls = {answers[at]: hits[at] / sizes[at] for at in np.flatnonzero(sizes).tolist()}
+        recalls = {
+            answers[at]: float(hits[at] / sizes[at]) for at in np.flatnonzero(sizes).tolist()
+        }
         return cls(float(right.mean()), recalls)
 
 

@@ -51,7 +51,7 @@ class Setup(Record):
     per_class: int | None = Field(None, ge=1)  # None for all the examples
 
     @classmethod
-    def of_run(cls, settings: Settings, sources: SourceNames, encoder: str | None) -> "Setup":
+    def of_run(cls, settings: Settings, sources: SourceNames, encoder: str | None) -> Setup:
         """With the encoder that it used, whichever it asked for."""
         used = settings.changed(encoder=encoder or NO_ENCODER)
         return cls(settings=used, sources=sources).effective()
@@ -64,7 +64,7 @@ class Setup(Record):
         value: Value = self.settings[axes()[name]]
         return value
 
-    def with_values(self, **values: Any) -> "Setup":
+    def with_values(self, **values: Any) -> Setup:
         per_class = values.pop(PER_CLASS.name, self.per_class)
         sources = values.pop(SOURCE.name, self.sources)
         settings = self.settings.changed(**values)
@@ -75,7 +75,7 @@ class Setup(Record):
             return False
         return option in (PER_CLASS, SOURCE) or self.settings.uses(option)
 
-    def effective(self) -> "Setup":
+    def effective(self) -> Setup:
         """Equal for setups that would give the same results."""
         settings = self.settings if self.sources else self.settings.up_to(Stage.LEARNER)
         return self.changed(settings=settings.effective())

@@ -47,7 +47,7 @@ class Tally:
     counts: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, predictions: Iterable[Prediction], form: AnswerForm) -> "Tally":
+    def of(cls, predictions: Iterable[Prediction], form: AnswerForm) -> Tally:
         tally = cls()
         for prediction in predictions:
             tally.add(prediction, form)
@@ -104,7 +104,7 @@ def _powered(true: Floats, guessed: Floats, guessed_in_all: Floats) -> list[Esti
         for each in (true_offsets - weight * offsets, true_offsets)
     )
     worth = count / np.minimum(1, _TUNING_COST * left / whole)  # in rows checked without a model
-    return list(map(wilson, estimates.tolist(), worth.tolist()))
+    return list(map(wilson, estimates.tolist(), worth.tolist(), strict=True))
 
 
 def wilson(share: float, rows: float) -> Estimate:

@@ -26,7 +26,7 @@ class Verdict(Record):
     headline: str
     explanation: str = ""
 
-    def adding(self, *sentences: str) -> "Verdict":
+    def adding(self, *sentences: str) -> Verdict:
         return self.changed(explanation=" ".join(filter(None, [self.explanation, *sentences])))
 
 

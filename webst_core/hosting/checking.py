@@ -61,7 +61,7 @@ def _discovery_document() -> dict[str, Any]:
         problem = f"it answered with HTTP {reply.status_code}"
     except requests.exceptions.SSLError:
         problem = "its certificate is not trusted"
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         problem = "its answer is not a JSON object"
     except requests.RequestException:
         problem = "it cannot be reached"

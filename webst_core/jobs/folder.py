@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Final, Literal, NamedTuple, TypeVar
+from typing import Annotated, Final, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
@@ -32,7 +32,6 @@ from webst_core.store.job import Job
 ModelName = Arm | Literal["full"]
 FULL: Final = "full"  # the model that taught a run's compact ones
 
-R = TypeVar("R", bound=Record)
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 
 
@@ -151,7 +150,7 @@ class JobFolder:
         self.access.require()
         return self.path / name
 
-    def load(self, kind: type[R]) -> R:
+    def load[R: Record](self, kind: type[R]) -> R:
         file = self._file(FILES[kind])
         record = _read(kind, file, file.stat().st_mtime_ns)
         assert isinstance(record, kind)

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar, TypeVarTuple, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import psutil
 from pydantic import TypeAdapter
@@ -26,9 +26,6 @@ from webst_core.environment import environment
 from webst_core.errors import AmbiguousError, LimitError, WebstError
 from webst_core.store.storage import MEGABYTE
 
-Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
-
 _MOST_MINUTES, _IDLE_SECONDS, _WATCH_SECONDS = 5, 120, 0.05
 _INSIDE = "WEBST_IS_A_HELPER"
 
@@ -37,7 +34,9 @@ def isolating() -> bool:
     return environment().shared and _INSIDE not in os.environ
 
 
-def apart(member: str, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+def apart[*Arguments, Result](
+    member: str, function: Callable[[*Arguments], Result], *arguments: *Arguments
+) -> Result:
     """`function` must be at the top level of its module. Without sign-in it is simply called."""
     if not isolating():
         return function(*arguments)

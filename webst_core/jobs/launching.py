@@ -26,7 +26,7 @@ class _Spare:
             if self.wanted and self._worker is None:
                 self._worker = _start("--ahead")
 
-    def take(self) -> "subprocess.Popen[bytes] | None":
+    def take(self) -> subprocess.Popen[bytes] | None:
         with self._lock:
             worker, self._worker = self._worker, None
         return worker if worker and worker.poll() is None else None
@@ -40,7 +40,7 @@ def keep_a_worker_ready() -> None:
     _spare.replenish()
 
 
-def launch(root: Path, project: str, job: str) -> "subprocess.Popen[bytes]":
+def launch(root: Path, project: str, job: str) -> subprocess.Popen[bytes]:
     worker = _spare.take() or _start()
     assert worker.stdin is not None
     with worker.stdin:
@@ -54,7 +54,7 @@ def launch(root: Path, project: str, job: str) -> "subprocess.Popen[bytes]":
     return worker
 
 
-def _start(*arguments: str) -> "subprocess.Popen[bytes]":
+def _start(*arguments: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", WORKER, *arguments],
         stdin=subprocess.PIPE,

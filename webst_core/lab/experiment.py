@@ -38,7 +38,7 @@ class Experiment(Record):
     versions: dict[str, str] = {}  # noqa: RUF012
     code: str = ""  # a fingerprint of the code that runs the trials
 
-    def ready(self) -> "Experiment":
+    def ready(self) -> Experiment:
         """Refuse now what would fail later, and note the state that each source is in."""
         if not self.corpus.documents:
             raise InputError(NEEDS_LABELS)

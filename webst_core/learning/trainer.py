@@ -61,10 +61,10 @@ class TrainingData:
     def own_texts(self) -> Batch:
         return self.given_own_texts.read_by(self.reader)
 
-    def without_snippets(self) -> "TrainingData":
+    def without_snippets(self) -> TrainingData:
         return replace(self, snippets=(), snippet_texts=Batch([]), web_labels=np.zeros(0, np.intp))
 
-    def one_row_a_label(self) -> "TrainingData":
+    def one_row_a_label(self) -> TrainingData:
         examples = self.examples
         rows = [
             at for at, label in enumerate(examples.labels) for _ in examples.task.classes_in(label)
@@ -145,7 +145,7 @@ class Trainer(ABC):
         """Whether each example is got right by a fit without it. Empty if that is costly."""
         return np.zeros(0, bool)
 
-    def unguarded(self) -> "Trainer":
+    def unguarded(self) -> Trainer:
         return self
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,6 @@ from webst_core.text.reader import Reader
 if TYPE_CHECKING:
     import pandas as pd
 
-S = TypeVar("S", bound=Scorer)
 _MISFIT_SLOPE, _LOG_ODDS_AT_THE_BOUND = 12, -0.4  # of the class for everything else
 
 
@@ -97,7 +96,7 @@ class Model:
         """A row for each text and a column for each of `classes_`."""
         return self.probabilities(as_batch(texts))
 
-    def classify(self, texts: Iterable[object]) -> "pd.DataFrame":
+    def classify(self, texts: Iterable[object]) -> pd.DataFrame:
         """The columns that `webst predict` adds: a class or "unsure", the confidence, and why."""
         return self.answers_frame(texts, lambda read: self.predictions(Batch(read)))
 
@@ -105,7 +104,7 @@ class Model:
         self,
         texts: Iterable[object],
         predict: Callable[[Iterable[str | Text]], Iterable[Prediction]],
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
@@ -122,7 +121,7 @@ class Model:
         facts = self.description
         return AnswerForm(facts.classes, facts.threshold, facts.searches, facts.task)
 
-    def with_threshold(self, threshold: float) -> "Model":
+    def with_threshold(self, threshold: float) -> Model:
         """A copy that also calls less confident texts unsure."""
         return replace(self, description=self.description.changed(threshold=threshold))
 
@@ -131,7 +130,9 @@ class Model:
         confidences = np.where(self.has_evidence(batch), confidences.round(4), 0.0)
         off_topic = (self.misfit(batch) > 0) & ~np.isin(labels, self.description.catch_alls)
         off_topic &= self.description.everything_else is None  # which takes such texts
-        predictions = list(map(Prediction, labels, confidences.tolist(), off_topic.tolist()))
+        predictions = list(
+            map(Prediction, labels, confidences.tolist(), off_topic.tolist(), strict=True)
+        )
         if self.description.abstains:
             for row in np.flatnonzero(off_topic & (confidences > 0)).tolist():
                 predictions[row] = predictions[row]._replace(abstention=Doubt.FITS_NO_CLASS)
@@ -188,14 +189,14 @@ class Model:
     def read(self, batch: Batch) -> Batch:
         return self.description.reading(batch)
 
-    def scorer(self, kind: type[S]) -> S | None:
+    def scorer[S: Scorer](self, kind: type[S]) -> S | None:
         return next((each for each in self.scorers if isinstance(each, kind)), None)
 
     @property
     def is_thorough(self) -> bool:
         return self.scorer(EntailmentScorer) is not None
 
-    def without_entailment(self) -> "Model":
+    def without_entailment(self) -> Model:
         """For going through many texts, where a rough answer will do."""
         quick = [each for each in self.scorers if not isinstance(each, EntailmentScorer)]
         return replace(self, scorers=quick)

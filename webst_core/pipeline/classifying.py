@@ -68,7 +68,7 @@ def why_not_quick(model: Model) -> str:
     return "" if model.encoder else "This model runs no encoder, so it is quick already."
 
 
-def quick_classifier(model: Model) -> "QuickClassifier | None":
+def quick_classifier(model: Model) -> QuickClassifier | None:
     """For one file."""
     from webst_core.recipes.auto.quick import QuickClassifier  # slow to import
 
@@ -81,7 +81,7 @@ def classify(
     emit: Emit = ignore,
     total: int = 0,
     searching: Searching | None = None,
-    quick: "QuickClassifier | None" = None,
+    quick: QuickClassifier | None = None,
 ) -> Iterator[Prediction]:
     if embedding := model.scorer(EmbeddingScorer):
         embedding.open(emit)  # so that a download shows its progress
@@ -170,7 +170,7 @@ def classify_stream(
     text_columns: Sequence[str] = (),
     emit: Emit = ignore,
     searching: Searching | None = None,
-    quick: "QuickClassifier | None" = None,
+    quick: QuickClassifier | None = None,
 ) -> Classifying:
     """Only a few thousand rows are in memory at a time."""
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
@@ -202,6 +202,6 @@ def classify_stream(
     return Classifying(classified, columns, doubts, tally, wait)
 
 
-def classify_quickly(model: Model, texts: Iterable[object]) -> "pd.DataFrame":
+def classify_quickly(model: Model, texts: Iterable[object]) -> pd.DataFrame:
     """As `model.classify`, but a compact model answers the easy ones among thousands."""
     return model.answers_frame(texts, partial(classify, model, quick=quick_classifier(model)))

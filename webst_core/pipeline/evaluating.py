@@ -47,7 +47,7 @@ class Evaluation(NamedTuple):
     def interval(self) -> Interval:
         return accuracy_interval(self.accuracy, len(self.right))
 
-    def lead_over(self, other: "Evaluation") -> Difference:
+    def lead_over(self, other: Evaluation) -> Difference:
         """Both must have scored the same texts."""
         fixed, broken = self.right & ~other.right, other.right & ~self.right
         return mcnemar(int(fixed.sum()), int(broken.sum()), len(self.right))

@@ -54,7 +54,7 @@ class PreparedSplit:
         copies = sum(each.left_out == LeftOut.COPIES_TEST_TEXT for each in self.pool.snippets)
         return self.split.leaks.changed(snippets=copies)
 
-    def with_evidence(self, findings: Findings) -> "PreparedSplit":
+    def with_evidence(self, findings: Findings) -> PreparedSplit:
         informed = PreparedSplit(self.split, Pool(), self.data.emit, findings)
         informed.key = self.key
         return informed

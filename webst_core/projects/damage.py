@@ -57,7 +57,7 @@ class _Files:
             try:
                 read(self._folder / name)
                 self.checked[name] = True
-            except (OSError, ValueError, WebstError):
+            except OSError, ValueError, WebstError:
                 self.checked[name] = False
         return self.checked[name]
 

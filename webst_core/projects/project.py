@@ -25,7 +25,7 @@ class Project(StoredProject):
         self.queries = Queries(self, self.texts, self.classes)
         self.runs = Runs(self, self.texts, self.queries)
 
-    def reopened(self) -> "Project":
+    def reopened(self) -> Project:
         """As it is now. A page offers a download long before that is asked for."""
         self.access.require()
         row = project_rows.find(self.access.root, self.id)

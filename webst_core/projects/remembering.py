@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, TypeVarTuple, cast
+from typing import Any, Concatenate, NamedTuple, cast
 
 from cachetools import TLRUCache, cached
 
@@ -15,10 +15,6 @@ from webst_core.records import Record
 from webst_core.store import project_rows
 from webst_core.store.state import Data
 from webst_core.store.tables import read_table, table_path
-
-More = ParamSpec("More")
-Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
 
 _LARGE_BYTES = 500_000
 # A few results for each project that a team has open, and fewer where the tables are large.
@@ -36,11 +32,11 @@ class Version(Record):
     size: int = 0  # in bytes, of the files that would be read
 
     @property
-    def of_files(self) -> "Version":
+    def of_files(self) -> Version:
         return self.model_copy(update={"labels": "", "predictions": ""})
 
 
-def elsewhere(
+def elsewhere[*Arguments, Result](
     member: str, size: int, function: Callable[[*Arguments], Result], *arguments: *Arguments
 ) -> Result:
     """For large files on a shared server, it is called in another process."""
@@ -57,7 +53,7 @@ def _expiry(key: object, kept: _Kept, now: float) -> float:
     return now + _KEPT_ERROR_SECONDS if kept.error else math.inf
 
 
-def memoised(
+def memoised[**More, Result](
     function: Callable[Concatenate[Path, More], Result], is_heavy: bool = False
 ) -> Callable[Concatenate[Path, More], Result]:
     """For a function of a project's folder, a `Version` or one of its tables, and anything else."""
@@ -84,7 +80,7 @@ def memoised(
     return cast(Callable[Concatenate[Path, More], Result], remembering)
 
 
-def heavy(
+def heavy[**More, Result](
     function: Callable[Concatenate[Path, More], Result],
 ) -> Callable[Concatenate[Path, More], Result]:
     """`memoised`, and for large tables on a shared server, worked out in another process."""

@@ -44,7 +44,9 @@ def _neighbours(
     taken = taken_snippets(run.pool(), run.fates(arm))
     as_read = Batch(examples.texts).read_by(model.description.reader).texts
     return (
-        Neighbours(model, list(map(Document, as_read, examples.labels)), examples.texts),
+        Neighbours(
+            model, list(map(Document, as_read, examples.labels, strict=True)), examples.texts
+        ),
         Neighbours(model, taken, [snippet.text for snippet, _ in taken]),
     )
 

@@ -63,12 +63,12 @@ class ClassEdits(Record):
     added: tuple[str, ...] = ()
     queries: tuple[Query, ...] | None = None
 
-    def with_added(self, typed: str, language: str = "") -> "ClassEdits":
+    def with_added(self, typed: str, language: str = "") -> ClassEdits:
         return self.changed(added=tuple(dict.fromkeys(self.added + typed_words(typed, language))))
 
     def with_queries(
         self, typed: Sequence[tuple[str, float | None]], language: str = ""
-    ) -> "ClassEdits":
+    ) -> ClassEdits:
         """A query without a weight gets the highest."""
         if len(typed) > MAX_QUERIES_PER_CLASS:
             raise InputError(f"A class can have at most {MAX_QUERIES_PER_CLASS} queries.")

@@ -9,11 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import PurePath
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
-
-T = TypeVar("T")
 
 
 class Stage(IntEnum):
@@ -26,7 +24,7 @@ class Stage(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Option(ABC, Generic[T]):
+class Option[T](ABC):
     name: str
     default: T  # `None` leaves it to the recipe, or to the source
     title: str
@@ -73,7 +71,7 @@ class Switch(Option[bool]):
 
 
 @dataclass(frozen=True, eq=False)
-class Choice(Option[T]):
+class Choice[T](Option[T]):
     titles: dict[str, str] = field(default_factory=dict)  # of all its values
 
     @property
@@ -93,7 +91,7 @@ class Choice(Option[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Count(Option[T]):
+class Count[T](Option[T]):
     least: int = 1
     most: int = 1_000_000
     usual: tuple[int | None, ...] = ()

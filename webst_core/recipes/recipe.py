@@ -44,18 +44,18 @@ class Recipe(ABC):
     usual_m: Literal["one per example", "a fifth"] = "one per example"
 
     @abstractmethod
-    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner": ...
+    def planner(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner: ...
 
     @abstractmethod
-    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer": ...
+    def trainer(self, data: TrainingData, settings: Settings) -> Trainer: ...
 
-    def takes_several_labels(self, settings: "Settings") -> bool:
+    def takes_several_labels(self, settings: Settings) -> bool:
         return False
 
-    def planner_for(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+    def planner_for(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner:
         return self.planner(examples.clearest_of_each_class(), budget, settings)
 
-    def trainer_for(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+    def trainer_for(self, data: TrainingData, settings: Settings) -> Trainer:
         if not data.examples.task.several or self.takes_several_labels(settings):
             return self.trainer(data, settings)
         trainer = self.trainer(data.one_row_a_label(), settings)
@@ -66,7 +66,7 @@ class Recipe(ABC):
         """For options that were left open."""
         return {ITERATIONS: 5, SNIPPETS_PER_CLASS: 150}
 
-    def hint(self, option: Option[Any], settings: "Settings", examples: "Corpus") -> str:
+    def hint(self, option: Option[Any], settings: Settings, examples: Corpus) -> str:
         """What happens if the option is left open."""
         if option is PER_ITERATION and self.usual_m == "a fifth":
             return "A fifth of those that qualify"
@@ -78,13 +78,13 @@ class Recipe(ABC):
             return f"Up to {self.defaults()[ITERATIONS]}"
         return str(self.defaults().get(option, "As many as suit the source"))
 
-    def check(self, corpus: "Corpus", settings: "Settings") -> None:  # noqa: B027
+    def check(self, corpus: Corpus, settings: Settings) -> None:  # noqa: B027
         """Raises `InputError` for settings that cannot work together, or with these texts."""
 
-    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+    def usable(self, corpus: Corpus, settings: Settings) -> tuple[Corpus, list[str]]:
         """The part of the corpus that it learns from, and notes on what it leaves aside."""
         return corpus, []
 
-    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
+    def snippets_wanted(self, settings: Settings, classes: int) -> int:
         """For each class."""
         return settings.or_default(SNIPPETS_PER_CLASS)

@@ -1,6 +1,6 @@
 """A value for every option. The pages, the commands and the estimator all fill in this."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, model_validator
 
@@ -12,8 +12,6 @@ from webst_core.records import Record
 
 if TYPE_CHECKING:
     from webst_core.corpus.corpus import Corpus
-
-T = TypeVar("T")
 
 
 class Settings(Record):
@@ -29,7 +27,7 @@ class Settings(Record):
     def _check_and_complete(cls, values: Any) -> dict[str, Any]:
         return dict(validator().model_validate(values))
 
-    def __getitem__(self, option: Option[T]) -> T:
+    def __getitem__[T](self, option: Option[T]) -> T:
         assert self.model_extra is not None
         value: T = self.model_extra.get(option.name, option.default)
         return value
@@ -38,7 +36,7 @@ class Settings(Record):
         assert self.model_extra is not None
         return hash(tuple(self.model_extra.values()))
 
-    def or_default(self, option: Option[T | None]) -> T:
+    def or_default[T](self, option: Option[T | None]) -> T:
         """The recipe's own value, if the option was left open."""
         value = self[option]
         default: T = recipe_for(self).defaults()[option]
@@ -67,11 +65,11 @@ class Settings(Record):
             for name in sorted(idle)
         ]
 
-    def up_to(self, stage: Stage) -> "Settings":
+    def up_to(self, stage: Stage) -> Settings:
         """Equal for settings that lead to the same work, as far as that stage."""
         return Settings(**{each.name: self[each] for each in all_options() if each.stage <= stage})
 
-    def effective(self) -> "Settings":
+    def effective(self) -> Settings:
         """Equal for settings that differ only in what is passed over, or in naming a default."""
         values, defaults = {}, recipe_for(self).defaults()
         for option in filter(self.uses, all_options()):
@@ -84,5 +82,5 @@ def recipe_for(settings: Settings) -> Recipe:
     return find_recipe(settings[RECIPE], settings[KIND])
 
 
-def needs_only_english(examples: "Corpus", settings: Settings) -> bool:
+def needs_only_english(examples: Corpus, settings: Settings) -> bool:
     return examples.language == "en" if settings.reads_names else examples.all_english

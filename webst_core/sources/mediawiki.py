@@ -93,7 +93,7 @@ def has_contact() -> bool:
     return bool(_CONTACT.search(environment().contact))
 
 
-def wikipedia(language: str) -> "MediaWiki":
+def wikipedia(language: str) -> MediaWiki:
     return MediaWiki(environment().wikipedia_url.replace("{language}", language), language, True)
 
 

@@ -18,7 +18,7 @@ class Pacer:
     def seconds_to_wait(self) -> float:
         try:
             return max(0.0, float(self._clock.read_bytes()) - time.time())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return 0.0
 
     def hold_for(self, seconds: float) -> None:

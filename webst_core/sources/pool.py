@@ -96,7 +96,7 @@ class Pool(Record):
         queries: Mapping[str, Sequence[Query]],
         answered: Collection[tuple[str, tuple[str, ...]]],
         problems: Sequence[str] = (),
-    ) -> "Pool":
+    ) -> Pool:
         """`answered` holds the class and the words of each query that was answered in full."""
         planned = [(label, query.words) for label, ranked in queries.items() for query in ranked]
         missed = [label for label, words in planned if (label, words) not in answered]
@@ -112,7 +112,7 @@ class Pool(Record):
         )
         return self.changed(shortfall=shortfall)
 
-    def without(self, ids: Collection[str], reason: LeftOut) -> "Pool":
+    def without(self, ids: Collection[str], reason: LeftOut) -> Pool:
         if not (wanted := set(ids)):
             return self
         return self.changed(

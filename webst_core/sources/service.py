@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, quote, urlsplit
 
 import requests
@@ -20,7 +20,6 @@ from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit, SourceStatus, Working
 from webst_core.sources.pacing import Pacer
 
-Parsed = TypeVar("Parsed")
 PAUSE_SECONDS = 5.0  # after a refusal that names no time
 MAX_REPLY_BYTES = 8 * 1024**2
 CONNECT_SECONDS, REPLY_SECONDS = 3, 20
@@ -76,7 +75,7 @@ class Service:
         self.name, self._between, self._slow = name, seconds_between, slow_seconds
         self._limit = (limit or name).lower()
 
-    def ask(
+    def ask[Parsed](
         self, read: Callable[[Response], Parsed], emit: Emit, method: str, url: str, **options: Any
     ) -> Parsed:
         """`read` raises a `SourceError` at a refusal, and a `ValueError` at a malformed reply."""
@@ -97,7 +96,7 @@ class Service:
             emit(SourceStatus(destination=self.name))
         return parsed
 
-    def _attempt(
+    def _attempt[Parsed](
         self, read: Callable[[Response], Parsed], emit: Emit, method: str, url: str, options: Any
     ) -> Parsed:
         pacer = Pacer(self._limit)
@@ -125,7 +124,7 @@ class Service:
         _has_answered.add(self.name)
         return parsed
 
-    def _checked(self, response: Response, read: Callable[[Response], Parsed]) -> Parsed:
+    def _checked[Parsed](self, response: Response, read: Callable[[Response], Parsed]) -> Parsed:
         # No message quotes the reply, which may echo a key.
         if response.status in (502, 503, 504) and "Retry-After" not in response.headers:
             raise _UnreachableError(f"{self.name} is down (HTTP {response.status}).")
@@ -163,9 +162,9 @@ class Service:
             return reply.result(REPLY_SECONDS)
         except requests.exceptions.SSLError:
             raise SourceError(f"The certificate of {self.name} is not trusted.") from None
-        except (TimeoutError, requests.ReadTimeout):
+        except TimeoutError, requests.ReadTimeout:
             raise PassingError(f"{self.name} did not answer in time.") from None
-        except (requests.RequestException, ValueError):
+        except requests.RequestException, ValueError:
             raise _UnreachableError(f"{self.name} cannot be reached.") from None
         finally:
             abandoned.set()

@@ -17,7 +17,7 @@ class WebResults(BaseModel):
     unresponsive_engines: list[object] = []  # from SearXNG
 
     @classmethod
-    def of(cls, response: Response) -> "WebResults":
+    def of(cls, response: Response) -> WebResults:
         if response.status != 200:
             raise ValueError("a refusal")
         return cls.model_validate_json(response.body)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from webst_core.errors import StorageError, WebstError
 from webst_core.migrations.workspace import VERSION, upgrade_workspace
@@ -18,8 +18,6 @@ NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 _FRESH_SECONDS = 0.2
 _thread = threading.local()
 _last_write = object()
-
-Answer = TypeVar("Answer")
 
 
 def connect(root: Path) -> sqlite3.Connection:
@@ -70,13 +68,13 @@ def _locked(root: Path, database: sqlite3.Connection) -> Iterator[None]:
         _last_write = object()
 
 
-class _Kept(NamedTuple, Generic[Answer]):
+class _Kept[Answer](NamedTuple):
     answer: Answer
     last_write: object
     read_at: float
 
 
-class BriefCache(Generic[Answer]):
+class BriefCache[Answer]:
     """An answer that a page asks for a hundred times.
 
     It is read again after any write by this process, inside a transaction, and after a moment.

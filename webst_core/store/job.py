@@ -38,7 +38,7 @@ class Job(Record):
         """Whether a fetch has ended with only some of its snippets."""
         return bool(self.pool) and not self.active and (self.status != "done" or bool(self.error))
 
-    def continues(self, other: "Job") -> bool:
+    def continues(self, other: Job) -> bool:
         """Whether it is that job, or the training that followed it in the same process."""
         same_process = (self.pid, self.pid_started) == (other.pid, other.pid_started)
         return self.id == other.id or (bool(self.pid) and same_process)

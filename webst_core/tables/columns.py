@@ -21,7 +21,7 @@ class Columns(Record):
     more_text: tuple[str, ...] = ()  # columns that follow `text` in each text
 
     @classmethod
-    def of(cls, texts: Sequence[str] | None, label: str | None = None) -> "Columns":
+    def of(cls, texts: Sequence[str] | None, label: str | None = None) -> Columns:
         return cls(text=texts[0], label=label, more_text=texts[1:]) if texts else cls(label=label)
 
     @property
@@ -30,7 +30,7 @@ class Columns(Record):
 
     def resolve_beside(
         self, target: str | None, table: Table, described: Collection[str] = ()
-    ) -> "Chosen":
+    ) -> Chosen:
         """The column of targets, if one is named, leads the texts and has no part in the guess."""
         if not target:
             return self.resolve(table, described)
@@ -47,7 +47,7 @@ class Columns(Record):
             return _found(table, self.texts)
         return (text_column(table, self._named_labels(table), ask),)
 
-    def resolve(self, table: Table, described: Collection[str] = ()) -> "Chosen":
+    def resolve(self, table: Table, described: Collection[str] = ()) -> Chosen:
         """`described` are classes that the user has named, which a column of labels should hold."""
         texts = self.resolve_texts(table)
         if self.label is None:
@@ -57,10 +57,10 @@ class Columns(Record):
             raise InputError("The text and the label must come from different columns.")
         return Chosen(texts, labels)
 
-    def completed_by(self, other: "Columns") -> "Columns":
+    def completed_by(self, other: Columns) -> Columns:
         return Columns.of(self.texts or other.texts, self.label or other.label)
 
-    def present_in(self, table: Table) -> "Columns":
+    def present_in(self, table: Table) -> Columns:
         """The same choice for another file, which may name its columns differently."""
         texts = self.texts if all(table.named([n.strip().lower()]) for n in self.texts) else ()
         has_label = self.label and (

@@ -49,7 +49,7 @@ class Table(Record):
         # A text file's line breaks depend on the system that last saved it.
         return [text.replace("\r\n", "\n") for text in texts] if self.separator else texts
 
-    def without_column(self, name: str) -> "Table":
+    def without_column(self, name: str) -> Table:
         at = self.columns.index(self.find(name))
         columns, rows = self.columns[:at] + self.columns[at + 1 :], self.rows
         return self.changed(columns=columns, rows=[row[:at] + row[at + 1 :] for row in rows])
@@ -73,14 +73,14 @@ class Table(Record):
         original = len(self.workbook.content) if self.workbook else 0
         return len(self.rows), max(original, len(to_json(self.rows)))
 
-    def without_rows(self, positions: Collection[int]) -> "Table":
+    def without_rows(self, positions: Collection[int]) -> Table:
         rows, workbook = [r for at, r in enumerate(self.rows) if at not in positions], self.workbook
         if workbook:
             places = [place for at, place in enumerate(workbook.rows) if at not in positions]
             workbook = workbook.changed(rows=places)
         return self.changed(rows=rows, workbook=workbook)
 
-    def stream(self) -> "Stream":
+    def stream(self) -> Stream:
         return Stream(
             self.name,
             self.columns,
@@ -104,7 +104,7 @@ class Stream(NamedTuple):
     separator: str | None = None
     added: int = 0  # how many of the last columns are Webst's
 
-    def peeked(self, size: int) -> tuple[Table, "Stream"]:
+    def peeked(self, size: int) -> tuple[Table, Stream]:
         """The first rows, and a stream that still has them."""
         top = next(self.chunks(size), self._holding([]))
         return top, self._replace(rows=chain(top.rows, self.rows))

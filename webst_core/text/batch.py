@@ -54,7 +54,7 @@ class Batch:
         """One for each text, however often it occurs."""
         return np.array(sorted({text: at for at, text in enumerate(self._given)}.values()), np.intp)
 
-    def read_by(self, reader: Reader | None) -> "Batch":
+    def read_by(self, reader: Reader | None) -> Batch:
         """Texts that have been read are not read again."""
         if reader is None or self.reader is not None:
             return self
@@ -62,25 +62,25 @@ class Batch:
             self._read[reader] = self._holding(map(reader.message, self.texts), reader)
         return self._read[reader]
 
-    def adopt_reading(self, read: "Batch") -> None:
+    def adopt_reading(self, read: Batch) -> None:
         """`read` holds these same texts, and all that has been worked out for them."""
         if read.reader:
             self._read[read.reader] = read
 
-    def part(self, part: Part) -> "Batch":
+    def part(self, part: Part) -> Batch:
         if part == "whole":
             return self
         if part not in self._parts:
             self._parts[part] = self._holding((text.part(part) for text in self), self.reader)
         return self._parts[part]
 
-    def with_targets(self) -> "Batch":
+    def with_targets(self) -> Batch:
         if self._with_targets is None:
             split = self._holding((text.with_target() for text in self), self.reader)
             self._with_targets = split._with_targets = split
         return self._with_targets
 
-    def _holding(self, texts: Iterable[str | Text], reader: Reader | None) -> "Batch":
+    def _holding(self, texts: Iterable[str | Text], reader: Reader | None) -> Batch:
         """One of the same kind, which caches and reports as this one does."""
         other = copy(self)
         other._hold(texts, reader)
@@ -103,7 +103,7 @@ class Batch:
             self._stems[key] = weigh_stems(self.terms(language, cut), language)
         return self._stems[key]
 
-    def rows(self, positions: list[int]) -> "Batch":
+    def rows(self, positions: list[int]) -> Batch:
         """Some of the texts, with all that has been worked out for them."""
         part = Batch(self._given[at] for at in positions)
         part.reader = self.reader

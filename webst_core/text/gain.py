@@ -20,7 +20,7 @@ def information_gain(members: sparse.csr_array, counts: sparse.csr_array) -> NDA
     holders, sizes = (members @ counts.sign()).toarray(), members.sum(axis=1)[:, None]
     remaining = _total_entropy(holders) + _total_entropy(sizes - holders)
     gain = (_total_entropy(sizes) - remaining) / (sizes.sum() * np.log(2))
-    return np.where(gain > _ZERO_GAIN, gain, 0.0)
+    return np.asarray(np.where(gain > _ZERO_GAIN, gain, 0.0))
 
 
 def _total_entropy(counts: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ class TermMatrix:
     values: sparse.csr_array
 
     @classmethod
-    def count(cls, rows: Iterable[Iterable[str]]) -> "TermMatrix":
+    def count(cls, rows: Iterable[Iterable[str]]) -> TermMatrix:
         seen: defaultdict[str, int] = defaultdict(count().__next__)
         cells, row_ends = array("i"), [0]
         for terms in rows:
@@ -38,7 +38,7 @@ class TermMatrix:
         by_column.sum_duplicates()
         return cls(columns, by_column.tocsr())
 
-    def rows(self, positions: list[int]) -> "TermMatrix":
+    def rows(self, positions: list[int]) -> TermMatrix:
         return TermMatrix(self.columns, self.values[positions])
 
     def over(self, vocabulary: Sequence[str]) -> sparse.csr_array:

@@ -26,7 +26,7 @@ class Text:
     evidence: Evidence | None = None  # none unless it was looked up
 
     @classmethod
-    def of(cls, text: "str | Text") -> "Text":
+    def of(cls, text: str | Text) -> Text:
         return text if isinstance(text, Text) else cls(text)
 
     @property
@@ -41,7 +41,7 @@ class Text:
     def all_words(self) -> str:
         return "\n".join(filter(None, (self.target, self.body, self.found)))
 
-    def with_target(self) -> "Text":
+    def with_target(self) -> Text:
         """People give a target as the first line, above its sentence."""
         if self.target:
             return self

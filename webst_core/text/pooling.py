@@ -51,11 +51,11 @@ class Passages:
     counts: NDArray[np.intp]
 
     @classmethod
-    def of(cls, vectors: Embeddings, counts: Sequence[int] | NDArray[np.intp]) -> "Passages":
+    def of(cls, vectors: Embeddings, counts: Sequence[int] | NDArray[np.intp]) -> Passages:
         each = np.array(counts, np.intp)
         return cls(vectors, each.cumsum() - each, each)
 
-    def rows(self, positions: list[int]) -> "Passages":
+    def rows(self, positions: list[int]) -> Passages:
         starts, counts = self.starts[positions], self.counts[positions]
         kept = [start + at for start, n in zip(starts, counts, strict=True) for at in range(n)]
         return Passages.of(self.vectors[kept], counts)

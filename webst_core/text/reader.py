@@ -25,7 +25,7 @@ class Reader(Record):
     @classmethod
     def of(
         cls, examples: Sequence[tuple[str, str]], unlabelled: Sequence[str], language: str = "en"
-    ) -> "Reader":
+    ) -> Reader:
         """A sentence that the examples of only one class hold may be what tells that class."""
         labels = dict(examples)
         sample = _sample(labels)

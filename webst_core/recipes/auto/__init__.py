@@ -42,12 +42,12 @@ class AutoRecipe(Recipe):
     def __init__(self, tuning: Tuning | None = None) -> None:
         self.tuning = tuning or Tuning()
 
-    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+    def planner(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner:
         from webst_core.recipes.auto.planner import AutoPlanner
 
         return AutoPlanner(examples, budget, self.tuning.queries)
 
-    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+    def trainer(self, data: TrainingData, settings: Settings) -> Trainer:
         from webst_core.recipes.auto.compact import CompactTrainer
         from webst_core.recipes.auto.trainer import AutoTrainer
 
@@ -56,19 +56,19 @@ class AutoRecipe(Recipe):
             return CompactTrainer(trainer, trainer.encoder, self.tuning.compact)
         return trainer if settings[GUARD] else trainer.unguarded()
 
-    def takes_several_labels(self, settings: "Settings") -> bool:
+    def takes_several_labels(self, settings: Settings) -> bool:
         return True
 
-    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
+    def snippets_wanted(self, settings: Settings, classes: int) -> int:
         usual = super().snippets_wanted(settings, classes)
         if settings[COMPACT] and settings[SNIPPETS_PER_CLASS] is None:
             return max(usual, self.tuning.compact.snippets // classes)
         return usual
 
-    def check(self, corpus: "Corpus", settings: "Settings") -> None:
+    def check(self, corpus: Corpus, settings: Settings) -> None:
         check_modes(corpus, settings)
 
-    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+    def usable(self, corpus: Corpus, settings: Settings) -> tuple[Corpus, list[str]]:
         if not settings[OWN_TEXTS] and corpus.documents:
             corpus = corpus.changed(unlabelled=())
         return (corpus if settings[NAMES] else corpus.without_names()), []

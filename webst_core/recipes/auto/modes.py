@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from webst_core.recipes.settings import Settings
 
 
-def check_modes(corpus: "Corpus", settings: "Settings") -> None:
+def check_modes(corpus: Corpus, settings: Settings) -> None:
     """Every combination that it lets pass works."""
     marked = settings[EVERYTHING_ELSE]
     if marked not in (None, *corpus.classes):

@@ -130,7 +130,9 @@ class QuickClassifier:
         )
         for text, scores in islice(lessons, self._tuning.lessons - len(self._lessons)):
             self._lessons.append((text[:_LEARNED_CHARACTERS], scores))
-        read = map(_Read, self._full.predictions(asked), self._full.probabilities(asked))
+        read = map(
+            _Read, self._full.predictions(asked), self._full.probabilities(asked), strict=True
+        )
         return dict(zip(rows, read, strict=True))
 
     def _learn(self) -> None:

@@ -34,7 +34,7 @@ class Features:
     def __len__(self) -> int:
         return len(self.blocks[0].present)
 
-    def rows(self, positions: Integers | list[int]) -> "Features":
+    def rows(self, positions: Integers | list[int]) -> Features:
         return Features([Block(b.values[positions], b.present[positions]) for b in self.blocks])
 
     def scores(self, weights: Weights, centre: Centre) -> Floats:

@@ -35,4 +35,4 @@ def _affinities(asked: Floats, given: Floats) -> Floats:
     own, others = asked.sum(axis=0)[:, None], (1 - asked).sum(axis=0)[:, None]
     hits = asked.T @ given / np.maximum(own, 1)
     strays = (1 - asked).T @ given / np.maximum(others, 1)
-    return np.where(own * others > 0, hits - strays, 0.0)
+    return np.asarray(np.where(own * others > 0, hits - strays, 0.0))

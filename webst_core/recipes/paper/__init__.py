@@ -23,12 +23,12 @@ class PaperRecipe(Recipe):
         self.kind = kind
         self._usual_features, self._searches_stop_words = usual_features, searches_stop_words
 
-    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+    def planner(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner:
         from webst_core.recipes.paper.planner import PaperPlanner
 
         return PaperPlanner(examples, budget, self._searches_stop_words)
 
-    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+    def trainer(self, data: TrainingData, settings: Settings) -> Trainer:
         from webst_core.recipes.paper.trainer import PaperTrainer
 
         return PaperTrainer(data, settings)
@@ -41,12 +41,12 @@ class PaperRecipe(Recipe):
             FEATURES: self._usual_features,
         }
 
-    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+    def usable(self, corpus: Corpus, settings: Settings) -> tuple[Corpus, list[str]]:
         if not (corpus.descriptions or corpus.unlabelled):
             return corpus, []
         note = "The published recipe uses neither descriptions nor unlabelled texts."
         return corpus.changed(descriptions={}, unlabelled=()), [note]
 
-    def snippets_wanted(self, settings: "Settings", classes: int) -> int:
+    def snippets_wanted(self, settings: Settings, classes: int) -> int:
         pools = settings.or_default(ITERATIONS) if settings[FRESH_POOLS] else 1
         return pools * super().snippets_wanted(settings, classes)

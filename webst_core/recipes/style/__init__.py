@@ -23,18 +23,18 @@ class StyleRecipe(Recipe):
     def __init__(self, tuning: Tuning | None = None) -> None:
         self.tuning = tuning or Tuning()
 
-    def planner(self, examples: "Corpus", budget: "Budget", settings: "Settings") -> "Planner":
+    def planner(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner:
         from webst_core.recipes.auto.planner import AutoPlanner
 
         return AutoPlanner(examples, budget, self.tuning.queries)
 
-    def trainer(self, data: "TrainingData", settings: "Settings") -> "Trainer":
+    def trainer(self, data: TrainingData, settings: Settings) -> Trainer:
         from webst_core.recipes.style.trainer import StyleTrainer
 
         trainer = StyleTrainer(data, settings, self.tuning)
         return trainer if settings[GUARD] else trainer.unguarded()
 
-    def usable(self, corpus: "Corpus", settings: "Settings") -> tuple["Corpus", list[str]]:
+    def usable(self, corpus: Corpus, settings: Settings) -> tuple[Corpus, list[str]]:
         if not settings[NAMES]:
             corpus = corpus.without_names()
         if missing := sorted(corpus.descriptions.keys() - set(corpus.labels)):

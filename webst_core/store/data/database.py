@@ -132,7 +132,7 @@ def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
     address = f"{(folder / NAME).absolute().as_uri()}?mode=rw"
     with (
         _explaining_faults(folder),
-        closing(sqlite3.connect(address, 60, isolation_level=None, uri=True)) as database,
+        closing(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)) as database,
     ):
         # Unspilled, a large write keeps readers waiting only while it commits. A write-ahead log
         # would not even do that, but cannot be read on a full disk.

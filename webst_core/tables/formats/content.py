@@ -58,11 +58,11 @@ class Content:
     _packing: str = ""
 
     @classmethod
-    def of_path(cls, path: Path) -> "Content":
+    def of_path(cls, path: Path) -> Content:
         return cls(path.name, partial(_open_path, path), path.suffix.lower())
 
     @classmethod
-    def of_bytes(cls, name: str, content: bytes) -> "Content":
+    def of_bytes(cls, name: str, content: bytes) -> Content:
         return cls(name, partial(io.BytesIO, content), PurePath(name.lower()).suffix)
 
     @contextmanager
@@ -79,7 +79,7 @@ class Content:
         check_size(len(content), self.name)
         return content
 
-    def loaded(self) -> "Content":
+    def loaded(self) -> Content:
         """Unpacked into memory, within the limit."""
         return Content(self.name, partial(io.BytesIO, self.read()))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +9,12 @@ from numpy.typing import NDArray
 from webst_core.caching import Cache
 from webst_core.records import fingerprint
 
-Item = TypeVar("Item", bound=Hashable)
 Report = Callable[[int, int], None]  # how many are done, of how many
 
 _CHUNK = 100
 
 
-def remembered(
+def remembered[Item: Hashable](
     identity: str,
     work: Callable[[Sequence[Item]], NDArray[np.float32]],
     items: Sequence[Item],

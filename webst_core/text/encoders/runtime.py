@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Output = TypeVar("Output")
+from typing import Any
 
 MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
 TOKENS = "embedded_tokens"  # a graph's first input. Looking them up outside keeps it small.
@@ -36,6 +33,6 @@ def token_ids(tokenizer: Any, text: str) -> list[int]:
     return list(tokenizer.encode(" ".join(text[:_MAX_CHARACTERS].split())).ids)
 
 
-def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
+def in_threads[Item, Output](work: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
     with ThreadPoolExecutor(THREADS) as threads:
         return list(threads.map(work, items))
