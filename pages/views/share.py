@@ -10,13 +10,15 @@ from pages import inputs
 from pages.actions import Choice, confirm, report, show_reply
 from pages.buttons import removal
 from pages.navigation import COMPARE, require_project
-from pages.widgets import download, heading, html, section, small_print
+from pages.session import fragment, page_memory
+from pages.widgets import download, heading, html, notice, section, small_print
 from webst_core.admin import sharing
 from webst_core.environment import environment
 from webst_core.projects.archive import export_project
 from webst_core.store.member_rows import Share
 
 ROLES = get_args(Share)
+POLL_SECONDS = 2
 
 project = require_project()
 
@@ -66,9 +68,16 @@ def members_section() -> None:
     small_print(["It opens only for the people above. So does the address of any other page."])
 
 
-def archive() -> bytes:
-    export_project(project.access, file := io.BytesIO())
+def archive(lost: list[str]) -> bytes:
+    lost[:] = export_project(project.access, file := io.BytesIO())
     return file.getvalue()
+
+
+def damage_section(lost: list[str]) -> None:
+    """It polls, since the archive is made after the page has been drawn."""
+    if lost:
+        lacks = f"These were damaged, and are left out: {', '.join(lost)}. All else is whole."
+        notice("warning", "The download is incomplete.", lacks)
 
 
 heading("Share", "A project is private until you share or export it.")
@@ -86,4 +95,6 @@ section("Export")
 st.caption(
     "One archive with every text, setting, run and model. Import it on another Webst's Start page."
 )
-download("Download the project", archive, "webst-project.zip")
+left_out = page_memory().setdefault("left-out", [])
+download("Download the project", partial(archive, left_out), "webst-project.zip")
+fragment(project, partial(damage_section, left_out), POLL_SECONDS)

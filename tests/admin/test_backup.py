@@ -180,3 +180,37 @@ def test_a_removed_person_who_signed_in_before_the_restore_is_out_again(tmp_path
     backup.restore(tmp_path / "all.zip")
     assert Operations(SYSTEM).people() == {EDITOR: True, VIEWER: False}
     assert projects_of(EDITOR).get(theirs.id) is None
+
+
+def test_a_mistyped_home_leaves_a_good_backup_alone(tmp_path, monkeypatch):
+    example()
+    webst_json("backup", tmp_path / "all.zip")
+    good = (tmp_path / "all.zip").read_bytes()
+    monkeypatch.setenv("WEBST_HOME", str(tmp_path / "hmoe"))
+    for _ in range(2):  # by the second time, that folder holds an empty workspace
+        refused = webst("backup", tmp_path / "all.zip")
+        assert refused.returncode == 2 and "WEBST_HOME" in refused.stderr
+    assert (tmp_path / "all.zip").read_bytes() == good
+
+
+def test_a_restore_keeps_later_changes_of_members_and_who_ran_each_job(tmp_path):
+    project = example()
+    sharing.share(project, EDITOR, "editor")
+    sharing.share(project, VIEWER, "editor")
+    trained(projects_of(EDITOR).get(project.id))
+    backup.back_up(tmp_path / "all.zip")
+    sharing.unshare(project, EDITOR)
+    sharing.share(project, VIEWER, "viewer")
+    projects_of(OWNER).delete(project)
+    backup.restore(tmp_path / "all.zip")
+    back = projects_of(OWNER).get(project.id)
+    assert projects_of(EDITOR).get(project.id) is None
+    assert (back.owner, sharing.members(back.access)) == (OWNER, {VIEWER: "viewer"})
+    assert {job.user for job in back.jobs.all()} == {EDITOR}
+
+
+def test_an_archive_lists_what_it_lacks():
+    project = trained(example())
+    assert "INCOMPLETE.txt" not in zipfile.ZipFile(exported(project)).namelist()
+    damage(project, "model")
+    assert b"no_filter.webst" in zipfile.ZipFile(exported(project)).read("INCOMPLETE.txt")

@@ -14,7 +14,7 @@ from webst_core.errors import AccessError, InputError
 from webst_core.projects import archive
 from webst_core.projects.listing import Projects
 from webst_core.records import Id, Record, fingerprint, replacing
-from webst_core.store import member_rows, project_rows
+from webst_core.store import job_rows, member_rows, project_rows
 from webst_core.store.access import SYSTEM, Access
 from webst_core.store.data import files
 from webst_core.store.database import transaction
@@ -33,6 +33,7 @@ class _Entry(Record):
     owner: str
     members: dict[str, Share]
     damaged: tuple[str, ...] = ()
+    started_by: dict[str, str] = {}  # of each job, by its id  # noqa: RUF012
 
 
 class _Index(Record):
@@ -44,13 +45,22 @@ class _Index(Record):
 def back_up(path: Path) -> tuple[int, Damage]:
     """Each project as it was at one moment, as far as it is sound. Returns how many."""
     root, entries = Projects(SYSTEM).root, []
+    if not (project_rows.all_ids(root) or known_people(root)):
+        raise InputError(f"There is nothing to back up in {root}. Check WEBST_HOME.")
     with replacing(path, private=True) as file, zipfile.ZipFile(file, "w") as backup:
         for key, _, owner in project_rows.headings(root):
             with suppress(AccessError), TemporaryFile(dir=path.parent) as one:  # deleted meanwhile
                 access = Access(root, key, SYSTEM)
                 damaged = archive.export_project(access, one)
-                members = sharing.members(access)
-                entries.append(_Entry(id=key, owner=owner, members=members, damaged=damaged))
+                entries.append(
+                    _Entry(
+                        id=key,
+                        owner=owner,
+                        members=sharing.members(access),
+                        damaged=damaged,
+                        started_by={job.id: job.user for job in job_rows.of_project(root, key)},
+                    )
+                )
                 one.seek(0)
                 with backup.open(f"{key}.zip", "w", force_zip64=True) as member:
                     shutil.copyfileobj(one, member)
@@ -101,12 +111,15 @@ def _restore_one(
         if projects.get(copy_id) or _is_as_saved(Access(projects.root, entry.id, SYSTEM), manifest):
             return "unchanged"
         # For today's owner alone, so that no one who has since been removed gets back in.
-        entry = _Entry(id=copy_id, owner=live.owner, members={})
+        entry = entry.changed(id=copy_id, owner=live.owner, members={})
         manifest = manifest.changed(
             state=manifest.state.changed(name=f"{manifest.state.name} (restored)")
         )
+    elif last := member_rows.last_of(projects.root, entry.id):
+        entry = entry.changed(owner=last[0], members=last[1])
+    jobs = [job.changed(user=entry.started_by.get(job.id, "")) for job in manifest.jobs]
     with transaction(projects.root):
-        projects.adopt(folder, manifest.state, manifest.jobs, entry.id, entry.owner)
+        projects.adopt(folder, manifest.state, jobs, entry.id, entry.owner)
         member_rows.add(projects.root, entry.id, entry.members)
     return "copied" if live else "restored"
 

@@ -56,5 +56,10 @@ STEPS = (
     """,
     "",  # format 4 changed only the projects' states and files
     "",  # format 5 only added fields that have defaults
-    "ALTER TABLE jobs ADD COLUMN chosen REAL",
+    """
+    ALTER TABLE jobs ADD COLUMN chosen REAL;
+    CREATE TABLE last_members (
+        project TEXT NOT NULL, user TEXT NOT NULL, role TEXT NOT NULL, PRIMARY KEY (project, user)
+    )
+    """,
 )

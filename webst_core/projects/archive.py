@@ -30,6 +30,7 @@ from webst_core.tables.formats.content import parsing
 
 MAX_UNPACKED_BYTES = 4 * 1024**3
 _MANIFEST, _ROWS, _KIND = "project.json", "rows.txt", "a Webst project"
+_LACKS = "INCOMPLETE.txt"
 _LOST_STATE = ProjectState(name="A damaged project")
 _LOST_HEAD = Head()
 _MEMBER = re.compile(
@@ -46,7 +47,7 @@ class Manifest(Record):
 
 
 def manifest_of(access: Access) -> Manifest:
-    """It names no person or process. A job that is under way is noted as cancelled."""
+    """Its jobs name no person or process. One that is under way is noted as cancelled."""
     with suppress(ValueError):
         convert_if_needed(access)
     jobs = []
@@ -90,6 +91,8 @@ def export_project(access: Access, file: IO[bytes]) -> list[str]:
             if stored.head is not _LOST_HEAD:
                 manifest = manifest.changed(head=_dump(access, stored, found, member))
         archive.writestr(_MANIFEST, manifest.model_dump_json())
+        if found.damaged:
+            archive.writestr(_LACKS, "\n".join(["Damaged, and so left out:", *found.damaged]))
         for name in found.sound:
             archive.writestr(name, (access.folder / name).read_bytes())
     return found.damaged
@@ -114,7 +117,8 @@ def import_project(projects: Projects, file: IO[bytes], name: str) -> Project:
             shutil.copyfileobj(file, copy)
         owner = None if projects.user == SYSTEM else projects.user.id
         manifest = apart(projects.user.id, _unpack_whole, aside, name, projects.root, owner)
-        return projects.adopt(aside / "project", manifest.state, manifest.jobs)
+        jobs = [job.changed(user="") for job in manifest.jobs]  # an archive can name anyone
+        return projects.adopt(aside / "project", manifest.state, jobs)
 
 
 def _unpack_whole(aside: Path, name: str, root: Path, owner: str | None) -> Manifest:

@@ -16,7 +16,7 @@ from webst_core.projects.gallery import GALLERY
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import elsewhere
 from webst_core.sources.registry import EXAMPLE_PREFIX, offered
-from webst_core.store import job_rows, project_rows, tables
+from webst_core.store import job_rows, member_rows, project_rows, tables
 from webst_core.store.access import LOCAL, SYSTEM, Access, User, require_welcome
 from webst_core.store.data import database
 from webst_core.store.data.files import Role
@@ -98,7 +98,7 @@ class Projects:
             self._require_a_free_place()
             project_rows.insert(self.root, access.project, owner, state.model_dump_json())
             for job in jobs:
-                job_rows.insert(self.root, job.changed(project=access.project, user="", pid=0))
+                job_rows.insert(self.root, job.changed(project=access.project, pid=0))
             shutil.rmtree(access.folder, ignore_errors=True)  # what a cut-short deletion left
             access.folder.parent.mkdir(exist_ok=True)
             folder.rename(access.folder)
@@ -154,5 +154,9 @@ class Projects:
         with suppress(AccessError):
             project.jobs.cancel()
         give_up_reserve(self.root)  # a full disk must not prevent this
-        project_rows.delete(self.root, project.id)
+        with transaction(self.root):
+            owner = project_rows.owner_of(self.root, project.id)
+            if owner and environment().oidc_issuer:
+                member_rows.note_last(self.root, project.id, owner)
+            project_rows.delete(self.root, project.id)
         finish_deleting(self.root)
