@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import ssl
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from itertools import pairwise
 
 import pytest
 import requests
+import trustme
 
 from benchmarks.servers import free_port
 from tests.sources.test_fetching import ask
@@ -18,6 +20,7 @@ from webst_core.errors import InputError, SourceError
 from webst_core.events import ignore
 from webst_core.sources import service
 from webst_core.sources.fetching import Fetch
+from webst_core.sources.looking_up import LookUp
 from webst_core.sources.progress import outages
 from webst_core.sources.registry import open_source, open_sources
 from webst_core.sources.source import Search
@@ -265,3 +268,82 @@ def test_several_sources_share_a_run_and_are_checked(kiwix, dead_url, tmp_path):
     )
     assert webst_json("sources", "cache")["replies"]["entries"] == report["requests"]
     assert webst_json("sources", "cache", "--clear")["replies"] == {"entries": 0, "bytes": 0}
+
+
+def look_up(name, names):
+    return LookUp(names, open_sources((name,), "en"), ignore)
+
+
+def test_a_name_that_a_suspended_engine_leaves_empty_holds_up_no_other(fake_wiki, waits):
+    for names in (["Aa", "Bb", "Cc"], ["Aa"]):
+        fake_wiki.script = [empty_beside(["brave", "Suspended: CAPTCHA"])]
+        asking = look_up(f"searxng:{fake_wiki.base}", names)
+        pool = asking.run()
+        assert (pool.shortfall, asking.in_doubt) == (None, {"Aa"})
+        assert {snippet.query for snippet in pool.snippets} == set(names) - {"Aa"}
+    assert fake_wiki.queries.count("aa") == 2
+
+
+def test_a_look_up_with_every_engine_blocked_fails(fake_wiki, waits):
+    fake_wiki.script = [empty_beside(["brave", "CAPTCHA"])] * 8
+    with pytest.raises(SourceError, match="blocked"):
+        look_up(f"searxng:{fake_wiki.base}", [f"Name {number}" for number in range(8)]).run()
+
+
+def test_a_name_that_tavily_refuses_holds_up_no_other(fake_wiki, waits):
+    fake_wiki.script = [(400, {}, '{"detail": {"error": "Query is invalid."}}')]
+    pool = look_up(f"tavily:{fake_wiki.base}", ["Odd", "X", "Xerox"]).run()
+    assert fake_wiki.queries == ["odd", "xerox"]
+    assert pool.shortfall is None and {snippet.query for snippet in pool.snippets} == {"Xerox"}
+
+
+def test_twenty_long_titles_fit_in_one_request(fake_wiki, waits):
+    names = [f"{'Достопримечательность ' * 8}{number}" for number in range(20)]
+    fake_wiki.articles = dict.fromkeys(names, "An article.")
+    pool = look_up(f"mediawiki:{fake_wiki.url}", names).run()
+    assert (pool.requests, len(pool.snippets)) == (1, 20)
+
+
+def test_a_chain_of_redirects_is_followed(fake_wiki, waits):
+    moves = {"converted": [{"from": "A", "to": "B"}]}
+    moves["redirects"] = [{"from": "B", "to": "C"}, {"from": "C", "to": "D"}]
+    pages = [{"title": "D", "extract": "An article."}]
+    fake_wiki.script = [(200, {}, json.dumps({"query": {"pages": pages, **moves}}))]
+    (snippet,) = look_up(f"mediawiki:{fake_wiki.url}", ["A"]).run().snippets
+    assert snippet.title == "D"
+
+
+def test_a_name_keeps_its_symbols_and_no_operator(name, fake_wiki, waits):
+    look_up(name, ["AT&T", "C++", '!g "C#" -x:y']).run()
+    assert fake_wiki.queries[-3:] == ["at&t", "c++", "g c# x y"]
+    sizes = {asked["pageLength"] for asked in fake_wiki.requests if "pageLength" in asked}
+    assert sizes <= {"10"}
+
+
+def test_names_that_differ_in_their_symbols_are_not_confused(tmp_path):
+    entries = [{"title": name, "text": f"{name} is a language."} for name in ("C", "C#", "C++")]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, entries)))
+    pool = look_up(str(tmp_path / "a.jsonl"), ["C++", "C#", "C"]).run()
+    assert {(each.query, each.title) for each in pool.snippets if each.match} == {
+        (name, name) for name in ("C", "C#", "C++")
+    }
+
+
+def test_an_authority_in_the_system_s_store_is_trusted(fake_wiki, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    accept = fake_wiki.get_request
+
+    def accept_securely():
+        connection, address = accept()
+        return context.wrap_socket(connection, server_side=True), address
+
+    monkeypatch.setattr(fake_wiki, "get_request", accept_securely)
+    for variable in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(variable, raising=False)
+    secure = f"kiwix:{fake_wiki.base.replace('http', 'https')}"
+    with pytest.raises(SourceError, match="not trusted"):
+        search(secure)
+    authority.cert_pem.write_to_path(tmp_path / "store.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "store.pem"))  # OpenSSL's own setting
+    assert search(secure).hits

@@ -114,10 +114,14 @@ class FakeWiki(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._answer(dict(parse_qsl(urlsplit(self.path).query)))
+        if len(self.path) > 8190:
+            return self.reply(414, {}, "")
+        return self._answer(dict(parse_qsl(urlsplit(self.path).query)))
 
     def do_POST(self):
-        self._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        is_json = self.headers["Content-Type"] == "application/json"
+        self._answer(json.loads(body) if is_json else dict(parse_qsl(body)))
 
     def _answer(self, asked):
         fake = self.server
@@ -149,7 +153,9 @@ class _Handler(BaseHTTPRequestHandler):
                 {"query": {"search": [{"title": "Page", "snippet": t} for t in texts]}}
             )
         if "pattern" in asked:
-            items = "".join(f"<item><description>{text}</description></item>" for text in texts)
+            items = "".join(
+                f"<item><description>{html.escape(t)}</description></item>" for t in texts
+            )
             return f"<rss><channel>{items}</channel></rss>"
         results = [{"title": "Page", "url": f"{self.server.base}/{t}", "content": t} for t in texts]
         return json.dumps({"results": results, "unresponsive_engines": []})

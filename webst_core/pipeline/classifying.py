@@ -53,10 +53,11 @@ def looked_up(
     if not model.description.searches:
         raise InputError("This model was not trained with a look-up, so it needs no source.")
     names = searching.names(texts)
-    pool = LookUp(names, searching.sources, emit, searching.gate).run()
+    look_up = LookUp(names, searching.sources, emit, searching.gate)
+    pool = look_up.run()
     if pool.shortfall:
         raise SourceError(f"{' '.join(pool.shortfall.problems)} Try again to resume.")
-    asked = set(names)
+    asked = set(names) - look_up.in_doubt
     informed = map(Text.of, as_read_by(model, texts, pool))
     return [each if each.name in asked else Text(each.body) for each in informed]
 

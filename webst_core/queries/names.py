@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from webst_core.errors import InputError
 from webst_core.text.parts import name_in
-from webst_core.text.tokens import terms_of
+from webst_core.text.tokens import name_terms, terms_of
 
 MOST_NAMES = 20_000  # in one run, or in one file that is classified on a page
 _LONGEST_NAME, _MOST_WORDS = 200, 15
@@ -61,12 +61,12 @@ def look_like_names(texts: Sequence[str]) -> bool:
 def core_words(name: str, language: str) -> list[str]:
     """Without a legal form, or a note in brackets at the end."""
     plain = name.rpartition(" (")[0] if name.endswith(")") else name
-    words = terms_of(plain or name, language)
+    words = name_terms(plain or name, language)
     return [word for word in words if word not in _LEGAL_FORMS and word != "the"] or words
 
 
 def match_of(name: str, title: str, text: str, language: str) -> Match:
-    if terms_of(title, language) == terms_of(name, language):
+    if name_terms(title, language) == name_terms(name, language):
         return Match.TITLED
     core = core_words(name, language)
     if core_words(title, language) == core:
@@ -76,7 +76,7 @@ def match_of(name: str, title: str, text: str, language: str) -> Match:
     phrase, said = f" {' '.join(core)} ", f" {' '.join(core_words(f'{text}.', language))} "
     if said.startswith(phrase):
         return Match.BEGINS_WITH
-    mentions = phrase in said or phrase in f" {' '.join(terms_of(title, language))} "
+    mentions = phrase in said or phrase in f" {' '.join(name_terms(title, language))} "
     return Match.MENTIONS if mentions else Match.NONE
 
 

@@ -21,7 +21,7 @@ from webst_core.text.stems import with_stemmer
 from webst_core.text.tokens import terms_of
 
 _REPLY_VERSION = 2  # raise it when passages or their analysis change
-_INDEX_VERSION = 3  # raise it when the index's fields do
+_INDEX_VERSION = 4  # raise it when the index's fields do
 # How much more than one of its words a name counts for.
 _AS_A_TITLE, _AS_A_PHRASE = 10.0, 2.0
 _SEAL = ".checksum"
@@ -59,9 +59,12 @@ class Collection(Source):
         builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
         return with_stemmer(builder, self._language)
 
+    def _terms(self, text: str) -> list[str]:
+        return self._analyzer.analyze(" ".join(terms_of(text, self._language)))
+
     def search(self, asked: Search, emit: Emit) -> Reply:
         index = self._index = self._index or self._open(emit)
-        terms = self._analyzer.analyze(asked.text)
+        terms = self._terms(asked.text)
         parts = [
             tantivy.Query.term_query(index.schema, "text", term, "freq")
             for term in dict.fromkeys(terms)
@@ -80,7 +83,7 @@ class Collection(Source):
         core = " ".join(core_words(name, self._language))
         titled = tantivy.Query.term_query(schema, "opens", core)
         queries = [tantivy.Query.boost_query(titled, _AS_A_TITLE)]
-        if len(terms := self._analyzer.analyze(core)) > 1:
+        if len(terms := self._terms(core)) > 1:
             phrase = tantivy.Query.phrase_query(schema, "text", list(terms))
             queries.append(tantivy.Query.boost_query(phrase, _AS_A_PHRASE))
         return queries

@@ -31,6 +31,7 @@ class Kiwix(Source):
             remote=True,
             every_word=True,
             page_size=_PAGE_SIZE,
+            smaller_pages=(10, 20, 50),
             queries_per_class=10,
             seconds_per_request=_SECONDS,
         )
@@ -44,18 +45,17 @@ class Kiwix(Source):
             "pattern": asked.text,
             "books.name": self._book,
             "format": "xml",
-            "pageLength": _PAGE_SIZE,
+            "pageLength": asked.size,
             "start": asked.offset,
         }
-        read = partial(self._read, asked.offset)
+        read = partial(self._read, asked)
         return self._service.ask(read, emit, "GET", self._url, params=parameters)
 
-    def _read(self, offset: int, response: Response) -> Reply:
+    def _read(self, asked: Search, response: Response) -> Reply:
         if response.status != 200:
             raise SourceError(
                 f"{self.capabilities.destination} refused the search (HTTP {response.status}). "
-                "Name a "
-                "book that has a full-text index, as in http://localhost:8080/content/BOOK."
+                "Name a book that has a full-text index, as in http://localhost:8080/content/BOOK."
             )
         try:
             channel = ElementTree.fromstring(_CONTROL_BYTES.sub(b" ", response.body)).find(
@@ -73,5 +73,5 @@ class Kiwix(Source):
             )
             for item in channel.iter("item")
         ]
-        more = len(hits) == _PAGE_SIZE
-        return Reply(hits=hits, next_offset=offset + _PAGE_SIZE if more else None)
+        more = len(hits) == asked.size
+        return Reply(hits=hits, next_offset=asked.offset + asked.size if more else None)

@@ -13,10 +13,10 @@ from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pages import Pages
 from webst_core.sources.pool import Pool, Shortfall, Snippet
 from webst_core.sources.source import Capabilities, Hit, Search, Source, Sources
-from webst_core.text.tokens import terms_of
+from webst_core.text.tokens import name_terms
 
 _ASKED_FOR, _TOP_HITS = 10, 3
-_NAMES_AT_A_TIME = 20
+_NAMES_AT_A_TIME, _FEW_NAMES = 20, 5
 
 
 def request_range(names: int, capabilities: Capabilities) -> tuple[int, int]:
@@ -45,7 +45,7 @@ class LookUp:
         self._names, self._sources, self._emit = names, sources, emit
         self._pages = Pages(emit, gate)
         self._found: dict[tuple[str, Source], list[Snippet]] = {}
-        self._gaps: set[str] = set()
+        self._gaps: dict[tuple[str, Source], str] = {}  # why finding nothing may mean nothing
 
     def run(self) -> Pool:
         """It fails only if every source does. Otherwise the pool says what it lacks."""
@@ -53,19 +53,33 @@ class LookUp:
             self._ask_about_all()
             while self._pages.wait_for_a_restart():
                 self._ask_about_all()
-        all_failed = len(self._pages.failures) == len(self._sources.each)
-        if all_failed or (self._gaps and not self._found):
+        if all(s in self._pages.failures or self._is_blocked(s) for s in self._sources.each):
             raise SourceError(" ".join(self._problems))
         return self.pool
 
     @property
+    def in_doubt(self) -> set[str]:
+        """The names for which a source could not search properly, and none found anything."""
+        found = {name for (name, _), hits in self._found.items() if hits}
+        return {name for name, _ in self._gaps} - found
+
+    def _is_blocked(self, source: Source) -> bool:
+        """An engine can stay suspended for days, so a few empty replies must not stop the rest."""
+        has_hits = any(hits for (_, asked), hits in self._found.items() if asked is source)
+        return not has_hits and sum(asked is source for _, asked in self._gaps) > _FEW_NAMES
+
+    @property
     def _problems(self) -> list[str]:
-        return self._pages.problems + sorted(self._gaps)
+        blocked = list(filter(self._is_blocked, self._sources.each))
+        gaps = {gap for (_, source), gap in self._gaps.items() if source in blocked}
+        return self._pages.problems + sorted(gaps)
 
     @property
     def pool(self) -> Pool:
         each = self._sources.each
         answered = sum(all((name, s) in self._found for s in each) for name in self._names)
+        if any(map(self._is_blocked, each)):
+            answered = 0
         shortfall = Shortfall(
             queries=len(self._names),
             answered=answered,
@@ -98,11 +112,11 @@ class LookUp:
                     _snippet(name, source, clean_hit(article), Match.TITLED)
                 ]
                 continue
-            words = tuple(terms_of(name, language))
+            words = tuple(name_terms(name, language))
             reply = self._pages.get(source, Search(words, _ASKED_FOR, name=name))
             if reply and reply.gap and not reply.hits:
-                self._gaps.add(reply.gap)
-            elif reply:
+                self._gaps[name, source] = reply.gap
+            if reply:
                 self._found[name, source] = self._worth_keeping(name, source, reply.hits)
 
     def _worth_keeping(self, name: str, source: Source, hits: Sequence[Hit]) -> list[Snippet]:

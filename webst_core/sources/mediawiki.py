@@ -65,6 +65,7 @@ class _Results(BaseModel):
     search: list[_Found] | None = None
     pages: list[_Page] = []
     normalized: list[_Move] = []
+    converted: list[_Move] = []  # between the scripts of Chinese
     redirects: list[_Move] = []
 
 
@@ -110,7 +111,8 @@ class MediaWiki(Source):
             page_size=500,
             smaller_pages=(10, 20, 50, 100, 200),
             titles_per_request=_MOST_OPENINGS,
-            queries_per_class=4 if anonymous else 10,
+            # The same at either rate, or giving a contact would outdate every finished run.
+            queries_per_class=4 if wikimedia else 10,
             seconds_per_request=_ANONYMOUS_SECONDS if anonymous else _IDENTIFIED_SECONDS,
         )
         self._service = Service(
@@ -145,20 +147,24 @@ class MediaWiki(Source):
     def articles(self, names: Sequence[str], emit: Emit) -> dict[str, Hit]:
         if not (titles := [name for name in names if not _NO_TITLE.search(name)]):
             return {}
-        parameters = _QUERY | _OPENINGS | {"titles": "|".join(titles), "redirects": 1}
-        _, results = self._service.ask(self._read, emit, "GET", self._url, params=parameters)
+        wanted = {"titles": "|".join(titles), "redirects": 1, "converttitles": 1}
+        # By POST, since twenty long titles are more than an address can hold.
+        form = _QUERY | _OPENINGS | wanted
+        _, results = self._service.ask(self._read, emit, "POST", self._url, data=form)
         hits = {
             page.title: Hit(page.extract, page.title, self._link(page.title))
             for page in results.pages
             if page.extract.strip() and page.ns == 0 and "disambiguation" not in page.pageprops
         }
-        normalized = {move.old: move.to for move in results.normalized}
         # A redirect to a section leads to an article about something larger.
-        redirects = {move.old: move.to for move in results.redirects if not move.tofragment}
+        every_move = [*results.normalized, *results.converted, *results.redirects]
+        moves = {move.old: move.to for move in every_move if not move.tofragment}
         found = {}
         for name in titles:
-            title = normalized.get(name, name)
-            if hit := hits.get(redirects.get(title, title)):
+            title = name
+            for _ in moves:  # no chain of them is longer
+                title = moves.get(title, title)
+            if hit := hits.get(title):
                 found[name] = hit
         return found
 

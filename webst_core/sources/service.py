@@ -19,6 +19,7 @@ from webst_core.environment import environment
 from webst_core.errors import InputError, SourceError
 from webst_core.events import Emit, SourceStatus, Working
 from webst_core.sources.pacing import Pacer
+from webst_core.trust_store import web_session
 
 PAUSE_SECONDS = 5.0  # after a refusal that names no time
 MAX_REPLY_BYTES = 8 * 1024**2
@@ -174,16 +175,19 @@ class Service:
     ) -> Response:
         contact = quote(environment().contact, safe="@:/+;=?& ") or "text classification"
         agent = f"Webst/{__version__} ({contact}) requests/{requests.__version__}"
-        with requests.request(
-            method,
-            url,
-            headers={"User-Agent": agent},
-            timeout=(CONNECT_SECONDS, REPLY_SECONDS),
-            allow_redirects=False,
-            stream=True,
-            hooks={"response": _drop_location},
-            **options,
-        ) as response:
+        with (
+            web_session() as session,
+            session.request(
+                method,
+                url,
+                headers={"User-Agent": agent},
+                timeout=(CONNECT_SECONDS, REPLY_SECONDS),
+                allow_redirects=False,
+                stream=True,
+                hooks={"response": _drop_location},
+                **options,
+            ) as response,
+        ):
             body = bytearray()
             for chunk in response.iter_content(64 * 1024):
                 body += chunk

@@ -10,7 +10,7 @@ from webst_core.sources.source import Capabilities, Reply, Search, Source
 from webst_core.sources.web_results import WebResults
 
 _SECONDS = 0.61  # a development key allows 100 requests a minute
-_MOST_RESULTS = 20
+_MOST_RESULTS, _SHORTEST_QUERY = 20, 2
 _SPENT = "its searches are used up"
 _REFUSALS = {401: "the key is not valid", 432: _SPENT, 433: _SPENT}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -42,6 +42,9 @@ class Tavily(Source):
         if not (key and key.isascii() and key.isprintable()):
             raise InputError("Tavily needs a key. Set TAVILY_API_KEY, and start Webst again.")
 
+        if len(asked.text) < _SHORTEST_QUERY:
+            return Reply(hits=(), next_offset=None)
+
         def authorise(request: PreparedRequest) -> PreparedRequest:
             request.headers["Authorization"] = f"Bearer {key}"
             return request
@@ -55,4 +58,6 @@ class Tavily(Source):
     def _read(self, response: Response) -> Reply:
         if reason := _REFUSALS.get(response.status):
             raise SourceError(f"Tavily refused the search: {reason} (HTTP {response.status}).")
+        if response.status == 400:  # it is this query that is at fault, and not the next
+            return Reply(hits=(), next_offset=None, gap="Tavily refused a query (HTTP 400).")
         return Reply(hits=WebResults.of(response).hits, next_offset=None)

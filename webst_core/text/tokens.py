@@ -11,6 +11,7 @@ from icu4py.breakers import WordBreaker
 
 _ALPHABETIC = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+_WITH_SYMBOLS = regex.compile(r"\b(?:[a-z\d]+(?:&[a-z\d]+)+\b|[a-z]+(?:\+\+?|#)(?!\w))", regex.I)
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 # What one writer adds and another leaves out: soft hyphens and joiners; the dot that lower-casing
@@ -48,6 +49,15 @@ def terms_of(text: str, language: str = "") -> list[str]:
     return _cut(text, language, _ALPHANUMERIC, _ASCII_TERMS)
 
 
+def name_terms(text: str, language: str = "") -> list[str]:
+    """As `terms_of`, but "AT&T", "C++" and "C#" stay whole. No service reads those as operators."""
+    terms, start = [], 0
+    for found in _WITH_SYMBOLS.finditer(text):
+        terms += [*terms_of(text[start : found.start()], language), fold(found[0], language)]
+        start = found.end()
+    return terms + terms_of(text[start:], language)
+
+
 def _cut(text: str, language: str, run: regex.Pattern[str], ascii_table: bytes) -> list[str]:
     if text.isascii() and language != "tr":  # the same result, five times sooner
         return text.encode().translate(ascii_table).decode().split()
@@ -59,7 +69,7 @@ def _cut(text: str, language: str, run: regex.Pattern[str], ascii_table: bytes) 
 
 def text_key(text: str) -> str:
     """Equal for texts that differ only in case, spacing or punctuation."""
-    return " ".join(terms_of(text)) or text.strip()
+    return " ".join(name_terms(text)) or text.strip()
 
 
 @cache
