@@ -15,6 +15,7 @@ class FakeHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models, self.token, self.status = {}, None, 200
         self.paths, self.downloaded = [], []
+        self.xet_host = self.large_files_host = None  # where the weights are said to be
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -34,7 +35,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_headers(self):
         status, body = self._answer(self.server)
-        self.send_response(status)
+        hub, is_large = self.server, self.path.endswith(".safetensors")
+        self.send_response(302 if is_large and hub.large_files_host else status)
+        if is_large and hub.large_files_host:
+            self.send_header("Location", hub.large_files_host)
+            self.send_header("X-Linked-Size", len(body))
+        if is_large and hub.xet_host:
+            self.send_header("X-Xet-Hash", "ab" * 32)
+            self.send_header("X-Xet-Refresh-Route", f"{hub.xet_host}/token")
         self.send_header("Content-Length", len(body))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("X-Repo-Commit", COMMIT)

@@ -9,10 +9,12 @@ from tests.support.helpers import READY_ONNX, SAME_AS_READY_ONNX, webst_process
 from tests.support.hub import FakeHub
 from webst_core import InputError, WebSelfTrainingClassifier, load_model
 from webst_core.corpus.example import Example
+from webst_core.errors import DownloadError
+from webst_core.events import ignore
 from webst_core.model.file import model_bytes
 from webst_core.text.batch import RunBatch
 from webst_core.text.encoders.catalogue import ENGLISH, MULTILINGUAL, REVISIONS, folder_of
-from webst_core.text.encoders.opening import open_encoder
+from webst_core.text.encoders.opening import obtain, open_encoder
 from webst_core.text.encoders.transformer import POOLING_FILE
 
 TEXTS = ["A kitten sleeps on the sofa.", "The cat is napping.", "Interest rates rose again."]
@@ -168,3 +170,28 @@ def test_a_broken_encoder_is_refused(tmp_path):
     (tmp_path / "model.onnx").write_text("cut off")
     with pytest.raises(InputError, match="no usable encoder"):
         fit(encoder=tmp_path)
+
+
+def test_a_blocked_xet_host_is_never_needed(hub, files, dead_url, monkeypatch):
+    monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
+    hub.models["team/small"], hub.xet_host = files, dead_url
+    finished = webst_process("download", "team/small")
+    assert finished.returncode == 0, finished.stderr
+
+
+def test_a_blocked_host_of_large_files_is_a_failed_download(hub, files, dead_url, waits):
+    hub.models["team/small"] = files
+    hub.large_files_host = dead_url.replace("127.0.0.1", "localhost")
+    with pytest.raises(DownloadError, match="cannot be reached"):
+        obtain("team/small", ignore)
+
+
+def test_offline_an_encoder_comes_from_the_standard_cache(files, tmp_path):
+    snapshots = tmp_path / "huggingface/hub" / f"models--{ENGLISH.replace('/', '--')}" / "snapshots"
+    (snapshot := snapshots / REVISIONS[ENGLISH]).mkdir(parents=True)
+    (snapshot / "config.json").write_bytes(files["config.json"])
+    assert "HF_HUB_OFFLINE" in webst_process("download").stderr
+    for name, content in files.items():
+        (snapshot / name).write_bytes(content)
+    assert webst_process("download").returncode == 0
+    assert (folder_of(ENGLISH) / "model.safetensors").read_bytes() == files["model.safetensors"]

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ from webst_core.text.encoders.transformer import (
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 import httpx2
-from huggingface_hub import HfApi
+from huggingface_hub import HfApi, constants, try_to_load_from_cache
 from huggingface_hub.errors import (
     HfHubHTTPError,
     LocalEntryNotFoundError,
@@ -39,15 +41,32 @@ _CONNECT_SECONDS = 3
 _REQUIRED = ("config.json", "tokenizer.json")
 _NOT_OFFERED = (401, 403, 404)
 
+Fetch = Callable[[str, Emit], object]  # puts one of an encoder's files into its folder
+
 
 def download(name: str, folder: Path, emit: Emit) -> None:
     """The folder appears whole, and only if its encoder runs."""
-    failure, aside = f"The encoder {name} could not be downloaded", Path(f"{folder}.part")
+    aside = Path(f"{folder}.part")
     try:
-        _download_files(name, aside, emit)
+        try:
+            _from_the_hub(name, aside, emit)
+        except DownloadError:
+            if not _from_the_standard_cache(name, aside):
+                raise
         if name != ENTAILMENT:  # whose commit is known to run
             TransformerEncoder(name, aside, own_pooling(name, aside)).encode(["A first text"])
         aside.rename(folder)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def _from_the_hub(name: str, folder: Path, emit: Emit) -> None:
+    failure = f"The encoder {name} could not be downloaded"
+    if environment().hub_offline:
+        raise DownloadError(f"{failure}, because HF_HUB_OFFLINE is set.")
+    try:
+        with _without_xet():
+            _download_files(name, folder, emit)
     except HfHubHTTPError as error:
         if error.response.status_code in _NOT_OFFERED:
             raise DownloadError(
@@ -59,8 +78,16 @@ def download(name: str, folder: Path, emit: Emit) -> None:
         raise DownloadError(f"{failure}: the model hub cannot be reached.") from error
     except json.JSONDecodeError as error:  # such as a hotel's sign-in page
         raise DownloadError(f"{failure}: what answered is not the model hub.") from error
+
+
+@contextmanager
+def _without_xet() -> Iterator[None]:
+    """Xet needs a host that firewalls often block, and its failures cannot be told from bugs."""
+    before, constants.HF_HUB_DISABLE_XET = constants.HF_HUB_DISABLE_XET, True
+    try:
+        yield
     finally:
-        shutil.rmtree(aside, ignore_errors=True)
+        constants.HF_HUB_DISABLE_XET = before
 
 
 def _download_files(name: str, folder: Path, emit: Emit) -> None:
@@ -68,13 +95,35 @@ def _download_files(name: str, folder: Path, emit: Emit) -> None:
     # Unlike a download, this is tried once, so a machine that is offline soon knows it.
     timeout: Any = httpx2.Timeout(environment().hub_timeout, connect=_CONNECT_SECONDS)
     listing = hub.model_info(name, revision=REVISIONS.get(name), timeout=timeout)
-    offered = {file.rfilename for file in listing.siblings or ()}
 
-    def fetch(file: str, emit: Emit = ignore) -> None:
+    def fetch(file: str, emit: Emit) -> None:
         hub.hf_hub_download(
             name, file, revision=listing.sha, local_dir=folder, tqdm_class=_progress_to(emit)
         )
 
+    _gather(name, folder, {file.rfilename for file in listing.siblings or ()}, fetch, emit)
+
+
+def _from_the_standard_cache(name: str, folder: Path) -> bool:
+    """Whether another program had downloaded it. That may have left files out, so it comes last."""
+    config = try_to_load_from_cache(name, "config.json", revision=REVISIONS.get(name))
+    if not isinstance(config, str):
+        return False
+    snapshot = Path(config).parent
+
+    def copy(file: str, emit: Emit) -> None:
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(snapshot / file, folder / file)
+
+    held = {file.relative_to(snapshot).as_posix() for file in snapshot.rglob("*")}
+    try:
+        _gather(name, folder, held, copy, ignore)
+    except InputError, FileNotFoundError:
+        return False
+    return True
+
+
+def _gather(name: str, folder: Path, offered: set[str], fetch: Fetch, emit: Emit) -> None:
     if name == ENTAILMENT:
         for file in entailment.FILES:
             fetch(file, emit)
@@ -83,7 +132,7 @@ def _download_files(name: str, folder: Path, emit: Emit) -> None:
         raise InputError(f"{name} is no encoder for Webst, which needs {' and '.join(_REQUIRED)}.")
     for file in (*_REQUIRED, MODULES_FILE, POOLING_FILE):
         if file in offered:
-            fetch(file)
+            fetch(file, ignore)
     own_pooling(name, folder)  # so that a refusal comes before the large file
     config = json.loads((folder / "config.json").read_bytes())
     runnable = (SAFETENSORS, *ONNX_FILES) if is_plain_bert(config) else ONNX_FILES

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from webst_core.environment import environment
-from webst_core.errors import DownloadError, InputError
+from webst_core.errors import InputError
 from webst_core.events import Emit, ignore
 from webst_core.text.encoders.catalogue import (
     ENTAILMENT,
@@ -62,10 +61,6 @@ def obtain(name: str, emit: Emit) -> Path:
     folder = folder_of(name)
     if folder.is_dir() or not is_on_the_hub(name):
         return folder
-    if environment().hub_offline:
-        raise DownloadError(
-            f"The encoder {name} could not be downloaded, because HF_HUB_OFFLINE is set."
-        )
     from webst_core.text.encoders.hub import download  # slow to import
 
     with FileLock(f"{folder}.lock"):
