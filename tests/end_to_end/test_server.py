@@ -40,7 +40,8 @@ def test_only_verified_and_listed_people_get_in(team_server):
 
     session, answer = team_server.sign_in(OWNER, "/compare?project=1&run=2")
     assert (answer.status_code, answer.url) == (200, f"{url}/compare?project=1&run=2")
-    assert status(f"{url}/media/x", session) == 403
+    for path in ("media/x", "_stcore/metrics", "_stcore/new", "app/static/x", "oauth2callback"):
+        assert status(f"{url}/{path}", session) == 403
     assert status(url, session, headers={"Host": "elsewhere.test"}) == 400
     assert team_server.sign_in(OWNER, "/sign-in?next=//127.0.0.1:1")[1].url == f"{url}/"
 

@@ -1,5 +1,6 @@
 """Signing in with each provider's documented claims."""
 
+import json
 from contextlib import contextmanager, nullcontext
 
 import pytest
@@ -8,7 +9,7 @@ import requests
 from benchmarks.servers import TeamServer
 from tests.support.helpers import webst
 from tests.support.provider import TENANT, Provider
-from webst_core.hosting.identity import SignInError, proven_address
+from webst_core.hosting.identity import SignInError, prompt_to_choose, proven_address
 
 MEMBER, GUEST = "member@team.test", "guest@other.test"
 VERIFIED = {"email": MEMBER, "email_verified": True}
@@ -135,6 +136,9 @@ def test_tabs_keep_their_own_destinations_and_the_log_keeps_no_secret(provider, 
         ({"WEBST_OIDC_ISSUER": "{dead}"}, {}, 1, "cannot be reached"),
         ({}, {"issuer": "https://id.test"}, 2, "calls itself"),
         ({}, {"issuer": "https://id.test/{tenantid}/v2.0"}, 2, "tenant's id"),
+        ({"WEBST_ENCODERS": '{"ours": "/no/such/folder"}'}, {}, 2, "WEBST_ENCODERS"),
+        ({"WEBST_ENCODERS": '{"ours": "/"}'}, {}, 2, "no usable encoder"),
+        ({}, {"jwks_uri": "{url}/userinfo"}, 1, "publishes no keys"),
         ({}, {"jwks_uri": None}, 1, "lacks jwks_uri"),
         ({}, {"code_challenge_methods_supported": ["plain"]}, 1, "S256"),
     ],
@@ -142,9 +146,16 @@ def test_tabs_keep_their_own_destinations_and_the_log_keeps_no_secret(provider, 
 def test_the_check_names_what_is_wrong(
     provider, home, dead_url, monkeypatch, settings, document, status, said
 ):
-    provider.document |= document
+    provider.document |= json.loads(json.dumps(document).replace("{url}", provider.url))
     root = provider.url.partition(f"/{TENANT}")[0]
     for name, value in TeamServer(provider.url, home, **settings).variables.items():
         monkeypatch.setenv(name, value.replace("{root}", root).replace("{dead}", dead_url))
     finished = webst("serve", "--check")
     assert finished.returncode == status and said in finished.stdout + finished.stderr
+
+
+def test_google_is_asked_only_for_a_prompt_that_it_has(monkeypatch):
+    monkeypatch.setenv("WEBST_OIDC_ISSUER", "https://accounts.google.com/")
+    assert prompt_to_choose() == "select_account"
+    monkeypatch.setenv("WEBST_OIDC_ISSUER", "https://id.test")
+    assert prompt_to_choose() == "login"

@@ -11,6 +11,9 @@ from webst_core.hosting.setup import check_setup, discovery_url
 from webst_core.sources.registry import offered, open_source
 from webst_core.store.access import is_address
 from webst_core.store.database import transaction
+from webst_core.text.encoders.catalogue import is_on_the_hub, resolve
+from webst_core.text.encoders.opening import open_encoder
+from webst_core.trust_store import web_session
 
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
 _NEEDED = {"response_types_supported": "code", "code_challenge_methods_supported": "S256"}
@@ -23,13 +26,21 @@ def check_server(host: str) -> Iterator[str]:
     _check_people()
     for name in offered():
         open_source(name, "en")
+    for name in settings.encoders:
+        _check_encoder(name)
     yield "The settings are in order."
     with transaction(settings.data_folder()):
         yield f"Projects are stored in {settings.data_folder()}."
     if not settings.oidc_issuer:
         yield "Anyone can use the demo." if settings.demo else "Only this machine can connect."
         return
-    _check_provider(_discovery_document())
+    document = _document_at(discovery_url(), "discovery document")
+    _check_provider(document)
+    if not _document_at(document["jwks_uri"], "list of keys").get("keys"):
+        raise SourceError(
+            "The provider publishes no keys, so its tokens cannot be checked. Give this "
+            "application a signing key there."
+        )
     yield f"{settings.oidc_issuer} offers what Webst needs."
     yield f"Its redirect address must be {settings.public_url.rstrip('/')}/sign-in/callback."
     yield "Only a sign-in can test the client's secret. The log says why one fails."
@@ -52,10 +63,19 @@ def _is_domain(entry: str) -> bool:
     return is_address(f"anyone@{entry.removeprefix('@')}")
 
 
-def _discovery_document() -> dict[str, Any]:
-    url = discovery_url()
+def _check_encoder(name: str) -> None:
+    """One that is named on the hub is downloaded when it is first used."""
     try:
-        reply = requests.get(url, timeout=10, allow_redirects=False)
+        if (found := resolve(name)) and not is_on_the_hub(found):
+            open_encoder(found).encode(["A first text"])
+    except InputError as error:
+        raise InputError(f"WEBST_ENCODERS: {error}") from error
+
+
+def _document_at(url: str, title: str) -> dict[str, Any]:
+    try:
+        with web_session() as session:
+            reply = session.get(url, timeout=10, allow_redirects=False)
         if reply.status_code == requests.codes.ok:
             return dict(reply.json())
         problem = f"it answered with HTTP {reply.status_code}"
@@ -65,7 +85,7 @@ def _discovery_document() -> dict[str, Any]:
         problem = "its answer is not a JSON object"
     except requests.RequestException:
         problem = "it cannot be reached"
-    raise SourceError(f"No discovery document at {url}: {problem}. Check WEBST_OIDC_ISSUER.")
+    raise SourceError(f"No {title} at {url}: {problem}. Check WEBST_OIDC_ISSUER.")
 
 
 def _check_provider(document: dict[str, Any]) -> None:

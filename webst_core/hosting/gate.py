@@ -1,5 +1,6 @@
 """Every request passes here before Streamlit sees it: pages, sockets, uploads and downloads."""
 
+import re
 import secrets
 import time
 from urllib.parse import quote, unquote, urlsplit
@@ -23,8 +24,14 @@ from webst_core.store.access import LOCAL, VISITOR_PREFIX, User, is_welcome
 USER_HEADER = "x-webst-user"
 COOKIE = "webst_session"
 _OPEN = ("/sign-in", "/sign-in/callback", "/sign-out", "/signed-out", "/_stcore/health")
-# Streamlit serves /media to whoever has the address. Webst has its own downloads.
-_CLOSED = ("/media/", "/_stcore/metrics", "/_stcore/agent", "/auth/", "/oauth2callback")
+# All else is refused. Streamlit's /media, for one, is served to whoever has the address.
+_KNOWN = re.compile(
+    r"/([a-z]+/?)?"  # a page
+    r"|/(favicon\.png|manifest\.json|download/\w+|static/.+)"
+    r"|(/[a-z]+)?/_stcore/(health|host-config)"  # the browser tries these below a page too
+    r"|/_stcore/upload_file/[\w-]+/[\w-]+"
+)
+_SOCKET = "/_stcore/stream"
 _HEADERS = {"X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
 
 
@@ -109,8 +116,9 @@ def _refusal(connection: HTTPConnection, user: User | None) -> ASGIApp | None:
     if connection.scope["type"] == "websocket":
         # Streamlit trusts any page on localhost, and asks an outside service about other origins.
         origin = urlsplit(connection.headers.get("origin", "")).netloc
-        return None if user and origin in ("", connection.headers["host"]) else WebSocketClose(1008)
-    if path in _OPEN or (user and not path.startswith(_CLOSED)):
+        is_ours = path == _SOCKET and origin in ("", connection.headers["host"])
+        return None if user and is_ours else WebSocketClose(1008)
+    if path in _OPEN or (user and _KNOWN.fullmatch(path)):
         return None
     if not user and environment().oidc_issuer and _is_page(connection):
         wanted = f"{quote(path)}?{query}" if query else quote(path)

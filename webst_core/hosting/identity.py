@@ -85,3 +85,8 @@ def _require_workspace(address: str, workspace: str) -> None:
             "That Google account does not belong to this organisation. Use your work account.",
             f"`hd` is {workspace or 'missing'!r} for {address}, and no domain in WEBST_ALLOW",
         )
+
+
+def prompt_to_choose() -> str:
+    """What asks the provider to let someone sign in as another person. Google has no "login"."""
+    return "select_account" if environment().oidc_issuer.rstrip("/") in _GOOGLE else "login"

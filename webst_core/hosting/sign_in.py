@@ -21,6 +21,7 @@ from webst_core.hosting.identity import (
     Claims,
     SignInError,
     needs_user_info,
+    prompt_to_choose,
     proven_address,
     with_user_info,
 )
@@ -73,7 +74,7 @@ def _cookie_name(state: str) -> str:
 async def _sign_in(request: Request) -> Response:
     """Each attempt has a cookie of its own, since several tabs may begin one at the same moment."""
     wanted = request.query_params.get("next", "")
-    asking = {"prompt": "login"} if "choose" in request.query_params else {}
+    asking = {"prompt": prompt_to_choose()} if "choose" in request.query_params else {}
     try:
         attempt = await _provider().create_authorization_url(_callback_url(), **asking)
     except Exception as error:  # Authlib, its HTTP client and its JOSE library share no base
