@@ -4,6 +4,7 @@ import socket
 import time
 
 import pytest
+from huggingface_hub import constants as hub_constants
 from hypothesis import HealthCheck, settings
 
 from benchmarks.servers import TeamServer, provider
@@ -20,6 +21,7 @@ from webst_core.lab import running
 from webst_core.projects.listing import Projects
 from webst_core.store import job_rows
 from webst_core.store.access import SYSTEM
+from webst_core.store.job import Job
 from webst_core.text.encoders.catalogue import ENGLISH, ENTAILMENT, MULTILINGUAL
 from webst_core.text.encoders.opening import obtain
 
@@ -102,6 +104,7 @@ def home(tmp_path, monkeypatch, dead_url, word_lists):
     monkeypatch.setenv("HF_ENDPOINT", dead_url)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # so `auto` runs on words, without `encoders`
     monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+    monkeypatch.setattr(hub_constants, "HF_HUB_CACHE", str(tmp_path / "huggingface" / "hub"))
     monkeypatch.delenv("HF_TOKEN", raising=False)
     for folder in (tmp_path / "home", tmp_path / "home" / "cache"):
         folder.mkdir(0o700)
@@ -114,6 +117,7 @@ def jobs_in_process(request, monkeypatch):
     is_end_to_end = "end_to_end" in request.path.parts
     if not (is_end_to_end or request.node.get_closest_marker("processes")):
         monkeypatch.setattr(queue, "tend", run_waiting_jobs)
+        monkeypatch.setattr(Job, "is_marked", lambda job, process: process.pid == os.getpid())
         monkeypatch.setattr(running, "local_workers", lambda: 1)
 
 

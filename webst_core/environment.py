@@ -10,6 +10,7 @@ import platformdirs
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
+from webst_core.cores import cores
 from webst_core.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
@@ -55,7 +56,7 @@ class Environment(BaseSettings):
     operators: Addresses = ()
     demo: bool = False
     session_hours: PositiveFloat = 12
-    job_slots: PositiveInt = max(2, (os.cpu_count() or 1) // 2)
+    job_slots: PositiveInt | None = None
     job_minutes: PositiveFloat | None = None
     job_megabytes: PositiveInt | None = None
     quota_megabytes: PositiveFloat | None = None
@@ -64,6 +65,11 @@ class Environment(BaseSettings):
     @property
     def shared(self) -> bool:
         return bool(self.oidc_issuer or self.demo)
+
+    @property
+    def slots(self) -> int:
+        """How many jobs run at once."""
+        return self.job_slots or max(2, cores() // 2)
 
     @property
     def limits(self) -> Limits:

@@ -5,13 +5,14 @@ import sys
 import threading
 from typing import Any
 
+_STOPPING = ("SIGTERM", "SIGHUP", "SIGBREAK")  # the last is Windows's
 _SHELL_OFFSET = 128  # a shell reports a signal as this plus its number
 
 
 def unwind_when_stopped() -> None:
     for number in signal.Signals:
         # One that is ignored, as under nohup, stays ignored.
-        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+        if number.name in _STOPPING and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(_SHELL_OFFSET + received))
     sys.unraisablehook = _stop_again
 

@@ -1,7 +1,10 @@
 """A shared server's queue, and its limits on a job."""
 
+import os
 import resource
+import time
 
+import psutil
 import pytest
 
 from tests.support.helpers import approving, run_all_steps, settled, wait_until
@@ -15,6 +18,7 @@ from tests.support.team import (
     trained,
 )
 from webst_core.admin.operating import Operations
+from webst_core.jobs import queue
 from webst_core.projects.archive import import_project
 from webst_core.projects.steps import step_states
 from webst_core.store import job_rows
@@ -86,3 +90,19 @@ def test_the_operator_s_cancel_follows_a_fetch_into_its_training():
     fetch.process().suspend()
     Operations(SYSTEM).cancel(fetch)
     assert [job.status for job in project.jobs.all()] == ["cancelled", "done"]
+
+
+def test_a_step_of_the_clock_ends_no_job(fake_wiki, monkeypatch):
+    fake_wiki.stall_at = 1
+    project = run_all_steps(example(source="wiki"))
+    wait_until(lambda: fake_wiki.queries)
+    now, created, step = time.time, psutil.Process.create_time, 2 * 3600
+    with monkeypatch.context() as stepped:
+        stepped.setattr(time, "time", lambda: now() + step)
+        stepped.setattr(psutil.Process, "create_time", lambda process: created(process) + step)
+        queue.tend(project.access.root)
+        job = project.jobs.active()
+        assert job.status == "running" and not job.is_dead
+    assert job.changed(pid=os.getpid()).is_dead  # as when another process has taken its pid
+    fake_wiki.released.set()
+    assert settled(project).runs.latest()

@@ -6,8 +6,6 @@ import subprocess
 import time
 from contextlib import redirect_stderr, redirect_stdout
 
-import psutil
-
 from webst_core import cli
 from webst_core.caching import caching_for
 from webst_core.jobs import queue, worker
@@ -33,7 +31,6 @@ def run_waiting_jobs(root):
             job,
             status="running",
             pid=os.getpid(),
-            pid_started=psutil.Process().create_time(),
             began=time.time(),
         )
         jobs = Jobs(Access(root, job.project, SYSTEM))

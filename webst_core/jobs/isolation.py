@@ -63,7 +63,7 @@ def _error_from(kind: str, message: str, ambiguity: list[Any]) -> WebstError:
 
 @cache
 def _slots() -> threading.Semaphore:
-    return threading.Semaphore(2 * environment().job_slots)
+    return threading.Semaphore(2 * environment().slots)
 
 
 class _Helper:
@@ -158,7 +158,9 @@ def _check_limits(process: subprocess.Popen[bytes], deadline: float) -> None:
 
 def _megabytes(process: subprocess.Popen[bytes]) -> float:
     with suppress(psutil.Error):
-        return psutil.Process(process.pid).memory_info().rss / MEGABYTE
+        helper = psutil.Process(process.pid)
+        family = [helper, *helper.children()]  # on Windows, the first is only a launcher
+        return sum(each.memory_info().rss for each in family) / MEGABYTE
     return 0
 
 

@@ -4,13 +4,30 @@ So the dashboard can start one ahead of time, and a job need not wait a second f
 """
 
 import json
-import os
+import signal
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
 
 WORKER = "webst_core.jobs.worker"
+_OUT_OF_REACH_OF_CTRL_C: dict[str, Any]
+if sys.platform == "win32":  # where `terminate` would give a worker no chance to tidy up
+    STOP_SIGNAL = signal.CTRL_BREAK_EVENT
+    _OUT_OF_REACH_OF_CTRL_C = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:  # in a session of its own, Linux would ignore its niceness
+    STOP_SIGNAL = signal.SIGTERM
+    _OUT_OF_REACH_OF_CTRL_C = {"process_group": 0}
+
+
+class Worker(NamedTuple):
+    process: subprocess.Popen[bytes]
+    started: float
 
 
 class _Spare:
@@ -19,17 +36,17 @@ class _Spare:
     def __init__(self) -> None:
         self.wanted = False
         self._lock = threading.Lock()
-        self._worker: subprocess.Popen[bytes] | None = None
+        self._worker: Worker | None = None
 
     def replenish(self) -> None:
         with self._lock:
             if self.wanted and self._worker is None:
                 self._worker = _start("--ahead")
 
-    def take(self) -> subprocess.Popen[bytes] | None:
+    def take(self) -> Worker | None:
         with self._lock:
             worker, self._worker = self._worker, None
-        return worker if worker and worker.poll() is None else None
+        return worker if worker and worker.process.poll() is None else None
 
 
 _spare = _Spare()
@@ -40,26 +57,31 @@ def keep_a_worker_ready() -> None:
     _spare.replenish()
 
 
-def launch(root: Path, project: str, job: str) -> subprocess.Popen[bytes]:
+def launch(root: Path, project: str, job: str) -> Worker:
     worker = _spare.take() or _start()
-    assert worker.stdin is not None
-    with worker.stdin:
-        worker.stdin.write(json.dumps([str(root), project, job]).encode())
+    assert worker.process.stdin is not None
+    with worker.process.stdin as told:
+        told.write(json.dumps([str(root), project, job]).encode())
 
     def see_it_out() -> None:
-        worker.wait()  # so that it leaves no zombie
+        worker.process.wait()  # so that it leaves no zombie
         _spare.replenish()  # only now, when that takes nothing from the job
 
     threading.Thread(target=see_it_out, daemon=True).start()
     return worker
 
 
-def _start(*arguments: str) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", WORKER, *arguments],
+def _start(*arguments: str) -> Worker:
+    started = time.time()
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", WORKER, str(started), *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its niceness.
-        process_group=None if os.name == "nt" else 0,
+        **_OUT_OF_REACH_OF_CTRL_C,
     )
+    # For a moment, Linux shows a new process with no command line.
+    with suppress(psutil.Error):
+        while process.poll() is None and not psutil.Process(process.pid).cmdline():
+            time.sleep(0.001)
+    return Worker(process, started)

@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import psutil
@@ -42,7 +43,7 @@ def tend(root: Path) -> None:
     if any(job.status == "queued" for job in active):
         with suppress(StorageError), transaction(root):
             running = sum(job.status == "running" for job in job_rows.active(root))
-            for job in waiting_line(root)[: max(0, environment().job_slots - running)]:
+            for job in waiting_line(root)[: max(0, environment().slots - running)]:
                 _launch(root, job)
 
 
@@ -50,7 +51,7 @@ def _problem(job: Job) -> str | None:
     limits, family = environment().limits, _family(job)
     if not family:
         return KILLED
-    if time.time() - (job.began or job.started) > 60 * limits.job_minutes:
+    if time.monotonic() - _watched_since(job.pid, job.pid_started) > 60 * limits.job_minutes:
         return f"It passed this server's limit of {limits.job_minutes:g} minutes for one job."
     with suppress(psutil.Error):
         if sum(each.memory_info().rss for each in family) > limits.job_megabytes * MEGABYTE:
@@ -58,17 +59,28 @@ def _problem(job: Job) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1000)
+def _watched_since(pid: int, started: float) -> float:
+    """By a clock that cannot be set. A worker watches its own job from the start."""
+    return time.monotonic()
+
+
 def _family(job: Job) -> list[psutil.Process]:
     """The worker's helpers, then the worker. Other jobs that it has launched are not its own."""
-    process, helpers = job.process(), []
-    if process is None:
-        return []
+    process = job.process()
+    return [*_helpers(job, process), process] if process else []
+
+
+def _helpers(job: Job, process: psutil.Process) -> list[psutil.Process]:
+    helpers = []
     with suppress(psutil.Error):
         for child in process.children():
             with suppress(psutil.Error):
-                if launching.WORKER not in child.cmdline():
+                if job.is_marked(child):  # on Windows, its parent is only a launcher
+                    helpers += [*_helpers(job, child), child]
+                elif launching.WORKER not in child.cmdline():
                     helpers += [child, *child.children(recursive=True)]
-    return [*helpers, process]
+    return helpers
 
 
 def end(root: Path, job: Job, status: Status, error: str | None = None) -> bool:
@@ -84,8 +96,8 @@ def stop(root: Path, job: Job, status: Status, error: str | None = None) -> None
     ended = job_rows.find(root, job.project, job.id)  # it may have left the queue meanwhile
     if ended is None or not (family := _family(ended)):
         return
-    with suppress(psutil.Error):
-        family[-1].terminate()
+    with suppress(psutil.Error, OSError):
+        family[-1].send_signal(launching.STOP_SIGNAL)
     deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
     while ended.process() and time.monotonic() < deadline:
         time.sleep(0.02)
@@ -111,7 +123,7 @@ def _launch(root: Path, job: Job) -> None:
     except OSError as error:
         job_rows.end(root, job, "failed", f"It could not be started: {error.strerror}.")
         return
-    process = psutil.Process(worker.pid)
+    process = psutil.Process(worker.process.pid)
     if os.name != "nt" and environment().shared:  # pages come before jobs
         with suppress(psutil.Error):
             process.nice(15)
@@ -119,7 +131,7 @@ def _launch(root: Path, job: Job) -> None:
         root,
         job,
         status="running",
-        pid=worker.pid,
-        pid_started=process.create_time(),
+        pid=worker.process.pid,
+        pid_started=worker.started,
         began=time.time(),
     )

@@ -11,10 +11,13 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from webst_core.advice.advice import advise
 from webst_core.advice.groups import TYPICAL, suggest_groups
 from webst_core.arms import KEPT
 from webst_core.caching import SCOPE_VARIABLE
+from webst_core.cores import cores
 from webst_core.environment import environment
 from webst_core.errors import InputError, WebstError
 from webst_core.jobs import queue
@@ -180,6 +183,7 @@ def main(root: Path, project: str, job_id: str) -> None:
     if job and job.id == job_id and job.pid in (os.getpid(), os.getppid()):
         if job.kind != "classify":
             load_identifier()
+        threadpool_limits(cores())  # BLAS would count all of a container's host's
         threading.Thread(target=_keep_tending, args=[root], daemon=True).start()
         work(root, jobs, job)
     queue.tend(root)

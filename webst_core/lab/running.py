@@ -11,6 +11,7 @@ from typing import NamedTuple
 import joblib
 
 from webst_core.arms import Arm
+from webst_core.cores import cores
 from webst_core.errors import DownloadError, InputError, SourceError, WebstError
 from webst_core.evaluation.design import Trial
 from webst_core.evaluation.filtering import explain_filter
@@ -44,7 +45,7 @@ class _Task(NamedTuple):
 
 
 def local_workers() -> int:
-    return int(min(_MOST_LOCAL_WORKERS, joblib.cpu_count()))
+    return min(_MOST_LOCAL_WORKERS, cores())
 
 
 def run_experiment(

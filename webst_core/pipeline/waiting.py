@@ -11,7 +11,7 @@ from webst_core.recipes.auto.tuning import CompactTuning, EntailmentTuning, Quic
 from webst_core.recipes.settings import Settings
 from webst_core.text.encoders.catalogue import ENTAILMENT, MEGABYTES, folder_of
 from webst_core.text.encoders.entailment import seconds_to_read
-from webst_core.text.encoders.runtime import THREADS
+from webst_core.text.encoders.runtime import thread_count
 from webst_core.text.pooling import seconds_to_encode
 
 _SNIPPET = "x" * 300
@@ -40,7 +40,7 @@ def classifying_times(model: Model, sample: Sequence[str], rows: int) -> Times |
     """Only where the quick way is likely to save time."""
     if rows < _WORTH_BEING_QUICK:
         return None
-    seconds = seconds_to_encode(sample) / THREADS
+    seconds = seconds_to_encode(sample) / thread_count()
     if model.is_thorough:
         seconds += seconds_to_read(sample, len(model.description.classes))
     each, overhead = seconds / len(sample), _QUICK_SECONDS + rows * _QUICK_ROW_SECONDS

@@ -23,6 +23,8 @@ class Job(Record):
     error: str | None = None  # a fetch that is done has one if it went on without a source
     user: str = ""
     pid: int = 0
+    # When its process was started, which is also written in that one's command line, as its mark.
+    # The system's own record of that time moves whenever the clock is set.
     pid_started: float = 0
     started: float
     began: float | None = None  # when it left the queue
@@ -44,13 +46,14 @@ class Job(Record):
         return self.id == other.id or (bool(self.pid) and same_process)
 
     def process(self) -> psutil.Process | None:
-        """The worker, if it lives. Its start time tells it from a later owner of the pid."""
+        """The worker, if it lives. A later owner of its pid, or a zombie, lacks its mark."""
         with suppress(psutil.Error):
-            process = psutil.Process(self.pid)
-            is_the_same = self.pid and abs(process.create_time() - self.pid_started) < 2
-            if is_the_same and process.status() != psutil.STATUS_ZOMBIE:
+            if self.pid and self.is_marked(process := psutil.Process(self.pid)):
                 return process
         return None
+
+    def is_marked(self, process: psutil.Process) -> bool:
+        return str(self.pid_started) in process.cmdline()
 
     @property
     def is_dead(self) -> bool:

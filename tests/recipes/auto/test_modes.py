@@ -56,7 +56,7 @@ def pairs():
         yield pytest.param(pair, "real" if needs_real else "tiny", marks=marks, id="+".join(pair))
 
 
-@pytest.mark.parametrize("pair, each_encoder", pairs(), indirect=["each_encoder"])
+@pytest.mark.parametrize("pair, each_encoder", list(pairs()), indirect=["each_encoder"])
 def test_a_pair_of_modes(pair, each_encoder, tmp_path):
     if pair in REFUSED:
         with pytest.raises(InputError, match=REFUSED[pair]):

@@ -14,10 +14,10 @@ from webst_core.text.encoders.catalogue import ENTAILMENT, MOST_HYPOTHESES, REVI
 from webst_core.text.encoders.remembering import Report, remembered
 from webst_core.text.encoders.runtime import (
     MAX_TOKENS,
-    THREADS,
     in_threads,
     open_session,
     open_tokenizer,
+    thread_count,
     token_ids,
 )
 
@@ -31,7 +31,7 @@ _TOKENS_A_SECOND = 1100  # on one core of a small server
 def seconds_to_read(texts: Sequence[str], classes: int) -> float:
     """Roughly, on this machine."""
     tokens = sum(min(MAX_TOKENS, len(text) / 4 + 14) for text in texts)
-    return tokens * min(classes, MOST_HYPOTHESES) / _TOKENS_A_SECOND / THREADS
+    return tokens * min(classes, MOST_HYPOTHESES) / _TOKENS_A_SECOND / thread_count()
 
 
 class EntailmentModel:

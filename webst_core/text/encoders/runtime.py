@@ -6,9 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from webst_core.cores import cores
+
 MAX_TOKENS, _MAX_CHARACTERS = 128, 3000
 TOKENS = "embedded_tokens"  # a graph's first input. Looking them up outside keeps it small.
-THREADS = min(8, os.cpu_count() or 1)
+_MOST_THREADS = 8
+
+
+def thread_count() -> int:
+    return min(_MOST_THREADS, cores())
 
 
 def open_session(model: str | bytes) -> Any:
@@ -34,5 +40,5 @@ def token_ids(tokenizer: Any, text: str) -> list[int]:
 
 
 def in_threads[Item, Output](work: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
-    with ThreadPoolExecutor(THREADS) as threads:
+    with ThreadPoolExecutor(thread_count()) as threads:
         return list(threads.map(work, items))
