@@ -246,6 +246,7 @@ TABLES = {
     "groups": starting.groups_table,
     "multi-label": starting.multi_label_table,
     "shares": starting.shares_table,
+    "share-errors": starting.share_errors_table,
     "calibration": calibration_table,
     "parts": parts_table,
     "harm": harm_table,

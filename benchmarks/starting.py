@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -21,6 +22,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares, wilson
 from webst_core.events import ignore
 from webst_core.label_sets import parted
+from webst_core.model.decision import AnswerForm
 from webst_core.pipeline.splitting import make_split
 from webst_core.pipeline.training import train_model
 from webst_core.recipes.settings import Settings
@@ -97,14 +99,53 @@ def shares_table(tasks: Tasks) -> Iterator[Row]:
             yield [f"{size} rows: {title}", *figures, fmean(figures)]
 
 
-def _simulate(task: Task, size: int) -> list[float]:
+def share_errors_table(tasks: Tasks) -> Iterator[Row]:
+    """The share of a file that an estimate puts in the wrong class, in the mean over samples."""
+    names = [*EVERYDAY, "patient_comments", "products", "ag_news", "screening"]
+    yield ["", "raw count", "the rows alone", "corrected", "corrected and shrunk"]
+    for size in (10, 40, 160):
+        errors = {name: _share_errors(tasks[name], size) for name in names}
+        yield [f"{size} rows, mean", *np.mean(list(errors.values()), axis=0).tolist()]
+        if size == 40:
+            for name in names:
+                yield [f"40 rows, {name}", *errors[name]]
+
+
+def _share_errors(task: Task, size: int) -> list[float]:
+    rows, form = _classified(task)
+    tally, chance, errors = (
+        Tally.of((r.prediction for r in rows), form),
+        np.random.default_rng(0),
+        [],
+    )
+    truth = [fmean(each.label == label for each in rows) for label in form.classes]
+    for _ in range(_SAMPLES):
+        sample = [rows[at] for at in chance.choice(len(rows), size, replace=False)]
+        estimates = [
+            [tally.counts[label] / tally.rows for label in form.classes],
+            [fmean(each.label == label for each in sample) for label in form.classes],
+        ]
+        for shrink in (False, True):
+            shares = corrected_shares(tally, sample, form, shrink).shares
+            estimates.append([each.estimate for each in shares.values()])
+        errors.append(np.abs(np.subtract(estimates, truth)).sum(axis=1) / 2)
+    return list(np.mean(errors, axis=0).tolist())
+
+
+@cache
+def _classified(task: Task) -> tuple[list[Checked], AnswerForm]:
     draw = task.draw(3, 0)
     corpus = Corpus(documents=draw.examples, language="en").with_extras(task.descriptions, ())
     model = train_model(make_split(corpus, Settings()), Pool(), Settings()).model
     predictions = model.predictions(RunBatch((each.text for each in draw.scored), "", ignore))
     rows = [Checked(p, each.label) for p, each in zip(predictions, draw.scored, strict=True)]
-    form, sizes = model.answer_form, Counter(each.label for each in draw.scored)
-    tally = Tally.of(predictions, form)
+    return rows, model.answer_form
+
+
+def _simulate(task: Task, size: int) -> list[float]:
+    rows, form = _classified(task)
+    sizes = Counter(each.label for each in rows)
+    tally = Tally.of((each.prediction for each in rows), form)
     accuracy = fmean(form.answer(each.prediction) == each.label for each in rows)
     chance, trials = np.random.default_rng(0), []
     for _ in range(_SAMPLES):

@@ -28,7 +28,7 @@ def contents_section(project: Project, file: File, report: Callable[[str], bytes
     with st.container(key="checking"):
         if page_memory().get("checking") == file.id:
             _checking(project, inside)
-    notice("good" if contents.corrected else "info", *contents.headline, large=True)
+    notice("info", *contents.headline, large=True)
     with st.container(horizontal=True):
         if inside.to_check() and page_memory().get("checking") != file.id:
             label = "Check more rows" if contents.corrected else "Check some random rows"

@@ -48,13 +48,34 @@ def test_intervals_hold_and_are_no_wider_than_the_checked_rows_alone_give(skill,
     held, errors, widths, alone = [], [], [], []
     for _ in range(600):
         sample = chance.sample(rows, 40)
+        unshrunk = corrected_shares(tally, sample, FORM, shrink=False).shares
         for label, found in corrected_shares(tally, sample, FORM).shares.items():
+            assert found.low <= found.estimate <= found.high
             held.append(found.low <= truth[label] <= found.high)
-            errors.append(found.estimate - truth[label] if label == "a" else 0)
+            errors.append(unshrunk[label].estimate - truth[label] if label == "a" else 0)
             widths.append(found.width)
             alone.append(wilson(fmean(each.label == label for each in sample), 40).width)
     assert fmean(held) >= 0.93 and fmean(widths) <= widest * fmean(alone) * 1.001
     assert abs(fmean(errors)) < 0.005 < abs(tally.counts["a"] / 3000 - truth["a"])
+
+
+@pytest.mark.parametrize("bias", [0, 0.4])
+def test_the_estimate_shown_errs_little_whether_or_not_the_count_is_biased(bias):
+    chance, classes, rows = random.Random(0), "abcdefgh", []
+    for label in chance.choices(classes, k=3000):
+        said = label if chance.random() < 0.7 else chance.choice(classes)
+        rows.append(Checked(Prediction("a" if chance.random() < bias else said, 0.7, False), label))
+    form = AnswerForm(tuple(classes), threshold=0)
+    tally = Tally.of((each.prediction for each in rows), form)
+    truth = {label: fmean(each.label == label for each in rows) for label in classes}
+    samples = [chance.sample(rows, 40) for _ in range(100)]
+
+    def error(shrink):
+        found = [corrected_shares(tally, sample, form, shrink).shares for sample in samples]
+        return fmean(abs(each[c].estimate - truth[c]) for each in found for c in classes)
+
+    raw = fmean(abs(tally.counts[label] / 3000 - truth[label]) for label in classes)
+    assert error(shrink=True) < (0.6 * raw if bias else 0.6 * error(shrink=False))
 
 
 def test_the_command_corrects_a_model_that_hardly_knows_one_class(tmp_path):

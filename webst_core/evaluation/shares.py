@@ -3,7 +3,8 @@
 Counting predictions is biased, since a classifier errs more in some directions than in others. A
 random sample whose labels are known measures that bias. This is prediction-powered inference with
 a tuned weight (Angelopoulos, Duchi and Zrnic, 2023). The interval is Wilson's, which also holds
-for rare classes.
+for rare classes. A small sample's correction is mostly noise, so the estimate within that interval
+is shrunk towards the raw count, as James and Stein's is.
 """
 
 import math
@@ -67,7 +68,9 @@ class Corrected(NamedTuple):
     no_class: Estimate | None  # if a checked row had none of the classes
 
 
-def corrected_shares(tally: Tally, checked: Sequence[Checked], form: AnswerForm) -> Corrected:
+def corrected_shares(
+    tally: Tally, checked: Sequence[Checked], form: AnswerForm, shrink: bool = True
+) -> Corrected:
     def marks(answers: Iterable[str | None]) -> Floats:
         """A column for each class, and one for none."""
         rows = [set(form.classes_in(answer)) & {*form.classes} for answer in answers]
@@ -81,7 +84,7 @@ def corrected_shares(tally: Tally, checked: Sequence[Checked], form: AnswerForm)
         *(tally.counts[label] for label in form.classes),
         tally.unsure * (not form.task.several),
     ]
-    *shares, no_class = _powered(true, said, np.array(counts) / tally.rows)
+    *shares, no_class = _powered(true, said, np.array(counts) / tally.rows, shrink)
 
     right = (true == said)[:, :-1].all(axis=1, keepdims=True).astype(float)
     confidence = np.array([[each.prediction.confidence] for each in checked])
@@ -90,21 +93,26 @@ def corrected_shares(tally: Tally, checked: Sequence[Checked], form: AnswerForm)
     return Corrected(len(checked), accuracy, by_class, no_class if true[:, -1].any() else None)
 
 
-def _powered(true: Floats, guessed: Floats, guessed_in_all: Floats) -> list[Estimate]:
+def _powered(
+    true: Floats, guessed: Floats, guessed_in_all: Floats, shrink: bool = False
+) -> list[Estimate]:
     """One weight serves all the columns, so shares that must add up to one still do."""
-    count, true_offsets, offsets = (
-        len(true),
-        true - true.mean(axis=0),
-        guessed - guessed.mean(axis=0),
-    )
+    count = len(true)
+    true_offsets, offsets = true - true.mean(axis=0), guessed - guessed.mean(axis=0)
     weight = np.clip((true_offsets * offsets).sum() / ((offsets**2).sum() + 1), 0, 1)
-    estimates = (true.mean(axis=0) + weight * (guessed_in_all - guessed.mean(axis=0))).clip(0, 1)
-    left, whole = (
-        (each**2).sum(axis=0) + _UNSEEN_ERRORS
-        for each in (true_offsets - weight * offsets, true_offsets)
-    )
-    worth = count / np.minimum(1, _TUNING_COST * left / whole)  # in rows checked without a model
-    return list(map(wilson, estimates.tolist(), worth.tolist(), strict=True))
+    unbiased = (true.mean(axis=0) + weight * (guessed_in_all - guessed.mean(axis=0))).clip(0, 1)
+    left = ((true_offsets - weight * offsets) ** 2).sum(axis=0)
+    gain = (left + _UNSEEN_ERRORS) / ((true_offsets**2).sum(axis=0) + _UNSEEN_ERRORS)
+    worth = count / np.minimum(1, _TUNING_COST * gain)  # in rows checked without a model
+    intervals = list(map(wilson, unbiased.tolist(), worth.tolist(), strict=True))
+    if not shrink:
+        return intervals
+    correction, noise = unbiased - guessed_in_all, left.sum() / count / max(1, count - 1)
+    kept = max(0, 1 - noise / (correction @ correction)) if correction.any() else 0
+    return [
+        each._replace(estimate=float(np.clip(shrunk, each.low, each.high)))
+        for each, shrunk in zip(intervals, guessed_in_all + kept * correction, strict=True)
+    ]
 
 
 def wilson(share: float, rows: float) -> Estimate:

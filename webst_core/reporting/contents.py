@@ -104,13 +104,17 @@ def shares_section(contents: Contents) -> Section:
 def _share_bars(frame: pd.DataFrame) -> Any:
     is_corrected = "high" in frame
     ends = frame[["raw_share", "high"] if is_corrected else ["share"]].max(axis=1)
-    base = alt.Chart(frame.assign(end=ends, figure=frame["share"].map("{:.0%}".format))).encode(
+    figures = frame["share"].map("{:.0%}".format)
+    if is_corrected:
+        ranges = [_range(Estimate(*row)) for row in frame[["share", "low", "high"]].to_numpy()]
+        figures = figures + [f" ({each})" for each in ranges]
+    base = alt.Chart(frame.assign(figure=figures)).encode(
         alt.Y(
             "class:N", title=None, sort=list(frame["class"]), axis=alt.Axis(labelLimit=LABEL_WIDTH)
         ),
         tooltip=tips("class:N", alt.Tooltip("share:Q", format=".1%"), "counted:Q"),
     )
-    scale = alt.Scale(domain=[0, max(0.01, 1.1 * ends.max())])
+    scale = alt.Scale(domain=[0, max(0.01, ends.max())])
     across = alt.X(
         "share:Q", title="Share of the texts", axis=alt.Axis(format="%", tickCount=6), scale=scale
     )
@@ -123,8 +127,9 @@ def _share_bars(frame: pd.DataFrame) -> Any:
             shape="diamond", color=COLOURS["no_filter"], filled=True, opacity=1, size=80
         )
         chart += diamonds.encode(x=alt.X("raw_share:Q"))
-    chart += base.mark_text(align="left", dx=7, color=GREY).encode(
-        x=alt.X("end:Q"), text=alt.Text("figure:N")
+    # In a column of their own. At the end of a line, a figure would seem to name that point.
+    chart += base.mark_text(align="left", dx=10, color=GREY).encode(
+        x=alt.value("width"), text=alt.Text("figure:N")
     )
     return chart.properties(height=alt.Step(_ROW_HEIGHT))
 
