@@ -18,7 +18,6 @@ from webst_core.reporting.looks import arm_hints
 from webst_core.reporting.report import csv_of
 from webst_core.reporting.sections import Listing, Section
 from webst_core.reporting.summary import fits_on_cards, summary
-from webst_core.sources.progress import outages
 
 Sections = Callable[..., Section | Iterable[Section]]
 _TONES: dict[str, Tone] = {
@@ -34,22 +33,16 @@ def show_verdict(verdict: Verdict, large: bool = True) -> None:
 
 
 def show_quality(quality: Quality) -> None:
-    notice(
-        "good" if quality.beats_guessing else "warning",
-        quality.headline,
-        quality.explanation,
-        large=True,
-    )
-    figures = {"This classifier": quality.accuracy, "Always guessing": quality.guessing}
+    notice(quality.tone, quality.headline, quality.explanation, large=True)
     with st.container(key="against-guessing"):
-        bar_list("", [(name, share, f"{share:.0%}") for name, share in figures.items()])
+        bar_list("", [(name, share, f"{share:.0%}") for name, share in quality.bars.items()])
 
 
 def show_accuracies(comparison: Comparison) -> None:
     rows = summary(comparison)
     if not fits_on_cards(comparison):
         cells = [
-            [title, *(f"{row[arm].accuracy:.1%}" if arm in row else "–" for arm in comparison.arms)]
+            [title, *(row[arm].brief if arm in row else "–" for arm in comparison.arms)]
             for title, row in rows.items()
         ]
         text_table(["Accuracy", *(ARM_NAMES[arm] for arm in comparison.arms)], cells)
@@ -115,6 +108,4 @@ def show_progress(started: Started) -> None:
     # The first trial bears the cost of starting up, so its pace says little.
     left = f"About {duration(paces[-1])} left." if len(paces) > 3 else ""
     doing = f"{events[-1].message}…" if events and events[-1].kind == "working" else ""
-    for outage in outages(events):
-        notice("warning", outage.problem, "If you cancel, the finished trials are kept.")
     small_print([f"{done:,} of {len(results):,} trials. {left} {doing}"])

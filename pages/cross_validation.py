@@ -13,7 +13,7 @@ from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.projects.experiments import Experiments
 from webst_core.projects.project import Project
-from webst_core.reporting.report import limits_of, report_html
+from webst_core.reporting.report import OWN_QUERIES, limits_of, report_html
 
 
 def cross_validation_section(project: Project) -> None:
@@ -24,6 +24,8 @@ def cross_validation_section(project: Project) -> None:
     except InputError as error:
         notice("info", str(error))
         return
+    if experiments.passes_over_edits(design):
+        notice("info", OWN_QUERIES)
     if started and started.job.active:
         jobs.live(project, started.job, partial(show_progress, started))
         jobs.cancel_button(project, started.job)

@@ -220,6 +220,7 @@ def table(
         ]
         if (rows := rows + changes["added_rows"]) != seen:
             attempt(partial(save, rows), name, of_input=True)
+            reset(name)  # so that it shows what is stored, whether or not that was refused
 
     st.data_editor(frame, key=widget.key, on_change=on_change, hide_index=True, **looks)
     show_reply(name)

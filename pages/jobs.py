@@ -6,7 +6,17 @@ from functools import partial
 import streamlit as st
 
 from pages.buttons import button
-from pages.navigation import COMPARE, CORPUS, SNIPPETS, TRAIN, Step, empty_state, go_to, head_for
+from pages.navigation import (
+    COMPARE,
+    CORPUS,
+    SNIPPETS,
+    TRAIN,
+    Step,
+    empty_state,
+    go_to,
+    head_for,
+    link,
+)
 from pages.session import fragment
 from pages.widgets import notice, show_working
 from webst_core.events import SourceStatus
@@ -74,13 +84,16 @@ def keep_up(project: Project, step: Step) -> None:
     else:
         st.session_state.pop("following", None)
     if running and _SHOWN_ON.get(running.kind) != step:
-        fragment(
-            project, partial(_watch, project, running, outages_of(project, running)), _POLL_SECONDS
-        )
+        down = outages_of(project, running)
+        fragment(project, partial(_watch, project, running, down), _POLL_SECONDS)
+        for outage in down:
+            notice("warning", outage.problem, f"Meanwhile, {_DOING[running.kind]} tries again.")
+        if down and running.kind == "fetch":
+            link(SNIPPETS, project, "See what else you can do", "arrow_forward")
 
 
 def outages_of(project: Project, job: Job) -> list[SourceStatus]:
-    searching = job.active and job.kind in ("fetch", "experiment")
+    searching = job.active and job.kind in ("fetch", "experiment", "classify")
     return outages(project.jobs.folder(job).events()) if searching else []
 
 

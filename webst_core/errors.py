@@ -48,6 +48,10 @@ class BusyError(InputError):
     """The same request can be made again in a while."""
 
 
+class StruckError(InputError):
+    """A query holds a word that has been struck out."""
+
+
 class StorageError(WebstError):
     """The disk, or the user's share of it, is full."""
 

@@ -24,6 +24,13 @@ def percent(share: float | None) -> str:
     return "unknown" if share is None else f"{share:.1%}"
 
 
+def accuracy_with(accuracy: float | None, answered: float | None) -> str:
+    """For a cell of a table. The share answered is given unless that is all."""
+    if answered is None or answered == 1:
+        return percent(accuracy)
+    return f"{percent(accuracy)} ({min(answered, 0.99):.0%} answered)"
+
+
 def shortened(text: str, most: int = 60) -> str:
     return f"{text[:most]}…" if len(text) > most else text
 

@@ -181,6 +181,8 @@ def web_section() -> None:
         figure, detail = percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}"
         if (micro_f1 := result.micro_f1(name)) is not None:
             figure, detail = percent(micro_f1), f"micro F1, with {taken}"
+        if result.tested:
+            detail += f"; {result.answered(name):.0%} answered"
         with column:
             arm_card(name, figure, detail, arm_hints(settings)[name])
     if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:

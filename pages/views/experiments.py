@@ -26,7 +26,7 @@ from webst_core.evaluation.scores import MEASURES
 from webst_core.evaluation.verdict import verdict_of
 from webst_core.lab import tables
 from webst_core.projects.experiments import Experiments, Started
-from webst_core.reporting.report import csv_of, limits_of, report_html, settings_of
+from webst_core.reporting.report import OWN_QUERIES, csv_of, limits_of, report_html, settings_of
 from webst_core.reporting.sections import close_up, overview, scores_section
 from webst_core.wording import counted
 
@@ -44,6 +44,8 @@ def start(design: Design) -> None:
 
 def start_section(design: Design) -> None:
     cost = experiments.estimate(experiments.build(design))
+    if experiments.passes_over_edits(design):
+        notice("info", OWN_QUERIES)
     with st.container(horizontal=True, vertical_alignment="center"):
         button("Start", partial(start, design), blocked=jobs.why_busy(project), type="primary")
         queries = st.popover("See the queries", on_change="rerun", key="see-queries")
@@ -104,7 +106,8 @@ def unfinished_section(started: Started) -> None:
     if started.job.status == "failed":
         notice("bad", "The experiment failed.", f"{started.job.error} Finished trials are kept.")
     else:
-        notice("info", "The experiment was cancelled.", "Finished trials are kept.")
+        kept = f"{started.job.error or ''} Finished trials are kept."
+        notice("info", "The experiment was cancelled.", kept)
     continued, label = experiments.continued(started), "Resume"
     said = experiments.estimate(continued).phrase
     if continued != started.folder.experiment():

@@ -73,7 +73,7 @@ def side_by_side_section(runs: list[PastRun]) -> None:
         tested = [Line("Against the first", tests, False)] if len(chosen) > 1 else []
         settings = sorted(side_by_side(chosen), key=lambda line: not line.differs)
         comparison_table(chosen, [*accuracies(chosen), *tested, *settings])
-        small_print(["≠ marks what differs. The test compares the classifiers with the filter."])
+        small_print(["≠ marks what differs. The test compares the classifiers that were kept."])
 
 
 def one_run_section(runs: list[PastRun]) -> None:

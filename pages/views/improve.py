@@ -14,6 +14,7 @@ from pages.workbench import download_buttons, workbench_section
 from webst_core.advice.advice import Advice
 from webst_core.arms import KEPT
 from webst_core.errors import InputError
+from webst_core.evaluation.quality import about_answers
 from webst_core.projects.classified import classifying_progress, files_to_classify
 from webst_core.projects.past_runs import PastRun, past_runs, without_answers
 from webst_core.projects.side_by_side import rival_sentence
@@ -34,6 +35,7 @@ def progress_of(run: PastRun, runs: list[PastRun]) -> str:
     learned += (
         f" It gets {result.accuracy(KEPT):.1%} of {counted(result.tested, 'test document')} right."
     )
+    learned += f" {about_answers(result.answered(KEPT) or 0)}"
     if rival := rival_sentence(run, runs):
         return f"{learned} {rival}"
     if examples.answered and (plain := without_answers(run, runs)):

@@ -21,6 +21,7 @@ from webst_core.recipes.common_options import LOOK_UP, RECIPE
 from webst_core.records import fingerprint
 from webst_core.sources.mediawiki import has_contact
 from webst_core.sources.registry import WIKIPEDIA
+from webst_core.wording import quoted
 
 CHARTED_WORDS, OFFERED_WORDS = 10, 30
 MARKS = {"relevant": "", "top-up": " *", "name": " °", "user": " +"}
@@ -144,6 +145,8 @@ def fetch() -> None:
 def sending_section(plan: Plan) -> None:
     section("Everything that will be searched for")
     private_section(plan)
+    if unasked := [label for label, ranked in plan.queries.items() if not ranked]:
+        notice("warning", f"No query is left for {quoted(unasked)}.", "Add words or a query above.")
     header = ["Class", "Query", "Share"]
     rows = [(label, q.text, q.share) for label, ranked in plan.queries.items() for q in ranked]
     off_phones("sending", header, rows).dataframe(

@@ -119,7 +119,9 @@ def outage_section(job: Job, down: list[SourceStatus]) -> None:
 
 def recovery_section(job: Job) -> None:
     shortfall = project.jobs.folder(job).pool().shortfall if job.pool else None
-    kept = f"What had arrived is kept. {shortfall.phrase}" if shortfall else job.error or ""
+    kept = f"What had arrived is kept. {shortfall.phrase}" if shortfall else ""
+    if job.error and job.error not in kept:
+        kept = f"{job.error} {kept}"
     if job.status == "failed":
         notice("bad", "The fetch failed.", kept)
     elif job.status == "cancelled":

@@ -21,6 +21,7 @@ from webst_core.cli.output import (
 )
 from webst_core.errors import SourceError
 from webst_core.records import write_atomically
+from webst_core.wording import accuracy_with
 
 if TYPE_CHECKING:
     from webst_core.evaluation.comparison import Comparison
@@ -189,7 +190,10 @@ def _print(
         [
             [
                 comparison.label(setup),
-                *(f"{comparison.mean(setup, arm):.1%}" for arm in comparison.arms),
+                *(
+                    accuracy_with(comparison.mean(setup, arm), comparison.answered([setup], arm))
+                    for arm in comparison.arms_of(setup)
+                ),
             ]
             for setup in comparison.setups
         ],

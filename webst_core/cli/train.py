@@ -148,6 +148,7 @@ def _as_json(run: Run) -> dict[str, object]:
         "arms": {
             arm: {
                 "accuracy": result.accuracy(arm),
+                "answered": result.answered(arm),
                 "micro_f1": result.micro_f1(arm),
                 "snippets": each.snippets,
                 "iterations": each.iterations,
@@ -156,6 +157,7 @@ def _as_json(run: Run) -> dict[str, object]:
             for arm, each in result.arms.items()
         },
         "accuracy": result.accuracy(KEPT),
+        "answered": result.answered(KEPT),
         "micro_f1": result.micro_f1(KEPT),
         "full_model_accuracy": _full_accuracy(run),
         "fetched": result.fetched,
@@ -176,9 +178,14 @@ def _print_tables(run: Run) -> None:
 
     result = run.result
     print_table(
-        ["Classifier", "Accuracy", "Snippets taken"],
+        ["Classifier", "Accuracy", "Answered", "Snippets taken"],
         [
-            (ARM_NAMES[arm], percent(result.accuracy(arm)), result.arms[arm].snippets)
+            (
+                ARM_NAMES[arm],
+                percent(result.accuracy(arm)),
+                percent(result.answered(arm)),
+                result.arms[arm].snippets,
+            )
             for arm in result.compared_arms
         ],
     )

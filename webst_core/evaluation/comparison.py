@@ -87,6 +87,14 @@ class Comparison:
             return ("baseline",)
         return self.design.arms
 
+    def arms_of(self, setup: Setup) -> tuple[Arm, ...]:
+        """Without a source, the arms are one and the same."""
+        return self.design.arms if setup.sources else ("baseline",)
+
+    def testing_phrase(self) -> str:
+        """Of the draws that have been made."""
+        return self.design.testing_phrase(len({trial.draw for trial in self.results}))
+
     def label(self, setup: Setup | None) -> str:
         return setup.label(self.varied) if setup else "All setups together"
 
@@ -130,6 +138,11 @@ class Comparison:
 
     def mean(self, setup: Setup, arm: Arm, measure: Measure = "accuracy") -> float:
         return fmean(self.by_draw(setup, arm, measure).values())
+
+    def answered(self, setups: Sequence[Setup], arm: Arm) -> float:
+        """The share of the test documents that did not get "unsure"."""
+        results = [result for setup in setups for result in self.results_of(setup)]
+        return fmean([r.answered(arm) or 0 for r in results], [r.tested for r in results])
 
     def interval(self, setup: Setup, arm: Arm) -> tuple[float, float]:
         """Of one arm's accuracy."""

@@ -87,8 +87,7 @@ class Design(Record):
             if draw < self.draws_of(setup)
         ]
 
-    def testing_phrase(self) -> str:
-        draws = max(map(self.draws_of, self.setups()))
+    def testing_phrase(self, draws: int) -> str:
         if self.testing == "test_file":
             return f"{draws} draws of examples on one test set" if draws > 1 else "one run"
         times = f", repeated {draws} times" if draws > 1 else ""

@@ -56,6 +56,7 @@ class ArmResult(Record):
     snippets: int
     iterations: int = 0
     stop: Stop | None = None  # trials of formats 2 and 3 kept neither this nor `iterations`
+    unsure: int | None = None  # how many of its answers; results before format 6 did not count
     course: tuple[IterationScore, ...] = ()  # from iteration 0; empty without test documents
 
 
@@ -120,6 +121,13 @@ class Result(Record):
 
     def accuracy(self, arm: Arm) -> float | None:
         return float(self.right(arm).mean()) if self.tested else None
+
+    def answered(self, arm: Arm) -> float | None:
+        """The share of the test documents that did not get "unsure"."""
+        unsure = self.arms[arm].unsure
+        if unsure is None:
+            unsure = 0 if self.multi_label else self.arms[arm].predictions.count(len(self.classes))
+        return 1 - unsure / self.tested if self.tested else None
 
     def marks(self, arm: Arm) -> Marks:
         return Marks.of(

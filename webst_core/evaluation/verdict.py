@@ -6,7 +6,7 @@ from typing import Literal
 from webst_core.arms import KEPT, Arm
 from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair, changed_rows
 from webst_core.evaluation.comparison import Comparison, Effect
-from webst_core.evaluation.quality import label_by_label, too_few_tests
+from webst_core.evaluation.quality import about_answers, label_by_label, too_few_tests
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import axes
 from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval
@@ -31,7 +31,9 @@ class Verdict(Record):
 
 
 def verdict_of(comparison: Comparison) -> Verdict:
-    verdict = _from_the_figures(comparison).adding(_about_several_labels(comparison))
+    verdict = _from_the_figures(comparison).adding(
+        _about_several_labels(comparison), _about_unsure_answers(comparison)
+    )
     run = comparison.only_result
     if run and run.shortfall:  # the guard cannot tell missing snippets from misleading ones
         return _after_a_partial_fetch(verdict, run.shortfall)
@@ -60,6 +62,15 @@ def _about_several_labels(comparison: Comparison) -> str:
     before, after = (comparison.micro_f1(setups, arm) for arm in ("baseline", KEPT))
     figure = f"went from {before:.1%} to {after:.1%}" if comparison.searching else f"is {after:.1%}"
     return label_by_label(figure)
+
+
+def _about_unsure_answers(comparison: Comparison) -> str:
+    shares = {setup: comparison.answered([setup], KEPT) for setup in comparison.setups}
+    least = min(shares, key=shares.__getitem__, default=None)
+    if least is None or shares[least] == 1:
+        return ""
+    where = f"With {comparison.label(least)}, it" if len(shares) > 1 else "It"
+    return about_answers(shares[least], where)
 
 
 def _untested(run: Result | None) -> Verdict:
@@ -107,7 +118,7 @@ def _about_the_settings(comparison: Comparison, effects: list[Effect]) -> Verdic
     headline, *others = map(_effect_sentence, ranked)
     over = ", averaged over the other settings" if len(comparison.varied) > 1 else ""
     return Verdict(kind="settings", headline=headline).adding(
-        f"It comes from {comparison.design.testing_phrase()}{over}.",
+        f"It comes from {comparison.testing_phrase()}{over}.",
         *others,
         _about(comparison, WEB, "the web") if comparison.searching else NOT_SEARCHED,
     )
@@ -129,7 +140,7 @@ def _without_the_web(comparison: Comparison) -> Verdict:
         basis = _score_of(comparison.only_result)
     else:
         tested = counted(comparison.tested, "document")
-        basis = f"It comes from {comparison.design.testing_phrase()}, with {tested} tested."
+        basis = f"It comes from {comparison.testing_phrase()}, with {tested} tested."
     if len(means) == 1:
         headline = _accuracy_headline(means[best], *comparison.interval(best, "baseline"))
         return Verdict(kind="no_snippets", headline=headline).adding(basis, NOT_SEARCHED)
@@ -219,7 +230,7 @@ def _mean(comparison: Comparison, arm: Arm) -> float:
 
 
 def _over(comparison: Comparison) -> str:
-    count, how = len(comparison.searching), comparison.design.testing_phrase()
+    count, how = len(comparison.searching), comparison.testing_phrase()
     return f"Averaged over {count} setups and {how}" if count > 1 else f"In {how}"
 
 
@@ -277,8 +288,8 @@ def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
 
 
 def _about_a_small_test(comparison: Comparison) -> str:
-    best = max(comparison.mean(setup, "baseline") for setup in comparison.setups)
-    low, high = accuracy_interval(best, comparison.tested)
+    best = max(comparison.setups, key=lambda setup: comparison.mean(setup, KEPT))
+    low, high = comparison.interval(best, KEPT)
     if high - low <= TOO_WIDE:
         return ""
     documents = counted(comparison.tested, "test document")

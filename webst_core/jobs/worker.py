@@ -19,7 +19,7 @@ from webst_core.arms import KEPT
 from webst_core.caching import SCOPE_VARIABLE
 from webst_core.cores import cores
 from webst_core.environment import environment
-from webst_core.errors import InputError, WebstError
+from webst_core.errors import InputError, StruckError, WebstError
 from webst_core.jobs import queue
 from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Rival
 from webst_core.jobs.jobs import Jobs
@@ -54,6 +54,8 @@ def work(root: Path, jobs: Jobs, job: Job) -> None:
         with minding_the_disk():
             problem = _WORK[job.kind](jobs, job)
             training = jobs.follow_with_training(job, problem) if job.then_train else None
+    except StruckError as error:  # someone struck it while this was under way, as they may
+        queue.end(root, job, "cancelled", str(error))
     except WebstError as error:
         queue.end(root, job, "failed", str(error))
     except Exception as error:

@@ -37,14 +37,15 @@ def cells(comparison: Comparison) -> list[dict[str, object]]:
             "draw": trial.draw,
             "fold": trial.fold,
         }
-        for arm, each in result.arms.items():
+        for arm in comparison.arms_of(setup):
             scores: dict[str, float | None] = {
                 str(m): comparison.by_draw(setup, arm, m)[trial.draw] for m in MEASURES
             }
             scores["fold_accuracy"] = result.accuracy(arm)
+            scores["answered"] = result.answered(arm)
             if result.multi_label:
                 scores["micro_f1"] = result.micro_f1(arm)
-            counts = {"snippets": each.snippets, "test_documents": len(result.truth)}
+            counts = {"snippets": result.arms[arm].snippets, "test_documents": len(result.truth)}
             leaks = {f"leaked_{name}": count for name, count in result.leaks}
             rows.append({**values, "arm": arm, **scores, **counts, **leaks})
     return rows
@@ -53,7 +54,8 @@ def cells(comparison: Comparison) -> list[dict[str, object]]:
 def scores(comparison: Comparison, measures: Sequence[Measure] = tuple(MEASURES)) -> pd.DataFrame:
     """A row for each setup, arm and measure. `spread` is the standard deviation over draws."""
     rows = []
-    for setup, arm, measure in product(comparison.setups, comparison.arms, measures):
+    arms = [(setup, arm) for setup in comparison.setups for arm in comparison.arms_of(setup)]
+    for (setup, arm), measure in product(arms, measures):
         values = list(comparison.by_draw(setup, arm, measure).values())
         rows.append(
             {
@@ -65,6 +67,7 @@ def scores(comparison: Comparison, measures: Sequence[Measure] = tuple(MEASURES)
                 "mean": fmean(values),
                 "spread": stdev(values) if len(values) > 1 else 0.0,
                 "draws": len(values),
+                "answered": comparison.answered([setup], arm),
             }
         )
     return pd.DataFrame(rows)

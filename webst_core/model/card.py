@@ -7,6 +7,7 @@ from webst_core import __version__
 from webst_core.arms import ARM_NAMES, Arm
 from webst_core.records import Record
 from webst_core.text.language_codes import language_name
+from webst_core.wording import accuracy_with
 
 _MARKUP = re.compile(r"([\\`*_<>|!&\[\]])")
 
@@ -33,6 +34,7 @@ class Card(Record):
     text_columns: tuple[str, ...]
     test_documents: int = 0
     accuracy: float | None = None
+    answered: float | None = None  # the share of the test documents that did not get "unsure"
     baseline_accuracy: float | None = None
     verdict: str = ""
     micro_f1: float | None = None  # if a text may have several labels
@@ -45,7 +47,8 @@ class Card(Record):
         accuracy = f"There were no test documents. {self.verdict}".strip()
         if self.accuracy is not None:
             accuracy = (
-                f"{self.accuracy:.1%} on {self.test_documents:,} test documents; "
+                f"{accuracy_with(self.accuracy, self.answered)} on "
+                f"{self.test_documents:,} test documents; "
                 f"{self.baseline_accuracy:.1%} without snippets. {self.verdict}"
             )
         if self.micro_f1 is not None:

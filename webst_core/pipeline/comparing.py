@@ -33,6 +33,7 @@ from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.sources.pool import Pool, Snippet
 from webst_core.sources.source import Sources
 from webst_core.text.arrays import Floats, Integers
+from webst_core.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def compare_prepared(
     """The arms share examples, snippets, seed and test set. Test labels are only scored."""
     recipe = recipe or recipe_for(settings)
     trainer = recipe.trainer_for(prepared.data, settings)
-    start = _tested(prepared, first_step(trainer))
-    runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start) for arm in arms}
+    start = _tested(prepared, first_step(trainer), recipe.always_chooses)
+    runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start, recipe) for arm in arms}
     # The arms advance together, so that their charts grow side by side.
     for events in zip_longest(*(each.iterations() for each in runs.values())):
         for event in filter(None, events):
@@ -87,7 +88,7 @@ def compare_prepared(
             if arm != "baseline":
                 runs[arm].end_with(train_informed(prepared, settings, recipe, arm))
 
-    split, pool = prepared.split, prepared.pool
+    split, pool, kept = prepared.split, prepared.pool, runs.get(KEPT, runs[arms[0]])
     result = Result(
         classes=split.examples.classes,
         examples=len(split.examples.documents),
@@ -101,8 +102,12 @@ def compare_prepared(
         encoder=(trainer.teacher or start.model).encoder,
         trust=trainer.class_trust(),
         leaks=prepared.leaks,
-        notes=split.notes,
-        warnings=(*trainer.warnings, *prepared.redactor.warnings),
+        notes=(*split.notes, *_about_guesses(kept.latest)),
+        warnings=(
+            *_about_missing_snippets(prepared),
+            *trainer.warnings,
+            *prepared.redactor.warnings,
+        ),
         left_out=None if split.test else LeftOutScore.of(trainer.right_when_left_out()),
     )
     comparison = Comparison.of_run(result, settings)
@@ -113,6 +118,7 @@ def compare_prepared(
         card = untested_card(prepared, settings, arm, model, result.arms[arm].snippets).changed(
             test_documents=result.tested,
             accuracy=result.accuracy(arm),
+            answered=result.answered(arm),
             baseline_accuracy=result.accuracy("baseline"),
             micro_f1=result.micro_f1(arm),
             scores=result.class_scores(arm),
@@ -122,13 +128,14 @@ def compare_prepared(
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
     selections = {arm: each.recorder.selections for arm, each in runs.items()}
     teacher = trainer.teacher and _with_card(prepared, settings, trainer.teacher)
-    left_out = runs.get(KEPT, runs[arms[0]]).trainer.left_out_chances()
+    left_out = kept.trainer.left_out_chances()
     quality = quality_of(comparison)
     return Run(result, quality, verdict, pool, models, fates, selections, teacher, left_out)
 
 
 def _with_card(prepared: PreparedSplit, settings: Settings, teacher: Model) -> Model:
-    _, model, _, score = _tested(prepared, Step(0, teacher, {}))
+    tested = _tested(prepared, Step(0, teacher, {}))
+    model, score = tested.model, tested.score
     accuracy = score.accuracy if score else None
     card = untested_card(prepared, settings.changed(compact=False), "baseline", model, 0).changed(
         test_documents=len(prepared.test), accuracy=accuracy, baseline_accuracy=accuracy
@@ -141,21 +148,58 @@ class _Tested(NamedTuple):
     model: Model  # as it would be saved, so that its accuracy is the one reported
     predicted: Integers
     score: IterationScore | None  # none without test documents
+    unsure: int
+    guessed: int  # scored by their likeliest class, though the model in use would be unsure
 
 
-def _tested(prepared: PreparedSplit, step: Step) -> _Tested:
+def _tested(prepared: PreparedSplit, step: Step, always_chooses: bool = False) -> _Tested:
     model = prepared.as_saved(step)
-    predicted = prepared.key.numbers(
-        map(model.answer_form.answer, model.predictions(prepared.test))
-    )
+    predictions = model.predictions(prepared.test)
+    answers = list(map(model.answer_form.answer, predictions))
+    doubted = answers.count(None)
+    if always_chooses:
+        answers = [each.label for each in predictions]
+    predicted, unsure = prepared.key.numbers(answers), answers.count(None)
     score = IterationScore.of(prepared.truth, predicted, prepared.key.answers)
-    return _Tested(step, model, predicted, score)
+    return _Tested(step, model, predicted, score, unsure, doubted - unsure)
+
+
+def _about_guesses(tested: _Tested) -> list[str]:
+    if not tested.guessed:
+        return []
+    return [
+        "The published method always chooses a class, and is scored that way. In use, its model "
+        "answers “unsure” for a text with no word that it knows, as some test documents are."
+    ]
+
+
+def _about_missing_snippets(prepared: PreparedSplit) -> list[str]:
+    """A partial fetch, or one that found nothing at all, is told of by the verdict."""
+    pool, served = prepared.pool, {snippet.web_label for snippet in prepared.data.snippets}
+    told = pool.shortfall.without if pool.shortfall else ()
+    warnings = []
+    if pool.unasked:
+        warnings.append(
+            f"No query was left for {quoted(pool.unasked)}, so nothing was searched for there."
+        )
+    others = [
+        c for c in prepared.split.examples.classes if c not in {*served, *told, *pool.unasked}
+    ]
+    if served and others:
+        warnings.append(f"There was no usable snippet for {quoted(others)}. Try other queries.")
+    return warnings
 
 
 class _ArmRun:
     def __init__(
-        self, arm: Arm, training: SelfTraining, prepared: PreparedSplit, start: _Tested
+        self,
+        arm: Arm,
+        training: SelfTraining,
+        prepared: PreparedSplit,
+        start: _Tested,
+        recipe: Recipe,
     ) -> None:
+        self._always_chooses = recipe.always_chooses
         self._arm, self._training, self._prepared = arm, training, prepared
         self.latest, self._course = start, [start.score]
         self.recorder, self._hits = FateRecorder(training), 0
@@ -164,7 +208,7 @@ class _ArmRun:
     def iterations(self) -> Iterator[IterationFinished]:
         yield self._event([])
         for step in self._training.steps(self.latest.step):
-            self.latest = _tested(self._prepared, step)
+            self.latest = _tested(self._prepared, step, self._always_chooses)
             self._course.append(self.latest.score)
             yield self._event(self.recorder.record(step))
 
@@ -182,11 +226,12 @@ class _ArmRun:
             snippets=self._hits or len(self.latest.step.taken),
             iterations=self.latest.step.iteration,
             stop=stop,
+            unsure=self.latest.unsure,
             course=[score for score in self._course if score],
         )
 
     def _event(self, added: list[tuple[Snippet, Fate]]) -> IterationFinished:
-        step, model, _, score = self.latest
+        step, model, _, score, *_ = self.latest
         return IterationFinished(
             arm=self._arm,
             iteration=step.iteration,

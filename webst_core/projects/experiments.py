@@ -13,6 +13,7 @@ from webst_core.lab.experiment import Experiment
 from webst_core.lab.presets import PRESETS, fitted
 from webst_core.lab.trials import TrialFolder
 from webst_core.projects.project import Project
+from webst_core.queries.plan import ClassEdits
 from webst_core.recipes.common_options import ENCODER
 from webst_core.records import fingerprint
 from webst_core.store.job import Job
@@ -79,6 +80,11 @@ class Experiments:
         if run and project.runs.is_current(run):
             base = base.changed(sources=project.jobs.folder(run).request().sources)
         return self._fitted(Design(base=base, testing="k_fold", draws=1))
+
+    def passes_over_edits(self, design: Design) -> bool:
+        """Whether it searches, with other queries than those that someone has edited."""
+        is_edited = any(each.edits != ClassEdits() for each in self._project.naming.in_use)
+        return is_edited and any(setup.sources for setup in design.setups())
 
     def build(self, design: Design) -> Experiment:
         project, state = self._project, self._project.state

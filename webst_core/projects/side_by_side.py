@@ -10,7 +10,7 @@ from webst_core.evaluation.setup import axes
 from webst_core.evaluation.significance import Difference, mcnemar
 from webst_core.projects.past_runs import PastRun
 from webst_core.recipes.common_options import PER_CLASS
-from webst_core.wording import percent
+from webst_core.wording import accuracy_with, percent
 
 MAX_SIDE_BY_SIDE = len(ascii_uppercase)
 
@@ -50,10 +50,16 @@ def side_by_side(runs: Sequence[PastRun]) -> list[Line]:
 
 def accuracies(runs: Sequence[PastRun]) -> list[Line]:
     results, rights = [run.folder.result() for run in runs], [_rights(run, runs) for run in runs]
-    lines = [
-        Line(ARM_NAMES[arm], [percent(result.accuracy(arm)) for result in results], False)
-        for arm in ARMS
-    ]
+    lines = []
+    for arm in ARMS:
+        figures = [
+            accuracy_with(each.accuracy(arm), each.answered(arm))
+            if arm in each.compared_arms
+            else "–"
+            for each in results
+        ]
+        if any(arm in each.compared_arms for each in results):
+            lines.append(Line(ARM_NAMES[arm], figures, False))
     shared = set.intersection(*map(set, rights))
     if shared and any(len(shared) != len({*r.documents}) for r in results):
         shares = [percent(fmean(right[text] for text in shared)) for right in rights]

@@ -79,7 +79,12 @@ class ClassEdits(Record):
             )
             for text, weight in typed
         ]
-        return self.changed(queries=_distinct(queries))
+        for at, ((text, _), query) in enumerate(zip(typed, queries, strict=True)):
+            if not query.words:
+                raise InputError(f"“{text}” holds no word. To drop a query, delete its row.")
+            if any(query.words == earlier.words for earlier in queries[:at]):
+                raise InputError(f"The query “{query.text}” is there already.")
+        return self.changed(queries=queries)
 
 
 class Budget(NamedTuple):

@@ -40,6 +40,9 @@ class Recipe(ABC):
     options: tuple[Option[Any], ...] = ()  # beside those for every recipe
     most_examples: int | None = None
     has_calibrated_confidence = True
+    always_chooses = (
+        False  # whether it is scored on its likeliest class, even with nothing to go on
+    )
     # How many snippets a class takes in an iteration, if that is left open.
     usual_m: Literal["one per example", "a fifth"] = "one per example"
 

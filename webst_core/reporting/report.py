@@ -25,6 +25,10 @@ from webst_core.sources.registry import EXAMPLE_PREFIX
 from webst_core.tables.table import Table
 from webst_core.tables.writing import serialise_table
 
+OWN_QUERIES = (
+    "Each trial makes its own queries. Typed words and edited queries are not used, since they may "
+    "have come from an example that it tests on."
+)
 _WIDTHS = {1: 860, 2: 460, 4: 220}
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # one width, so no label is cut off
 _ROWS = 400  # of one table
@@ -32,7 +36,7 @@ _ROWS = 400  # of one table
 
 def settings_of(comparison: Comparison) -> dict[str, str]:
     setups = list(map(_with_defaults, comparison.design.setups()))
-    listed = {"Tested by": comparison.design.testing_phrase()}
+    listed = {"Tested by": comparison.testing_phrase()}
     for name, option in axes().items():
         if values := [setup.shown(name) for setup in setups if setup.uses(option)]:
             listed[option.title] = ", ".join(dict.fromkeys(values))
@@ -62,6 +66,8 @@ def limits_of(comparison: Comparison, is_example: bool = False) -> list[str]:
             "“Can't tell yet” does not mean that there is no difference. More test documents or "
             "more draws may settle it."
         )
+    if comparison.searching and comparison.planned > 1:
+        limits.append(OWN_QUERIES)
     if design.testing != "test_file":
         limits.append(
             "Held-out examples train nothing and shape no query, so a classifier that learns from "

@@ -57,6 +57,7 @@ def scores_section(comparison: Comparison, measure: Measure) -> Section:
     shown = pd.DataFrame(
         {"Setup": wide["setup"], "Classifier": wide["arm"].map(ARM_NAMES)}
         | {title: _percent(wide[name]) for name, title in MEASURES.items()}
+        | {"Answered": _percent(scores["answered"].reset_index(drop=True))}
     )
     listings = [Listing("scores", "Every score", shown, every)]
     if "per_class" not in comparison.varied:
@@ -151,8 +152,8 @@ def overview(comparison: Comparison, measure: Measure = "accuracy") -> Iterator[
     if len(effects := tables.effects(comparison, measure)):
         yield Section(
             "What each setting changed",
-            "The same kind of bar, for the classifier that Webst keeps (web + filter), averaged "
-            "over the other settings.",
+            "A dot is a difference for the classifier that Webst keeps, averaged over the other "
+            "settings. If its bar crosses zero, luck could explain it.",
             [charts.intervals(effects, "comparison")],
             listings=[_differences_listing("settings", effects)],
         )

@@ -89,6 +89,7 @@ class Fetch:
             snippets=tuple(chain(*(found.values() for found in best.found.values()))),
             requests=self._pages.requests,
             cache_hits=self._pages.cache_hits,
+            unasked=[label for label, ranked in self._queries.items() if not ranked],
         ).with_shortfall(self._queries, best.complete, self._problems)
         twice = [key for key, count in classes_of.items() if count > 1]
         return clean_pool(pool.without(twice, LeftOut.FOUND_TWICE), self._sources.language)

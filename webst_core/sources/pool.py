@@ -64,6 +64,7 @@ class Pool(Record):
     requests: int = 0
     cache_hits: int = 0
     shortfall: Shortfall | None = None
+    unasked: tuple[str, ...] = ()  # the classes that had no query
 
     @property
     def usable(self) -> list[Snippet]:

@@ -5,7 +5,7 @@ Approvals are in no export or backup, so whoever opens one is asked afresh.
 
 from collections.abc import Sequence
 
-from webst_core.errors import InputError
+from webst_core.errors import StruckError
 from webst_core.sources.gate import ApprovalError, Outgoing
 from webst_core.store.access import Access
 from webst_core.store.database import connect, transaction
@@ -34,7 +34,7 @@ class Approvals:
         self._access.require("editor")
         words = {word for each in outgoing for word in (*each.query.split(), *terms_of(each.query))}
         if struck := sorted(words.intersection(stored_state(self._access).struck)):
-            raise InputError(f"“{struck[0]}” has been struck out, so its query was not sent.")
+            raise StruckError(f"“{struck[0]}” has been struck out, so its query was not sent.")
 
     def grant(self, outgoing: Sequence[Outgoing]) -> None:
         with transaction(self._access.root) as database:

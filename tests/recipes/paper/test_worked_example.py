@@ -120,11 +120,11 @@ def test_without_the_filter_the_misleading_snippet_is_learned():
     # Flood has 6 known words and fire 5: P(levee) is 3/10 against 1/9.
     assert trained.models["filter"].predict_proba(["levee"])[0, 1] == pytest.approx(27 / 37)
     assert {arm: tuple(trained.result.predicted(arm)) for arm in ARMS} == {
-        "baseline": ("unsure", "unsure", "unsure"),  # it knows none of their words
-        "filter": ("flood", "unsure", "fire"),
-        "no_filter": ("unsure", "flood", "fire"),
+        "baseline": ("fire", "fire", "fire"),  # it knows none of their words, so they tie
+        "filter": ("flood", "fire", "fire"),
+        "no_filter": ("fire", "flood", "fire"),
     }
-    assert [trained.result.accuracy(arm) for arm in ARMS] == [0, 2 / 3, 1 / 3]
+    assert [trained.result.accuracy(arm) for arm in ARMS] == [2 / 3, 1, 1 / 3]
 
 
 def test_the_loop_stops_when_nothing_qualifies():

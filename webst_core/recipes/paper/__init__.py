@@ -18,6 +18,7 @@ class PaperRecipe(Recipe):
     name, title = "paper", "Published method"
     options = (LEARNER, FEATURES, INFORMATION_GAIN, FRESH_POOLS)
     has_calibrated_confidence = False
+    always_chooses = True
 
     def __init__(self, kind: Kind, usual_features: str, searches_stop_words: bool = False) -> None:
         self.kind = kind
