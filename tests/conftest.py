@@ -8,12 +8,13 @@ from huggingface_hub import constants as hub_constants
 from hypothesis import HealthCheck, settings
 
 from benchmarks.servers import TeamServer, provider
+from tests.support.chat import KEY, FakeChat
 from tests.support.helpers import READY_ONNX, SAME_AS_READY_ONNX
 from tests.support.in_process import run_waiting_jobs
 from tests.support.servers import FakeWiki, run_mediawiki, write_zim
 from tests.support.team import OPERATOR
 from tests.support.tiny_bert import write_tiny_bert
-from webst_core.environment import environment
+from webst_core.environment import TYPED_KEY_VARIABLE, environment
 from webst_core.errors import DownloadError
 from webst_core.events import ignore
 from webst_core.jobs import queue
@@ -98,6 +99,7 @@ def home(tmp_path, monkeypatch, dead_url, word_lists):
     """No test touches the user's projects, or the real Wikipedia."""
     for name in [name for name in os.environ if name.startswith(("WEBST_", "TAVILY_"))]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv(TYPED_KEY_VARIABLE, "")  # so that one which a test types is forgotten
     monkeypatch.setenv("WEBST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WEBST_WIKIPEDIA_URL", dead_url)
     monkeypatch.setenv("WEBST_TAVILY_URL", dead_url)
@@ -187,6 +189,15 @@ def mediawiki(tmp_path_factory, real_parts):
 def fake_wiki():
     with FakeWiki() as wiki:
         yield wiki
+
+
+@pytest.fixture
+def chat(monkeypatch, home):
+    with FakeChat() as server:
+        monkeypatch.setenv("WEBST_CHAT_URL", server.url)
+        monkeypatch.setenv("WEBST_CHAT_MODEL", "large")
+        monkeypatch.setenv("WEBST_CHAT_KEY", KEY)
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from webst_core.cores import cores
 from webst_core.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
+TYPED_KEY_VARIABLE = "WEBST_CHAT_TYPED"
 
 
 class Limits(NamedTuple):
@@ -38,6 +39,10 @@ class Environment(BaseSettings):
     encoders: dict[str, str] = {}
     tavily_key: SecretStr = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")
     tavily_url: str = "https://api.tavily.com"
+    chat_url: str = ""
+    chat_model: str = ""
+    chat_key: SecretStr = SecretStr("")
+    chat_typed: SecretStr = SecretStr("")  # from the Sources page: an address, a space, and its key
     contact: str = ""
     dask_scheduler: str | None = None
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
@@ -60,6 +65,7 @@ class Environment(BaseSettings):
     job_minutes: PositiveFloat | None = None
     job_megabytes: PositiveInt | None = None
     quota_megabytes: PositiveFloat | None = None
+    chat_tokens: PositiveInt = 1_000_000  # for each member, each day
     table_megabytes: PositiveFloat = 20
 
     @property

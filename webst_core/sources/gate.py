@@ -9,6 +9,25 @@ from webst_core.queries.plan import Plan
 from webst_core.sources.source import Capabilities, Hit, Reply, Search, Source, Sources
 
 
+class Errand(NamedTuple):
+    """What a language model is asked to do. Whole texts go with it."""
+
+    source: str
+    destination: str
+    purpose: str  # such as "to write 80 texts"
+    prompt: str  # that of one request, as a sample
+    tokens: int  # an estimate for all of it or, as a request leaves, the most that it can cost
+    cap: int
+
+    def outgoing(self, pieces: Iterable[str]) -> list[Outgoing]:
+        """The purpose is approved too, so a larger errand with the same texts asks again."""
+        purpose = Outgoing(f"{self.source} {self.purpose}", self.destination, "", errand=self)
+        texts = (
+            Outgoing(self.source, self.destination, t, errand=self) for t in dict.fromkeys(pieces)
+        )
+        return [purpose, *texts]
+
+
 class Outgoing(NamedTuple):
     """One query, on its way to one remote source."""
 
@@ -16,6 +35,7 @@ class Outgoing(NamedTuple):
     destination: str
     query: str
     look_up: Capabilities | None = None  # the source's, if the query is a whole text
+    errand: Errand | None = None  # if it is for a language model
 
 
 Gate = Callable[[Sequence[Outgoing]], None]  # raises unless all of them may go
@@ -34,10 +54,12 @@ def approved_by_naming(outgoing: Sequence[Outgoing]) -> None:
 
 
 def outgoing_of(plan: Plan, sources: Sources) -> list[Outgoing]:
+    """To the sources that search. `fetching.outgoing_for` adds what goes to a writer."""
     texts = dict.fromkeys(query.text for ranked in plan.queries.values() for query in ranked)
     return [
         each
         for source in sources.remote
+        if not source.capabilities.writes
         for each in _bound_for(source, plan.names or texts, are_names=bool(plan.names))
     ]
 
@@ -58,3 +80,11 @@ def _bound_for(source: Source, queries: Iterable[str], are_names: bool) -> list[
     identity, capabilities = source.identity(), source.capabilities
     look_up = capabilities if are_names else None
     return [Outgoing(identity, capabilities.destination, query, look_up) for query in queries]
+
+
+def errands_in(outgoing: Iterable[Outgoing]) -> list[Errand]:
+    return list(dict.fromkeys(each.errand for each in outgoing if each.errand))
+
+
+def tokens_of(outgoing: Iterable[Outgoing]) -> int:
+    return sum(errand.tokens for errand in errands_in(outgoing))

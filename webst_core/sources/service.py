@@ -24,7 +24,7 @@ from webst_core.trust_store import web_session
 PAUSE_SECONDS = 5.0  # after a refusal that names no time
 MAX_REPLY_BYTES = 8 * 1024**2
 CONNECT_SECONDS, REPLY_SECONDS = 3, 20
-_LONGEST_WAIT_SECONDS = 65
+LONGEST_WAIT_SECONDS = 65
 _ATTEMPTS = 3
 
 _has_answered: set[str] = set()
@@ -103,7 +103,7 @@ class Service:
         pacer = Pacer(self._limit)
         with pacer.lock:
             wait = pacer.seconds_to_wait()
-            if wait > _LONGEST_WAIT_SECONDS:
+            if wait > LONGEST_WAIT_SECONDS:
                 raise SourceError(
                     f"{self.name} asks for a pause of {math.ceil(wait / 60)} minutes."
                 )
@@ -120,7 +120,7 @@ class Service:
             try:
                 parsed = self._checked(response, read)
             except PassingError as error:
-                pacer.hold_for(_retry_after(response, error.pause))
+                pacer.hold_for(retry_after(response.headers, error.pause))
                 raise
         _has_answered.add(self.name)
         return parsed
@@ -201,7 +201,7 @@ def _drop_location(response: requests.Response, **_: Any) -> None:
     response.headers.pop("Location", None)
 
 
-def _retry_after(response: Response, otherwise: float) -> float:
+def retry_after(headers: Any, otherwise: float) -> float:
     with suppress(KeyError, InvalidHeader, OverflowError, ValueError):
-        return Retry().parse_retry_after(response.headers["Retry-After"])
+        return Retry().parse_retry_after(headers["Retry-After"])
     return otherwise

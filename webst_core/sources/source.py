@@ -38,6 +38,7 @@ class Capabilities(Record):
 
     destination: str  # where the queries go, as shown to the user
     remote: bool
+    writes: bool = False  # a language model, which is given the class and some examples too
     every_word: bool  # whether a hit must hold all of a query's words
     page_size: int
     smaller_pages: tuple[int, ...] = ()  # few, so that similar needs share a cached reply
@@ -77,6 +78,10 @@ class Sources(NamedTuple):
     @property
     def remote(self) -> list[Source]:
         return [source for source in self.each if source.capabilities.remote]
+
+    @property
+    def writers(self) -> list[Source]:
+        return [source for source in self.each if source.capabilities.writes]
 
     @property
     def destination(self) -> str:
