@@ -11,6 +11,7 @@ from statistics import fmean
 from benchmarks import (
     ablation,
     bad_collections,
+    chat,
     everyday,
     labelling,
     peers,
@@ -247,6 +248,10 @@ TABLES = {
     "multi-label": starting.multi_label_table,
     "shares": starting.shares_table,
     "share-errors": starting.share_errors_table,
+    "chat-source": chat.source_table,
+    "chat-teacher": chat.teacher_table,
+    "chat-second-opinion": chat.second_opinion_table,
+    "chat-live": chat.live_table,
     "calibration": calibration_table,
     "parts": parts_table,
     "harm": harm_table,

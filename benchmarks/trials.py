@@ -11,7 +11,7 @@ from sklearn.metrics import matthews_corrcoef
 from benchmarks.tasks import Draw, Task
 from benchmarks.wrappings import WRAPPINGS
 from webst_core.advice.footprint import footprint
-from webst_core.arms import KEPT
+from webst_core.arms import SAVED
 from webst_core.corpus.corpus import Corpus, Document
 from webst_core.evaluation.scores import score
 from webst_core.events import ignore
@@ -99,15 +99,15 @@ def trial_on(task: Task, setup: Setup, draw: Draw, **options: object) -> dict[st
 
     if task.multi_label:
         return {str(arm): run.result.micro_f1(arm) or 0.0 for arm in run.result.arms}
-    texts = as_read_by(run.models[KEPT], [document.text for document in split.test], run.pool)
+    texts = as_read_by(run.model, [document.text for document in split.test], run.pool)
     scored = RunBatch(texts, "test set", ignore)
-    chances, truth = run.models[KEPT].probabilities(scored), run.result.truth
+    chances, truth = run.model.probabilities(scored), run.result.truth
     confidence, right = chances.max(axis=1), np.equal(decide(chances), truth)
     figures = {str(arm): run.result.accuracy(arm) or 0.0 for arm in run.result.arms}
-    figures["f1"] = float(score(truth, run.result.arms[KEPT].predictions, "f1").mean())
-    figures["mcc"] = float(matthews_corrcoef(truth, run.result.arms[KEPT].predictions))
+    figures["f1"] = float(score(truth, run.result.arm(SAVED).predictions, "f1").mean())
+    figures["mcc"] = float(matthews_corrcoef(truth, run.result.arm(SAVED).predictions))
     if run.teacher:
-        compact, full = (footprint(each, scored.texts) for each in (run.models[KEPT], run.teacher))
+        compact, full = (footprint(each, scored.texts) for each in (run.model, run.teacher))
         figures["full"], figures["bytes"] = full.accuracy or 0.0, compact.bytes
         figures["speed"] = compact.texts_per_second / full.texts_per_second
     return figures | {"ece": calibration_error(confidence, right)}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from webst_core.errors import InputError, SourceError, WebstError
-    from webst_core.estimator import WebSelfTrainingClassifier, look_up
+    from webst_core.estimator import WebSelfTrainingClassifier, classify_and_ask, look_up
     from webst_core.model.file import load_model
     from webst_core.pipeline.classifying import classify_quickly
 
@@ -20,6 +20,7 @@ __all__ = [
     "SourceError",
     "WebSelfTrainingClassifier",
     "WebstError",
+    "classify_and_ask",
     "classify_quickly",
     "load_model",
     "look_up",
@@ -30,6 +31,7 @@ _MODULES = {
     "SourceError": "errors",
     "WebstError": "errors",
     "WebSelfTrainingClassifier": "estimator",
+    "classify_and_ask": "estimator",
     "classify_quickly": "pipeline.classifying",
     "load_model": "model.file",
     "look_up": "estimator",

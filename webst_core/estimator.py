@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from inspect import Parameter, Signature, signature
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +17,17 @@ from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import InputError
 from webst_core.estimator_labels import Labels
+from webst_core.model.decision import Prediction
 from webst_core.model.file import model_bytes
 from webst_core.model.model import Model, as_batch
 from webst_core.model.task import decide
+from webst_core.pipeline.asking import USUAL_SHARE, SecondOpinion
 from webst_core.pipeline.classifying import Searching, looked_up
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.teaching import with_lesson
 from webst_core.pipeline.training import train_model
-from webst_core.recipes.auto.options import EVERYTHING_ELSE, NAMES
+from webst_core.recipes.auto.options import EVERYTHING_ELSE, NAMES, TEACHER
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import Settings
@@ -32,9 +35,13 @@ from webst_core.records import write_atomically
 from webst_core.sources.registry import open_sources, parse_sources
 from webst_core.sources.source import Sources
 from webst_core.text.arrays import Floats
+from webst_core.text.batch import Batch
 from webst_core.text.language import detect_language
 from webst_core.text.language_codes import check_language
 from webst_core.text.parts import Text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Named = str | PathLike[str] | Sequence[str | PathLike[str]] | None  # one source, or several
 
@@ -53,6 +60,22 @@ def look_up(model: Model, texts: Iterable[str], source: Named) -> list[Text]:
     if sources is None:
         raise InputError("Name a source to look the texts up in.")
     return looked_up(model, as_batch(texts).texts, Searching(sources))
+
+
+def classify_and_ask(
+    model: Model, texts: Iterable[object], ask: str = "chat", share: float = USUAL_SHARE
+) -> pd.DataFrame:
+    """As `model.classify`, but the least sure `share` of the texts go to a language model.
+
+    `ask` is "chat" or "chat:MODEL". The added column `answered_by` says who answered each.
+    """
+    second = SecondOpinion.for_model(ask, model, share)
+
+    def predict(read: Iterable[str | Text]) -> list[Prediction]:
+        batch = Batch(read)
+        return second.revise(batch.texts, model.predictions(batch))
+
+    return model.answers_frame(texts, predict, shows_answerer=True)
 
 
 def _open(source: Named, language: str) -> Sources | None:
@@ -76,6 +99,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     `fit` searches only a `source` that you name, with queries made of the examples' words.
     People's names stay out of those for a remote source, unless they are in `release`.
     With `look_up`, both `fit` and `predict` send every whole text to that source.
+    With `teacher="chat"`, `fit` sends unlabelled texts and examples to a language model.
+    With `ask="chat"`, `predict` sends it the least sure `ask_share` of the texts.
     """
 
     def __init__(
@@ -87,6 +112,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         class_names: Sequence[str] | None = None,
         unlabelled: Iterable[str] | None = None,
         language: str | None = None,
+        ask: str | None = None,
+        ask_share: float = USUAL_SHARE,
         **options: Any,
     ) -> None:
         self.source = source
@@ -95,6 +122,8 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         self.class_names = class_names
         self.unlabelled = unlabelled
         self.language = language
+        self.ask = ask
+        self.ask_share = ask_share
         for option in all_options():
             setattr(self, option.name, options.pop(option.name, option.default))
         if options:
@@ -115,7 +144,11 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
             raise InputError("`look_up` needs a `source`. Whole texts go to it.")
         released = [self.release] if isinstance(self.release, str) else self.release
         pool, _ = fetch_snippets(split, settings, sources, released=released)
+        pool = with_lesson(pool, split, settings)
         self.model_, problems = train_model(split, pool, settings)
+        self.teaching_ = pool.lesson.teaching if pool.lesson else None
+        if self.teaching_ and not (self.teaching_.weight and self.teaching_.examined):
+            problems.append(self.teaching_.phrase)
         if pool.shortfall:
             problems.append(f"The fetch was partial. {pool.shortfall.phrase}")
         has_no_names = not any(class_phrases(split.examples).values())
@@ -137,6 +170,7 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         }
         if (marked := values[EVERYTHING_ELSE.name]) is not None:
             values[EVERYTHING_ELSE.name] = str(marked)
+        values[TEACHER.name] = values[TEACHER.name] or TEACHER.default
         return Settings.checked(**values | paths)
 
     def _corpus(self, texts: list[str], labels: Labels) -> Corpus:
@@ -157,7 +191,15 @@ class WebSelfTrainingClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
     def predict_proba(self, X: Iterable[str]) -> Floats:  # noqa: N803
         check_is_fitted(self)
         texts = look_up(self.model_, X, self.source) if self.model_.description.searches else X
-        return self.model_.predict_proba(texts)[:, self._order]
+        if not self.ask:
+            return self.model_.predict_proba(texts)[:, self._order]
+        batch, facts = as_batch(texts), self.model_.description
+        chances = self.model_.probabilities(batch)
+        second = SecondOpinion.for_model(self.ask, self.model_, self.ask_share)
+        for row, said in enumerate(second.revise(batch.texts, self.model_.predictions(batch))):
+            if said.answered_by:  # which gives no probabilities
+                chances[row] = np.isin(facts.classes, facts.task.classes_in(said.label))
+        return chances[:, self._order]
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:  # noqa: N803
         chances = self.predict_proba(X)

@@ -7,7 +7,7 @@ from webst_core.advice.coverage import Coverage, coverage_curve
 from webst_core.advice.footprint import Footprint, footprint
 from webst_core.advice.suggestions import Suggestion, suggest
 from webst_core.advice.text_map import TextMap, map_texts
-from webst_core.arms import KEPT, Arm
+from webst_core.arms import Arm
 from webst_core.corpus.corpus import Document
 from webst_core.learning.trainer import TrainingData
 from webst_core.model.decision import Prediction
@@ -42,10 +42,10 @@ def advise(
     checked: Sequence[str],
 ) -> Advice:
     """`final` has the models that are kept, which may have learned from the test set since."""
-    kept = final.models[KEPT].without_entailment()
-    model, emit = run.models[KEPT].without_entailment(), prepared.data.emit
+    kept = final.model.without_entailment()
+    model, emit = run.model.without_entailment(), prepared.data.emit
     as_read = {arm: prepared_for(each, prepared) for arm, each in run.models.items()}
-    data = as_read[KEPT].data
+    data = as_read[run.result.kept].data
     own = RunBatch(as_read_by(model, own_texts, run.pool), "unlabelled texts", emit)
     if tuple(own_texts) == data.examples.unlabelled:
         own.adopt_reading(data.own_texts)
@@ -61,7 +61,7 @@ def advise(
         predictions=[
             *_for_examples(model, data, chances),
             *kept.predictions(own),
-            *run.models[KEPT].predictions(as_read[KEPT].test),
+            *run.model.predictions(as_read[run.result.kept].test),
             *kept.predictions(RunBatch(as_read_by(kept, checked, run.pool), "checked rows", emit)),
         ],
         coverage={

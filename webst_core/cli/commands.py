@@ -132,6 +132,8 @@ def queries(
         print_table(["Class", "Query", "Weight", "Share"], rows)
     else:
         print_table(["Looked up, as is each test text"], [[name] for name in plan.names])
+    if plan.brief:
+        print_lines("", "These examples go with them:", *(e.text for e in plan.brief.examples))
     if sources:
         print_lines("", f"These are for {sources.destination}. Nothing was sent.")
     print_lines(*held_back_notes(plan.held_back))

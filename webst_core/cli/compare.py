@@ -127,6 +127,7 @@ def compare(
                     "trials": cost.trials,
                     "requests": cost.requests,
                     "seconds": cost.seconds,
+                    "tokens": cost.tokens,
                     **columns,
                 }
             )

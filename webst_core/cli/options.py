@@ -61,7 +61,8 @@ Source = Annotated[
     list[str] | None,
     Option(
         help="Where to search: wikipedia, tavily, a file or folder of texts, mediawiki:URL, "
-        "searxng:URL or kiwix:URL. Repeat it to draw on several."
+        "searxng:URL or kiwix:URL. With chat[:MODEL], a language model writes the snippets. "
+        "Repeat it to draw on several."
     ),
 ]
 Test = Annotated[Path | None, Option(help="Labelled texts to measure on.")]

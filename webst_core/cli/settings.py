@@ -7,7 +7,15 @@ from typing import Annotated, Any
 
 import typer
 
-from webst_core.recipes.option import Choice, ClassName, Count, NameOrPath, Option, Switch
+from webst_core.recipes.option import (
+    Choice,
+    ClassName,
+    Count,
+    ModelName,
+    NameOrPath,
+    Option,
+    Switch,
+)
 from webst_core.recipes.registry import all_options, all_recipes
 from webst_core.recipes.settings import Settings
 
@@ -63,6 +71,8 @@ def help_for(option: Option[Any]) -> str:
     parts.append(option.help)
     if isinstance(option, Choice):
         parts.append(f"One of: {', '.join(option.titles)}.")
-    if isinstance(option, NameOrPath):
+    if isinstance(option, ModelName):
+        parts.append("Give chat, or chat:MODEL.")
+    elif isinstance(option, NameOrPath):
         parts.append(f"Give {', '.join(option.titles)}, another name, or a folder.")
     return " ".join(parts)

@@ -15,11 +15,14 @@ from webst_core.cli.output import (
     print_table,
     progress_bars,
 )
+from webst_core.errors import InputError
 from webst_core.records import replacing
-from webst_core.wording import quoted
+from webst_core.wording import counted, quoted
 
 if TYPE_CHECKING:
     from webst_core.evaluation.shares import Checked, Corrected, Estimate
+    from webst_core.model.model import Model
+    from webst_core.pipeline.asking import SecondOpinion
 
 _LISTED_CLASSES = 30
 
@@ -37,6 +40,13 @@ def predict(
     quick: Annotated[
         bool, Option("--quick", help="Let a compact model answer the easy rows of a large file.")
     ] = False,
+    ask: Annotated[
+        str | None,
+        Option(metavar="chat[:MODEL]", help="Send the least sure rows to a language model."),
+    ] = None,
+    ask_share: Annotated[
+        float | None, Option(min=0, max=1, help="The share of the rows to send: 0.2 by default.")
+    ] = None,
     threshold: options.Threshold = None,
     encoder: options.MovedEncoder = None,
     source: options.LookUpSource = None,
@@ -65,6 +75,7 @@ def predict(
 
     check_format(out.name)
     loaded = load_model(model, encoder)
+    second = _second_opinion(loaded, ask, ask_share)
     sources = sources_of(source, loaded.description.language)
     searched = sources.files() if sources else []
     check_destination(out, files_read(model, file, checked) + encoder_files(encoder) + searched)
@@ -86,10 +97,15 @@ def predict(
             documents = read_labelled_for(loaded, checked, given, Header(None)).documents
             sample, unknown = checked_rows(loaded, documents, emit, searching)
             notes += unknown
-        classified = classify_stream(loaded, stream, text_column or (), emit, searching, quickly)
+        classified = classify_stream(
+            loaded, stream, text_column or (), emit, searching, quickly, second
+        )
         if classified.wait:
             print_progress(classified.wait)
         rows = write_table(classified.stream, out.name, written)
+    if second and checked:  # the sample must be answered as the file was
+        answers = zip(documents, sample, strict=True)
+        sample = [c._replace(prediction=second.revised(d.text, c.prediction)) for d, c in answers]
     columns, doubts, tally = classified.text_columns, classified.doubts, classified.tally
     corrected = (
         corrected_shares(tally, sample, loaded.answer_form) if sample and tally.rows else None
@@ -99,6 +115,11 @@ def predict(
         notes.append(NO_LOOK_UP)
     if quick:
         notes.append(quickly.report.phrase if quickly else why_not_quick(loaded))
+    if second:
+        asked = counted(len(second.given), "different text")
+        notes.append(
+            f"{second.endpoint.model} answered {asked}, for {second.usage.tokens:,} tokens."
+        )
     if as_json:
         summary: dict[str, object] = {
             "rows": rows,
@@ -109,6 +130,8 @@ def predict(
         summary |= {"counts": counts, "text_columns": columns, "notes": notes}
         if quickly:
             summary["quick"] = quickly.report
+        if second:
+            summary["asked"] = {"texts": len(second.given), **dict(second.usage)}
         print_json(summary | _corrected_as_json(corrected))
         return
     used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
@@ -116,6 +139,16 @@ def predict(
     print_lines(*(f"  {count:,}: {doubt.sentence}" for doubt, count in doubts.most_common()))
     if tally.rows:
         _print_shares(counts, tally.rows, corrected)
+
+
+def _second_opinion(model: Model, name: str | None, share: float | None) -> SecondOpinion | None:
+    if name is None and share is not None:
+        raise InputError("--ask-share needs --ask chat.")
+    if name is None:
+        return None
+    from webst_core.pipeline.asking import USUAL_SHARE, SecondOpinion
+
+    return SecondOpinion.for_model(name, model, USUAL_SHARE if share is None else share)
 
 
 def _corrected_as_json(corrected: Corrected | None) -> dict[str, object]:

@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from operator import not_
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 from pydantic import Field
 
 from webst_core.errors import InputError
@@ -14,6 +15,7 @@ from webst_core.model.task import Task, task_of
 from webst_core.records import Record
 from webst_core.tables.labels import label_key, tidy_label
 from webst_core.tables.limits import MAX_CLASSES
+from webst_core.text.arrays import Floats
 from webst_core.text.language import mixes_languages
 from webst_core.text.reader import Reader
 
@@ -82,6 +84,14 @@ class Corpus(Record):
         """Each document's position in `classes`."""
         numbers = {label: number for number, label in enumerate(self.classes)}
         return [numbers[label] for label in self.labels]
+
+    def members(self, labels: Sequence[str]) -> Floats:
+        """Labels × classes: 1 where the label holds the class."""
+        numbers = {label: number for number, label in enumerate(self.classes)}
+        members = np.zeros((len(labels), len(numbers)))
+        for row, label in enumerate(labels):
+            members[row, [numbers[each] for each in self.task.classes_in(label)]] = 1
+        return members
 
     def by_class(self) -> dict[str, list[Document]]:
         """Classes and documents in sorted order, so that the order of rows decides nothing."""

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.arms import CONTROL, Arm
+from webst_core.arms import CONTROL, SAVED, Arm, Scored
 from webst_core.corpus.corpus import Document
 from webst_core.evaluation.result import Result
 
-Pair = tuple[Arm, Arm]
+Pair = tuple[Scored, Arm]
 WEB: Pair = ("filter", "baseline")
 FILTER: Pair = ("filter", "no_filter")
 PAIRS: tuple[Pair, ...] = (WEB, ("no_filter", "baseline"), FILTER)
+WRITTEN: Pair = (SAVED, "baseline")
 SELF_TRAINING: Pair = ("filter", CONTROL)
 
 
@@ -23,7 +24,7 @@ class ChangedDocument(NamedTuple):
     after: str
 
 
-def changed_rows(result: Result, arm: Arm, against: Arm) -> tuple[list[int], list[int]]:
+def changed_rows(result: Result, arm: Scored, against: Arm) -> tuple[list[int], list[int]]:
     """The places of the test documents that `arm` fixed, and of those that it broke."""
     now, before = result.right(arm), result.right(against)
     return np.flatnonzero(now & ~before).tolist(), np.flatnonzero(before & ~now).tolist()

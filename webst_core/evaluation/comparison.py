@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from webst_core.arms import KEPT, Arm
-from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, Pair
+from webst_core.arms import CONTROL, SAVED, Arm, Scored
+from webst_core.evaluation.changes import PAIRS, SELF_TRAINING, WEB, WRITTEN, Pair
 from webst_core.evaluation.design import Design, Trial
 from webst_core.evaluation.label_scores import Marks
 from webst_core.evaluation.result import Result
@@ -25,6 +25,7 @@ from webst_core.evaluation.significance import (
 )
 from webst_core.model.task import SEVERAL_LABELS
 from webst_core.recipes.settings import Settings
+from webst_core.sources.chat.endpoint import CHAT
 from webst_core.sources.registry import SourceNames
 from webst_core.text.arrays import Floats
 
@@ -33,9 +34,9 @@ class Contrast(NamedTuple):
     """One setup's arm, less another's."""
 
     setup: Setup
-    arm: Arm
+    arm: Scored
     other: Setup
-    against: Arm
+    against: Scored
 
 
 class Effect(NamedTuple):
@@ -64,32 +65,34 @@ class Comparison:
         self.varied = differing(planned)
         self.setups = [setup for setup in planned if setup in self._by_setup]
         self.searching = [setup for setup in self.setups if setup.sources]
-        self.pairs = (*PAIRS, SELF_TRAINING) if design.control else PAIRS
+        self.writes = any(setup.writes for setup in planned)
+        self.web_pair = WRITTEN if self.writes else WEB
+        self.pairs = tuple(dict.fromkeys([self.web_pair, *PAIRS]))
+        if all(CONTROL in design.arms_of(setup) for setup in planned if setup.sources):
+            self.pairs += (SELF_TRAINING,) if design.control or self.writes else ()
         # Each pair is tested in each setup that searches and, with several, in them all together.
         searching = sum(bool(setup.sources) for setup in planned)
         self.family_size = len(self.pairs) * (searching + 1 if searching > 1 else searching)
         # Of a run, or of an experiment that is no more than one. It may have tested nothing.
         self.only_result = next(iter(results.values()), None) if self.planned == 1 else None
-        self._parts: dict[tuple[Setup, Arm, Measure], dict[tuple[int, int], Paired]] = {}
+        self._parts: dict[tuple[Setup, Scored, Measure], dict[tuple[int, int], Paired]] = {}
         self._differences: dict[Measure, dict[tuple[Setup | None, Pair], Difference]] = {}
 
     @classmethod
     def of_run(cls, result: Result, settings: Settings, sources: SourceNames = ()) -> Self:
         """A run is an experiment of one trial. Without `sources`, the result's own is named."""
         if result.searched:
-            sources = sources or (result.source,)
+            sources = sources or (CHAT if result.written else result.source,)
         design = Design(base=Setup.of_run(settings, sources, result.encoder), draws=1)
         return cls(design, {design.trials()[0]: result})
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
-        if not self.searching:
-            return ("baseline",)
-        return self.design.arms
+        return max(map(self.arms_of, self.setups), key=len, default=("baseline",))
 
     def arms_of(self, setup: Setup) -> tuple[Arm, ...]:
         """Without a source, the arms are one and the same."""
-        return self.design.arms if setup.sources else ("baseline",)
+        return self.design.arms_of(setup) if setup.sources else ("baseline",)
 
     def testing_phrase(self) -> str:
         """Of the draws that have been made."""
@@ -121,7 +124,7 @@ class Comparison:
     def multi_label(self) -> bool:
         return any(result.multi_label for result in self.results.values())
 
-    def micro_f1(self, setups: Sequence[Setup], arm: Arm) -> float:
+    def micro_f1(self, setups: Sequence[Setup], arm: Scored) -> float:
         results = (result for setup in setups for result in self.results_of(setup))
         return fmean(result.micro_f1(arm) or 0 for result in results)
 
@@ -130,21 +133,21 @@ class Comparison:
         means = (each.examples / len(each.classes) for each in self.results_of(setup))
         return setup.per_class or round(fmean(means), 1)
 
-    def by_draw(self, setup: Setup, arm: Arm, measure: Measure) -> dict[int, float]:
+    def by_draw(self, setup: Setup, arm: Scored, measure: Measure) -> dict[int, float]:
         draws = defaultdict(list)
         for (draw, _), paired in self._scored(setup, arm, measure).items():
             draws[draw].append(paired.parts)
         return {draw: float(np.concatenate(folds).mean()) for draw, folds in draws.items()}
 
-    def mean(self, setup: Setup, arm: Arm, measure: Measure = "accuracy") -> float:
+    def mean(self, setup: Setup, arm: Scored, measure: Measure = "accuracy") -> float:
         return fmean(self.by_draw(setup, arm, measure).values())
 
-    def answered(self, setups: Sequence[Setup], arm: Arm) -> float:
+    def answered(self, setups: Sequence[Setup], arm: Scored) -> float:
         """The share of the test documents that did not get "unsure"."""
         results = [result for setup in setups for result in self.results_of(setup)]
         return fmean([r.answered(arm) or 0 for r in results], [r.tested for r in results])
 
-    def interval(self, setup: Setup, arm: Arm) -> tuple[float, float]:
+    def interval(self, setup: Setup, arm: Scored) -> tuple[float, float]:
         """Of one arm's accuracy."""
         draws = list(self._scored(setup, arm, "accuracy").values())
         if len(draws) == 1:
@@ -178,7 +181,7 @@ class Comparison:
                 other = point.with_values(**{name: self.design.vary[name][0]}).effective()
                 if setup != other:
                     key = (setup.phrase(name), other.phrase(name), name)
-                    contrasts[key][Contrast(setup, KEPT, other, KEPT)] = None
+                    contrasts[key][Contrast(setup, SAVED, other, SAVED)] = None
         return [
             Effect(name, value, first, difference)
             for (value, first, name), group in sorted(contrasts.items())
@@ -190,7 +193,7 @@ class Comparison:
         shares = [each.overlap for each in self.results.values() if each.overlap is not None]
         return fmean(shares) if shares else None
 
-    def _scored(self, setup: Setup, arm: Arm, measure: Measure) -> dict[tuple[int, int], Paired]:
+    def _scored(self, setup: Setup, arm: Scored, measure: Measure) -> dict[tuple[int, int], Paired]:
         """A draw's folds are scored together, since one fold may lack most classes."""
         if (setup, arm, measure) not in self._parts:
             draws: dict[int, dict[int, Result]] = defaultdict(dict)
@@ -232,10 +235,10 @@ class Comparison:
         return paired
 
 
-def _parts_of(folds: Sequence[Result], arm: Arm, measure: Measure) -> Floats:
+def _parts_of(folds: Sequence[Result], arm: Scored, measure: Measure) -> Floats:
     if measure == "accuracy" or not folds[0].multi_label:
         truth = list(chain(*(each.truth for each in folds)))
-        return score(truth, list(chain(*(each.arms[arm].predictions for each in folds))), measure)
+        return score(truth, list(chain(*(each.arm(arm).predictions for each in folds))), measure)
     true_sets = list(chain(*(each.true_answers for each in folds)))
     said_sets = list(chain(*(each.predicted(arm) for each in folds)))
     return Marks.of(true_sets, said_sets, (), SEVERAL_LABELS).parts(measure)

@@ -60,9 +60,8 @@ class Design(Record):
         draws_examples = setup.per_class or setup.settings[UNDERSAMPLE]
         return self.draws if draws_examples or self.testing != "test_file" else 1
 
-    @property
-    def arms(self) -> tuple[Arm, ...]:
-        return (*ARMS, CONTROL) if self.control else ARMS
+    def arms_of(self, setup: Setup) -> tuple[Arm, ...]:
+        return (*ARMS, CONTROL) if self.control or setup.writes else ARMS
 
     @property
     def folds_per_draw(self) -> int:

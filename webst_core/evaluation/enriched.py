@@ -20,6 +20,11 @@ def enriched_corpus(examples: Corpus, pool: Pool, fates: Mapping[str, Fate]) -> 
         [text, label, "example", None, None, None, None, None] for text, label in examples.documents
     ]
     for snippet, fate in taken_snippets(pool, fates):
+        origin = "model-written" if snippet.written else "snippet"
         found = [snippet.source or pool.source, snippet.title, snippet.link, snippet.query]
-        rows.append([snippet.text, fate.predicted, "snippet", *found, fate.iteration])
+        rows.append([snippet.text, fate.predicted, origin, *found, fate.iteration])
+    own, lesson = set(examples.unlabelled), pool.lesson
+    for text, label in lesson.labels.items() if lesson else ():
+        if lesson and text in own:
+            rows.append([text, label, "model-labelled", lesson.teaching.teacher, *[None] * 4])
     return Table(name="The enriched corpus", columns=_COLUMNS, rows=rows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from webst_core.arms import KEPT
+from webst_core.arms import SAVED
 from webst_core.corpus.corpus import Document
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.result import Result
@@ -39,7 +39,7 @@ def quality_of(comparison: Comparison) -> Quality | None:
         return None
     (setup,) = comparison.setups
     results = comparison.results_of(setup)
-    accuracy, (low, high) = comparison.mean(setup, KEPT), comparison.interval(setup, KEPT)
+    accuracy, (low, high) = comparison.mean(setup, SAVED), comparison.interval(setup, SAVED)
     truth = Counter(answer for result in results for answer in result.true_answers)
     ((commonest, count),) = truth.most_common(1)
     guessing = count / truth.total()
@@ -47,7 +47,7 @@ def quality_of(comparison: Comparison) -> Quality | None:
     examples = round(fmean(result.examples for result in results))
     given = f"from {counted(examples, 'labelled example')}" if examples else "with no labels"
     tested = counted(comparison.tested, "test document")
-    answers = about_answers(comparison.answered([setup], KEPT))
+    answers = about_answers(comparison.answered([setup], SAVED))
     if not comparison.multi_label and (found := _uneven_classes(results, low > guessing)):
         overall = (
             f"In all it gets {accuracy:.0%} of {tested} right, {given}. {answers} Always guessing "
@@ -68,7 +68,7 @@ def quality_of(comparison: Comparison) -> Quality | None:
             "It is no better than that." if accuracy <= guessing else "Its lead may be luck."
         )
     if comparison.multi_label:
-        sentences.append(label_by_label(f"is {comparison.micro_f1([setup], KEPT):.1%}"))
+        sentences.append(label_by_label(f"is {comparison.micro_f1([setup], SAVED):.1%}"))
     bars = {"This classifier": accuracy, "Always guessing": guessing}
     tone = _tone(low > guessing, low, high)
     return Quality(accuracy, guessing, low > guessing, headline, " ".join(sentences), tone, bars)
@@ -105,7 +105,7 @@ class _Found(NamedTuple):
 def _uneven_classes(results: Sequence[Result], beats_guessing: bool) -> list[_Found]:
     """Each class but the commonest, the largest first. Empty if accuracy tells the story."""
     pairs = Counter(
-        pair for r in results for pair in zip(r.true_answers, r.predicted(KEPT), strict=True)
+        pair for r in results for pair in zip(r.true_answers, r.predicted(SAVED), strict=True)
     )
     actual = Counter(label for label, _ in pairs.elements())
     claimed = Counter(answer for _, answer in pairs.elements())
@@ -164,7 +164,7 @@ def commonest_mistakes(results: Sequence[Result]) -> Counter[tuple[str, str]]:
     return Counter(
         (label, answer)
         for result in results
-        for label, answer in zip(result.true_answers, result.predicted(KEPT), strict=True)
+        for label, answer in zip(result.true_answers, result.predicted(SAVED), strict=True)
         if label != answer
     )
 
@@ -172,6 +172,6 @@ def commonest_mistakes(results: Sequence[Result]) -> Counter[tuple[str, str]]:
 def mistakes_of(result: Result, test: Sequence[Document]) -> list[Mistake]:
     """Those of the commonest kind come first."""
     counts = commonest_mistakes([result])
-    rows = zip(test, result.true_answers, result.predicted(KEPT), strict=True)
+    rows = zip(test, result.true_answers, result.predicted(SAVED), strict=True)
     wrong = [Mistake(each.text, label, answer) for each, label, answer in rows if label != answer]
     return sorted(wrong, key=lambda m: (-counts[m.label, m.answer], m.label, m.answer))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from webst_core.arms import Arm
+from webst_core.arms import KEPT, SAVED, Arm, Scored
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.leaks import Leaks
 from webst_core.evaluation.filtering import Filtering
@@ -14,6 +14,7 @@ from webst_core.learning.trainer import ClassTrust, Stop
 from webst_core.model.card import ClassScore
 from webst_core.model.task import task_of, unsure_among
 from webst_core.records import Record, fingerprint
+from webst_core.sources.chat.usage import Teaching, Usage
 from webst_core.sources.pool import Shortfall
 from webst_core.text.arrays import Booleans, Integers
 
@@ -60,6 +61,14 @@ class ArmResult(Record):
     course: tuple[IterationScore, ...] = ()  # from iteration 0; empty without test documents
 
 
+class ArmExam(Record):
+    """On the examples that a writer never saw, by cross-validation."""
+
+    examples: int
+    right: dict[Arm, int]
+    kept: Arm  # the one whose probabilities came closest
+
+
 class Result(Record):
     """Classes are given by their place in `answers`. No example or test text is kept."""
 
@@ -80,6 +89,18 @@ class Result(Record):
     filtering: Filtering = Filtering()  # stored for a trial; a run's follows from its fates
     label_sets: tuple[str, ...] = ()  # the answers, where a text may have several labels
     left_out: LeftOutScore | None = None  # only without test documents
+    written: int = 0  # of the snippets, by a language model
+    writing: Usage | None = None
+    exam: ArmExam | None = None
+    teaching: Teaching | None = None
+    untaught: ArmResult | None = None  # the baseline, without the teacher's labels
+
+    @property
+    def kept(self) -> Arm:
+        return self.exam.kept if self.exam else KEPT
+
+    def arm(self, name: Scored) -> ArmResult:
+        return self.arms[self.kept if name == SAVED else name]
 
     @property
     def multi_label(self) -> bool:
@@ -116,28 +137,28 @@ class Result(Record):
     def all_notes(self) -> list[str]:
         return [*self.notes, *self.leaks.notes()]
 
-    def right(self, arm: Arm) -> Booleans:
-        return np.asarray(np.equal(self.arms[arm].predictions, self.truth))
+    def right(self, arm: Scored) -> Booleans:
+        return np.asarray(np.equal(self.arm(arm).predictions, self.truth))
 
-    def accuracy(self, arm: Arm) -> float | None:
+    def accuracy(self, arm: Scored) -> float | None:
         return float(self.right(arm).mean()) if self.tested else None
 
-    def answered(self, arm: Arm) -> float | None:
+    def answered(self, arm: Scored) -> float | None:
         """The share of the test documents that did not get "unsure"."""
-        unsure = self.arms[arm].unsure
+        unsure = self.arm(arm).unsure
         if unsure is None:
-            unsure = 0 if self.multi_label else self.arms[arm].predictions.count(len(self.classes))
+            unsure = 0 if self.multi_label else self.arm(arm).predictions.count(len(self.classes))
         return 1 - unsure / self.tested if self.tested else None
 
-    def marks(self, arm: Arm) -> Marks:
+    def marks(self, arm: Scored) -> Marks:
         return Marks.of(
             self.true_answers, self.predicted(arm), self.classes, task_of(self.multi_label)
         )
 
-    def class_scores(self, arm: Arm) -> dict[str, ClassScore]:
+    def class_scores(self, arm: Scored) -> dict[str, ClassScore]:
         return self.marks(arm).class_scores() if self.tested else {}
 
-    def micro_f1(self, arm: Arm) -> float | None:
+    def micro_f1(self, arm: Scored) -> float | None:
         """Only where a text may have several labels."""
         return self.marks(arm).micro_f1 if self.multi_label and self.tested else None
 
@@ -146,9 +167,9 @@ class Result(Record):
         answers = self.answers
         return [answers[number] for number in self.truth]
 
-    def predicted(self, arm: Arm) -> list[str]:
+    def predicted(self, arm: Scored) -> list[str]:
         answers = self.answers
-        return [answers[number] for number in self.arms[arm].predictions]
+        return [answers[number] for number in self.arm(arm).predictions]
 
 
 def document_number(document: Document) -> int:

@@ -12,6 +12,7 @@ from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import Settings, recipe_for
 from webst_core.records import Record
+from webst_core.sources.chat.endpoint import is_chat
 from webst_core.sources.registry import SourceNames, sources_key, sources_title
 from webst_core.text.encoders.catalogue import NO_ENCODER
 from webst_core.wording import counted
@@ -55,6 +56,10 @@ class Setup(Record):
         """With the encoder that it used, whichever it asked for."""
         used = settings.changed(encoder=encoder or NO_ENCODER)
         return cls(settings=used, sources=sources).effective()
+
+    @property
+    def writes(self) -> bool:
+        return any(map(is_chat, self.sources))
 
     def value(self, name: str) -> Value:
         if name == PER_CLASS.name:

@@ -3,15 +3,18 @@
 from statistics import fmean
 from typing import Literal
 
-from webst_core.arms import KEPT, Arm
-from webst_core.evaluation.changes import FILTER, SELF_TRAINING, WEB, Pair, changed_rows
+import numpy as np
+
+from webst_core.arms import ARM_NAMES, CONTROL, SAVED, Scored
+from webst_core.evaluation.changes import FILTER, SELF_TRAINING, Pair, changed_rows
 from webst_core.evaluation.comparison import Comparison, Effect
 from webst_core.evaluation.quality import about_answers, label_by_label, too_few_tests
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import axes
-from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval
+from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval, mcnemar
 from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.records import Record
+from webst_core.sources.chat.endpoint import is_chat
 from webst_core.sources.pool import Shortfall
 from webst_core.wording import counted, quoted
 
@@ -32,13 +35,15 @@ class Verdict(Record):
 
 def verdict_of(comparison: Comparison) -> Verdict:
     verdict = _from_the_figures(comparison).adding(
-        _about_several_labels(comparison), _about_unsure_answers(comparison)
+        _about_several_labels(comparison),
+        _about_unsure_answers(comparison),
+        _about_the_exam(comparison.only_result),
     )
     run = comparison.only_result
     if run and run.shortfall:  # the guard cannot tell missing snippets from misleading ones
         return _after_a_partial_fetch(verdict, run.shortfall)
-    if run:
-        return verdict.adding(_about_the_guard(run))
+    if run:  # the control has no guard
+        return verdict.adding(_about_the_guard(run) if run.kept != CONTROL else "")
     if comparison.setups and comparison.finished < comparison.planned:
         caution = f"Only {comparison.finished:,} of {comparison.planned:,} trials have finished."
         return verdict.changed(explanation=f"{caution} {verdict.explanation}")
@@ -55,17 +60,55 @@ def _from_the_figures(comparison: Comparison) -> Verdict:
     return _without_the_web(comparison)
 
 
+def _subject(comparison: Comparison) -> str:
+    names = [name for setup in comparison.searching for name in setup.sources]
+    if not any(map(is_chat, names)):
+        return "the web"
+    return "the model-written text" if all(map(is_chat, names)) else "the added text"
+
+
+def _about_the_exam(run: Result | None) -> str:
+    if not (run and run.written):
+        return ""
+    if run.exam is None:
+        return "Too few examples were kept from the writer for an exam, so the filter's is saved."
+    return (
+        f"“{ARM_NAMES[run.kept]}” is saved, since its probabilities came closest on "
+        f"{run.exam.examples:,} examples that the writer never saw."
+    )
+
+
+def teacher_verdict(run: Result) -> Verdict | None:
+    if run.teaching is None:
+        return None
+    if not (run.untaught and run.tested):
+        said = (
+            "The teacher's labels were used."
+            if run.teaching.labelled
+            else "The teacher was set aside."
+        )
+        return Verdict(kind="unclear", headline=said).adding(run.teaching.phrase)
+    before, after = np.equal(run.untaught.predictions, run.truth), run.right("baseline")
+    change = mcnemar(int((after & ~before).sum()), int((before & ~after).sum()), run.tested)
+    verdict = Verdict(kind="unclear", headline="Can't tell yet whether the teacher helped.")
+    if change.is_clear:
+        kind = "helped" if change.change > 0 else "hurt"
+        verdict = Verdict(kind=kind, headline=f"The teacher {kind}, by {_points(change)}.")
+    moved = f"With its labels, accuracy went from {before.mean():.1%} to {after.mean():.1%}."
+    return verdict.adding(moved, run.teaching.phrase)
+
+
 def _about_several_labels(comparison: Comparison) -> str:
     if not comparison.multi_label:
         return ""
     setups = comparison.searching or comparison.setups
-    before, after = (comparison.micro_f1(setups, arm) for arm in ("baseline", KEPT))
+    before, after = (comparison.micro_f1(setups, arm) for arm in ("baseline", SAVED))
     figure = f"went from {before:.1%} to {after:.1%}" if comparison.searching else f"is {after:.1%}"
     return label_by_label(figure)
 
 
 def _about_unsure_answers(comparison: Comparison) -> str:
-    shares = {setup: comparison.answered([setup], KEPT) for setup in comparison.setups}
+    shares = {setup: comparison.answered([setup], SAVED) for setup in comparison.setups}
     least = min(shares, key=shares.__getitem__, default=None)
     if least is None or shares[least] == 1:
         return ""
@@ -84,7 +127,7 @@ def _untested(run: Result | None) -> Verdict:
     if not run.examples:
         learned = "It learned from the classes' names"
     if run.searched:
-        learned += f" and {counted(run.arms[KEPT].snippets, 'snippet')}"
+        learned += f" and {counted(run.arm(SAVED).snippets, 'snippet')}"
     unknown = "Without test documents nobody can say whether the snippets helped."
     if headline := _left_out_headline(run):
         method = (
@@ -120,7 +163,9 @@ def _about_the_settings(comparison: Comparison, effects: list[Effect]) -> Verdic
     return Verdict(kind="settings", headline=headline).adding(
         f"It comes from {comparison.testing_phrase()}{over}.",
         *others,
-        _about(comparison, WEB, "the web") if comparison.searching else NOT_SEARCHED,
+        _about(comparison, comparison.web_pair, _subject(comparison))
+        if comparison.searching
+        else NOT_SEARCHED,
     )
 
 
@@ -156,38 +201,42 @@ def _without_the_web(comparison: Comparison) -> Verdict:
 def _about_the_web(comparison: Comparison) -> Verdict:
     setups = comparison.searching
     results = [result for setup in setups for result in comparison.results_of(setup)]
-    if not any(result.arms[KEPT].snippets for result in results):
-        verdict = Verdict(kind="no_snippets", headline="The web added nothing.")
+    if not any(result.arm(SAVED).snippets for result in results):
+        headline = f"{_subject(comparison).capitalize()} added nothing."
+        verdict = Verdict(kind="no_snippets", headline=headline)
         return verdict.adding(_without_snippets(comparison))
     verdict = _web_verdict(comparison).adding(_worth(comparison))
     if verdict.kind == "hurt" and comparison.only_result:
         verdict = verdict.adding("Use the baseline, or try other queries.")
     verdict = verdict.adding(_about(comparison, FILTER, "the filter"))
-    if comparison.design.control:
+    if SELF_TRAINING in comparison.pairs:
         return verdict.adding(_about(comparison, SELF_TRAINING, "choosing among the snippets"))
     return verdict
 
 
 def _web_verdict(comparison: Comparison) -> Verdict:
     count, figures = len(comparison.searching), _with_snippets(comparison)
-    helped, hurt, whole = _tally(comparison, WEB)
+    helped, hurt, whole = _tally(comparison, comparison.web_pair)
+    subject = _subject(comparison)
     if count > 1 and (helped or hurt):
         if helped and hurt:
             kind = "unclear"
-            headline = f"The web helped in {helped} of {count} setups, and hurt in {hurt}."
+            headline = (
+                f"{subject.capitalize()} helped in {helped} of {count} setups, and hurt in {hurt}."
+            )
         else:
             kind = "helped" if helped else "hurt"
-            headline = f"The web {kind} in {helped or hurt} of {count} setups."
+            headline = f"{subject.capitalize()} {kind} in {helped or hurt} of {count} setups."
         others = count - helped - hurt
         unclear = f"In the other {others}, we can't tell yet." if others else ""
         return Verdict(kind=kind, headline=headline).adding(figures, unclear)
     if whole and whole.is_clear:
         kind = "helped" if whole.change > 0 else "hurt"
-        subject = "On average the web" if count > 1 else "The web"
+        subject = f"On average {subject}" if count > 1 else subject.capitalize()
         return Verdict(kind=kind, headline=f"{subject} {kind}, by {_points(whole)}.").adding(
             figures
         )
-    verdict = Verdict(kind="unclear", headline="Can't tell yet whether the web helped.")
+    verdict = Verdict(kind="unclear", headline=f"Can't tell yet whether {subject} helped.")
     return verdict.adding(figures, "Chance alone could explain that.", _likely_size(whole))
 
 
@@ -202,9 +251,9 @@ def _likely_size(whole: Difference | None) -> str:
 
 
 def _with_snippets(comparison: Comparison) -> str:
-    before, after = _mean(comparison, "baseline"), _mean(comparison, KEPT)
+    before, after = _mean(comparison, "baseline"), _mean(comparison, SAVED)
     if run := comparison.only_result:
-        fixed, broken = changed_rows(run, *WEB)
+        fixed, broken = changed_rows(run, *comparison.web_pair)
         return (
             f"With the snippets, accuracy went from {before:.1%} to {after:.1%}: they fixed "
             f"{len(fixed):,} of {run.tested:,} test documents and broke {len(broken):,}."
@@ -225,7 +274,7 @@ def _score_of(run: Result) -> str:
     return f"It gets {run.accuracy('baseline'):.1%} of {tested} right."
 
 
-def _mean(comparison: Comparison, arm: Arm) -> float:
+def _mean(comparison: Comparison, arm: Scored) -> float:
     return fmean(comparison.mean(setup, arm) for setup in comparison.searching)
 
 
@@ -288,8 +337,8 @@ def _accuracy_headline(accuracy: float, low: float, high: float) -> str:
 
 
 def _about_a_small_test(comparison: Comparison) -> str:
-    best = max(comparison.setups, key=lambda setup: comparison.mean(setup, KEPT))
-    low, high = comparison.interval(best, KEPT)
+    best = max(comparison.setups, key=lambda setup: comparison.mean(setup, SAVED))
+    low, high = comparison.interval(best, SAVED)
     if high - low <= TOO_WIDE:
         return ""
     documents = counted(comparison.tested, "test document")

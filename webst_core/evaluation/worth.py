@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webst_core.evaluation.changes import WEB
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.setup import Setup
 
@@ -38,7 +37,7 @@ def worth_of_snippets(comparison: Comparison) -> list[Worth]:
         heights = np.maximum.accumulate([comparison.mean(setup, "baseline") for setup in curve])
         heights += 1e-9 * np.arange(len(curve))
         for setup, size, height in zip(curve[:-1], sizes, heights, strict=False):
-            if gain := comparison.differences().get((setup, WEB)):
+            if gain := comparison.differences().get((setup, comparison.web_pair)):
                 reached = height + np.array(gain[:3])
                 more, low, high = np.exp(np.interp(reached, heights, np.log(sizes))) - size
                 worths.append(Worth(setup, more, low, high, reached[0] > heights[-1], gain.low > 0))

@@ -14,6 +14,7 @@ from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.filtering import Filtering, explain_filter
 from webst_core.evaluation.result import Result
+from webst_core.evaluation.ways import Peer
 from webst_core.events import Event
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.trials import TrialFolder
@@ -57,6 +58,7 @@ class Request(Record):
     checked_texts: tuple[str, ...] = ()  # they train nothing, and still need a prediction
     class_ids: dict[str, int] = {}  # noqa: RUF012
     rival: Rival | None = None
+    struck: tuple[str, ...] = ()  # no text that holds one goes to a teacher
 
     @property
     def final_examples(self) -> Corpus:
@@ -69,6 +71,15 @@ class Classification(Record):
     arm: Arm
     file: int
     quick: bool = False
+
+
+class Asking(Record):
+    """With no file, the language model is the run's peer."""
+
+    run: Id
+    arm: Arm
+    file: int | None = None
+    rows: tuple[int, ...] = ()
 
 
 class Grouping(Record):
@@ -93,6 +104,8 @@ FILES: dict[type[Record], str] = {
     Advice: "advice.json",
     Experiment: "experiment.json",
     Classification: "classification.json",
+    Asking: "asking.json",
+    Peer: "peer.json",
     Grouping: "grouping.json",
     Groups: "groups.json",
 }
@@ -124,6 +137,7 @@ def needed_files(job: Job) -> list[str]:
         "experiment": Experiment,
         "classify": Classification,
         "group": Grouping,
+        "ask": Asking,
     }
     names = [FILES[inputs.get(job.kind, Request)]]
     if job.pool:
@@ -176,6 +190,9 @@ class JobFolder:
     def advice(self) -> Advice:
         """A run of the first stored format has none."""
         return self.load(Advice) if self._file(FILES[Advice]).exists() else Advice()
+
+    def peer(self) -> Peer | None:
+        return self.load(Peer) if self._file(FILES[Peer]).exists() else None
 
     def fates(self, arm: Arm) -> dict[str, Fate]:
         return self.load(_Fates).arms.get(arm, {})

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from webst_core.errors import BusyError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Classification, Grouping, JobFolder, Request
+from webst_core.jobs.folder import Asking, Classification, Grouping, JobFolder, Request
 from webst_core.lab.experiment import Experiment
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
@@ -75,6 +75,9 @@ class Jobs:
     def start_classifying(self, classification: Classification) -> None:
         job = self._new("classify", fingerprint(classification))
         self._submit(job, lambda folder: folder.save(classification))
+
+    def start_asking(self, asking: Asking) -> None:
+        self._submit(self._new("ask", fingerprint(asking)), lambda folder: folder.save(asking))
 
     def start_grouping(self, grouping: Grouping) -> None:
         job = self._new("group", fingerprint(grouping))

@@ -4,6 +4,7 @@ So the dashboard can start one ahead of time, and a job need not wait a second f
 """
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
+
+from webst_core.environment import TYPED_KEY_VARIABLE
 
 WORKER = "webst_core.jobs.worker"
 _OUT_OF_REACH_OF_CTRL_C: dict[str, Any]
@@ -60,8 +63,10 @@ def keep_a_worker_ready() -> None:
 def launch(root: Path, project: str, job: str) -> Worker:
     worker = _spare.take() or _start()
     assert worker.process.stdin is not None
+    # A key may have been typed on the Sources page since a spare worker was started.
+    typed = {name: value for name, value in os.environ.items() if name == TYPED_KEY_VARIABLE}
     with worker.process.stdin as told:
-        told.write(json.dumps([str(root), project, job]).encode())
+        told.write(json.dumps([str(root), project, job, typed]).encode())
 
     def see_it_out() -> None:
         worker.process.wait()  # so that it leaves no zombie

@@ -15,12 +15,12 @@ from threadpoolctl import threadpool_limits
 
 from webst_core.advice.advice import advise
 from webst_core.advice.groups import TYPICAL, suggest_groups
-from webst_core.arms import KEPT
 from webst_core.caching import SCOPE_VARIABLE
 from webst_core.cores import cores
 from webst_core.environment import environment
 from webst_core.errors import InputError, StruckError, WebstError
 from webst_core.jobs import queue
+from webst_core.jobs.asking import ask
 from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Rival
 from webst_core.jobs.jobs import Jobs
 from webst_core.jobs.recording import record_run
@@ -31,8 +31,10 @@ from webst_core.pipeline.evaluating import right_under_new_names
 from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
 from webst_core.pipeline.refitting import refit
+from webst_core.pipeline.teaching import with_lesson
 from webst_core.records import minding_the_disk
 from webst_core.signals import unwind_when_stopped
+from webst_core.sources.gate import Gate
 from webst_core.sources.pool import LeftOut
 from webst_core.sources.registry import open_sources
 from webst_core.store.access import SYSTEM, Access
@@ -69,13 +71,17 @@ def work(root: Path, jobs: Jobs, job: Job) -> None:
         work(root, jobs, training)
 
 
+def _gate(folder: JobFolder, job: Job) -> Gate:
+    return Approvals(folder.access).gate_for(job.user)
+
+
 def _fetch(jobs: Jobs, job: Job) -> str | None:
     """Returns what went wrong, if it went on without one of its sources."""
     folder = jobs.folder(job)
     request = folder.request()
     sources = open_sources(request.sources, request.split.examples.language)
     assert sources is not None
-    fetch = fetch_of(request.plan, sources, folder.add_event, Approvals(folder.access).require)
+    fetch = fetch_of(request.plan, sources, folder.add_event, _gate(folder, job))
     try:
         jobs.store_pool(job, pool := fetch.run())
     except BaseException:
@@ -89,7 +95,8 @@ def _train(jobs: Jobs, job: Job) -> None:
     folder = jobs.folder(job)
     request = folder.request()
     pool = folder.pool().without(request.excluded, LeftOut.EXCLUDED)
-    prepared = PreparedSplit(request.split, pool, folder.add_event)
+    given = (request.split, request.settings, folder.add_event, _gate(folder, job), request.struck)
+    prepared = PreparedSplit(request.split, with_lesson(pool, *given), folder.add_event)
     run = compare_prepared(prepared, request.settings)
     final = refit(run, request.whole, request.settings) if request.whole else run
     advice = advise(prepared, request.settings, run, final, request.askable, request.checked_texts)
@@ -103,7 +110,8 @@ def _train(jobs: Jobs, job: Job) -> None:
 def _test_rival(folder: JobFolder, rival: Rival, prepared: PreparedSplit) -> list[bool]:
     """Empty if it has been deleted, or reads evidence that this run has not looked up."""
     try:
-        model = JobFolder(folder.access, rival.run).model(KEPT)
+        earlier = JobFolder(folder.access, rival.run)
+        model = earlier.model(earlier.result().kept)
     except FileNotFoundError:
         return []
     if model.description.searches and not folder.request().plan.names:
@@ -120,7 +128,7 @@ def _experiment(jobs: Jobs, job: Job) -> None:
         folder.trials(),
         folder.add_event,
         scheduler=scheduler,
-        gate=Approvals(folder.access).require,
+        gate=_gate(folder, job),
     )
 
 
@@ -152,12 +160,17 @@ def _group(jobs: Jobs, job: Job) -> None:
     folder.save(Groups(groups=[each._replace(texts=each.texts[:TYPICAL]) for each in groups]))
 
 
+def _ask(jobs: Jobs, job: Job) -> None:
+    ask(jobs.folder(job), _gate(jobs.folder(job), job))
+
+
 _WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
     "fetch": _fetch,
     "train": _train,
     "experiment": _experiment,
     "classify": _classify,
     "group": _group,
+    "ask": _ask,
 }
 
 
@@ -196,6 +209,7 @@ if __name__ == "__main__":
     if "--ahead" in sys.argv:
         _load_ahead()
     if told := sys.stdin.read():  # or else whoever started it has gone
-        workspace, project_id, job_id = json.loads(told)
+        workspace, project_id, job_id, variables = json.loads(told)
+        os.environ.update(variables)
         main(Path(workspace), project_id, job_id)
     gc.freeze()  # or leaving takes a tenth of a second

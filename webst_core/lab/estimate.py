@@ -9,13 +9,16 @@ from webst_core.evaluation.design import Trial
 from webst_core.events import duration
 from webst_core.lab.experiment import Experiment
 from webst_core.lab.running import local_workers
+from webst_core.pipeline.planning import snippets_for
 from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.teaching import Teacher
 from webst_core.pipeline.waiting import thorough_seconds
 from webst_core.queries.plan import Plan
 from webst_core.recipes.auto.options import THOROUGH
 from webst_core.recipes.common_options import ENCODER, ITERATIONS, LOOK_UP, QUERIES_PER_CLASS
 from webst_core.recipes.settings import recipe_for
-from webst_core.sources.fetching import estimated_seconds, planned_requests
+from webst_core.sources.fetching import estimated_seconds, outgoing_for, planned_requests
+from webst_core.sources.gate import tokens_of
 from webst_core.sources.looking_up import request_range
 from webst_core.sources.registry import SourceNames
 from webst_core.text.encoders.catalogue import NO_ENCODER
@@ -31,6 +34,7 @@ class Estimate(NamedTuple):
     trials: int
     requests: dict[str, int]  # at most, to each remote destination
     seconds: float
+    tokens: int = 0  # for a language model, whose own time is not known
 
     @property
     def phrase(self) -> str:
@@ -38,6 +42,9 @@ class Estimate(NamedTuple):
             return "Every trial has been run already."
         sent = " and ".join(f"{count:,} requests to {to}" for to, count in self.requests.items())
         sending = f"Sends up to {sent}." if sent else "No text leaves this machine."
+        if self.tokens:
+            chat = f"A language model takes about {self.tokens:,} tokens, and its own time."
+            sending = f"{sending} {chat}" if sent else chat
         trials = counted(self.trials, "trial")
         return f"{trials} to run, in roughly {duration(self.seconds)}. {sending}"
 
@@ -48,6 +55,10 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
     looked_up: dict[SourceNames, set[str]] = defaultdict(set)
     read_closely: set[tuple[Document, ...]] = set()
     waiting = computing = 0.0
+    tokens, taught = 0, experiment.taught(trials)
+    for trial, alike in Counter(each._replace(draw=0, fold=0) for each in taught).items():
+        teacher = Teacher(experiment.sample(trial).split, trial.settings, experiment.struck)
+        tokens += alike * tokens_of(teacher.outgoing())
     plans: dict[object, tuple[list[str], Plan | None]] = {}
     documents = experiment.test or experiment.corpus.documents
     share = experiment.design.held_share or 1
@@ -70,7 +81,8 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
                 waiting += most * each.capabilities.seconds_per_request
         elif source and plan:
             classes = len(plan.classes)
-            snippets = classes * recipe.snippets_wanted(first.settings, classes)
+            snippets = classes * snippets_for(first.settings, source, classes)
+            tokens += tokens_of(outgoing_for(plan, source))
             for capabilities, count in planned_requests(plan.queries, source):
                 requests[capabilities.destination] += count
             waiting += estimated_seconds(plan.queries, source)
@@ -93,7 +105,7 @@ def estimate(experiment: Experiment, trials: Sequence[Trial]) -> Estimate:
         embedded = [*(document.text for document in documents), *experiment.corpus.unlabelled]
         computing += seconds_to_encode(embedded)
     seconds = _START + waiting + computing / local_workers()
-    return Estimate(len(trials), dict(requests), seconds if trials else 0)
+    return Estimate(len(trials), dict(requests), seconds if trials else 0, tokens)
 
 
 def _rough_plan(experiment: Experiment, trial: Trial) -> tuple[list[str], Plan | None]:

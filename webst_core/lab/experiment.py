@@ -1,6 +1,7 @@
 """A design together with the texts that it runs on."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from webst_core.corpus import draws
@@ -8,15 +9,20 @@ from webst_core.corpus.corpus import Corpus, Document
 from webst_core.corpus.splits import Split
 from webst_core.errors import InputError
 from webst_core.evaluation.design import Design, Trial
+from webst_core.evaluation.setup import Setup
 from webst_core.lab.code_version import code_version
 from webst_core.pipeline.planning import plan_for
 from webst_core.pipeline.splitting import make_split
+from webst_core.pipeline.teaching import NOTHING_TO_TEACH, Teacher, has_teacher
 from webst_core.queries.plan import Plan
+from webst_core.recipes.auto.options import TEACHER
 from webst_core.recipes.common_options import SEED
 from webst_core.recipes.option import Stage
 from webst_core.recipes.settings import recipe_for
 from webst_core.records import Record, fingerprint
-from webst_core.sources.gate import Outgoing, outgoing_of
+from webst_core.sources.chat.endpoint import open_endpoint
+from webst_core.sources.fetching import outgoing_for
+from webst_core.sources.gate import Outgoing
 from webst_core.sources.registry import open_sources, sources_key
 from webst_core.sources.source import Sources
 
@@ -49,10 +55,14 @@ class Experiment(Record):
         by_size = sorted(trials, key=lambda trial: trial.setup.per_class or 0)
         for trial in {t.fold: t for t in by_size if not t.draw}.values():
             self._documents(trial)
+        teachers = {each.settings[TEACHER] for each in trials if has_teacher(each.settings)}
+        if teachers and not self.corpus.unlabelled:
+            raise InputError(NOTHING_TO_TEACH)
         return self.changed(
             test=self.test if self.design.testing == "test_file" else (),
             code=code_version(),
-            versions={name: fingerprint(each.identity()) for name, each in self.sources().items()},
+            versions={name: fingerprint(each.identity()) for name, each in self.sources().items()}
+            | {_teacher_key(name): fingerprint(open_endpoint(name).identity) for name in teachers},
         )
 
     def trial_keys(self) -> dict[Trial, str]:
@@ -61,10 +71,11 @@ class Experiment(Record):
         shared = fingerprint(design, self.corpus, self.test, self.struck, self.excluded)
         if self.code:  # those of format 2 have none, and keep their keys
             shared = fingerprint(shared, self.released, self.code)
-        setups = {
-            setup: (setup.identity(), self.versions.get(sources_key(setup.sources)))
-            for setup in self.design.setups()
-        }
+        setups: dict[Setup, list[object]] = {}
+        for setup in self.design.setups():
+            setups[setup] = [setup.identity(), self.versions.get(sources_key(setup.sources))]
+            if has_teacher(setup.settings):
+                setups[setup].append(self.versions.get(_teacher_key(setup.settings[TEACHER])))
         return {
             trial: fingerprint(shared, setups[trial.setup], trial.draw, trial.fold)
             for trial in self.design.trials()
@@ -97,8 +108,19 @@ class Experiment(Record):
         found: list[Outgoing] = []
         for trial, *_ in self.sharing_a_fetch(trials):
             if (sources := self.source(trial)) and sources.remote:
-                found += outgoing_of(self.plan(trial, self.sample(trial).split), sources)
+                found += outgoing_for(self.plan(trial, self.sample(trial).split), sources)
+        for trial in self.taught(trials):
+            found += Teacher(self.sample(trial).split, trial.settings, self.struck).outgoing()
         return list(dict.fromkeys(found))
+
+    def taught(self, trials: Sequence[Trial]) -> list[Trial]:
+        """One for each time that a teacher is asked anew."""
+        distinct = {
+            (t.draw, t.fold, t.setup.per_class, t.settings.up_to(Stage.LEARNER)): t
+            for t in trials
+            if has_teacher(t.settings)
+        }
+        return list(distinct.values())
 
     def plan(self, trial: Trial, split: Split) -> Plan:
         """Typed words and queries are not used: they may have come from a held-out example."""
@@ -128,3 +150,7 @@ class Experiment(Record):
         draw = draws.multi_label_draw if task.several else draws.standard_draw
         examples = draw(rest, size, seed) if size else rest
         return examples, test, None if design.testing == "test_file" else len(test) / len(rest)
+
+
+def _teacher_key(name: str) -> str:
+    return f"teacher {name}"

@@ -23,8 +23,10 @@ from webst_core.lab.trials import TrialFolder
 from webst_core.pipeline.comparing import compare_prepared
 from webst_core.pipeline.planning import fetch_of
 from webst_core.pipeline.preparing import PreparedSplit
+from webst_core.pipeline.teaching import with_lesson
 from webst_core.recipes.common_options import ENCODER
 from webst_core.recipes.settings import Settings, needs_only_english
+from webst_core.sources.chat.usage import Lesson
 from webst_core.sources.gate import Gate, approved_by_naming
 from webst_core.sources.pool import LeftOut, Pool
 from webst_core.sources.registry import SourceNames
@@ -41,6 +43,7 @@ class _Task(NamedTuple):
     sample: Sample
     pool: Pool
     trials: dict[Trial, Settings]
+    lessons: dict[Trial, Lesson | None]
     arms: tuple[Arm, ...]
 
 
@@ -129,7 +132,11 @@ def _prepare(experiment: Experiment, group: list[Trial], emit: Emit, gate: Gate)
     if pool.shortfall:  # such a trial would be kept, and could not be compared with the others
         raise SourceError(" ".join(pool.shortfall.problems))
     trials = {trial: _with_named_encoder(trial.settings, sample, emit) for trial in group}
-    return _Task(sample, pool, trials, experiment.design.arms)
+    lessons = {
+        trial: with_lesson(Pool(), sample.split, settings, emit, gate, experiment.struck).lesson
+        for trial, settings in trials.items()
+    }
+    return _Task(sample, pool, trials, lessons, experiment.design.arms_of(group[0].setup))
 
 
 def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Settings:
@@ -147,7 +154,7 @@ def _with_named_encoder(settings: Settings, sample: Sample, emit: Emit) -> Setti
 def _work(task: _Task, emit: Emit = ignore) -> Finished:
     prepared, finished = PreparedSplit(task.sample.split, task.pool, emit), []
     for trial, settings in task.trials.items():
-        run = compare_prepared(prepared, settings, task.arms)
+        run = compare_prepared(prepared.with_lesson(task.lessons[trial]), settings, task.arms)
         filtering = explain_filter(run.pool, run.fates)
         finished.append(
             (trial, run.result.changed(filtering=filtering, overlap=task.sample.overlap))

@@ -42,6 +42,7 @@ def cells(comparison: Comparison) -> list[dict[str, object]]:
                 str(m): comparison.by_draw(setup, arm, m)[trial.draw] for m in MEASURES
             }
             scores["fold_accuracy"] = result.accuracy(arm)
+            scores["saved"] = arm == result.kept or not setup.sources
             scores["answered"] = result.answered(arm)
             if result.multi_label:
                 scores["micro_f1"] = result.micro_f1(arm)
@@ -164,4 +165,8 @@ def notes(comparison: Comparison) -> list[str]:
     if results and not leaks:
         leaks = ["No test document copies an example, an own text or a snippet."]
     others = (note for result in results for note in (*result.warnings, *result.notes))
+    taught = [result.teaching for result in results if result.teaching]
+    if len(taught) > 1:
+        passed = sum(bool(each.weight) for each in taught)
+        leaks.append(f"The teacher's labels counted in {passed:,} of its {len(taught):,} trials.")
     return [*leaks, *dict.fromkeys(others)]

@@ -39,6 +39,13 @@ class Stop(Code):
     TAKES_NONE = "takes_none", "It takes no snippets."
 
 
+class Taught(NamedTuple):
+    """The own texts that a language model has labelled."""
+
+    labels: Mapping[int, str] = {}  # by their places among the own texts
+    weight: float = 0  # how many examples one counts as
+
+
 @dataclass(frozen=True)
 class TrainingData:
     """No test document is among it."""
@@ -52,6 +59,7 @@ class TrainingData:
     snippet_texts: Batch
     web_labels: Integers  # the number of the class that each was searched for
     emit: Emit
+    taught: Taught = Taught()  # noqa: RUF009
 
     @property
     def example_texts(self) -> Batch:

@@ -11,7 +11,7 @@ _ARMS = {
 
 
 def upgraded_model(header: dict[str, Any]) -> dict[str, Any]:
-    """Formats 2, 3 and 5 only added fields that have defaults."""
+    """Formats 2, 3, 5 and 6 only added fields that have defaults."""
     return _with_scorers(header) if header["version"] < 4 else header
 
 

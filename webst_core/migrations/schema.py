@@ -60,6 +60,9 @@ STEPS = (
     ALTER TABLE jobs ADD COLUMN chosen REAL;
     CREATE TABLE last_members (
         project TEXT NOT NULL, user TEXT NOT NULL, role TEXT NOT NULL, PRIMARY KEY (project, user)
+    );
+    CREATE TABLE chat_tokens (
+        user TEXT NOT NULL, day TEXT NOT NULL, tokens INTEGER NOT NULL, PRIMARY KEY (user, day)
     )
     """,
 )

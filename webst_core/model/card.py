@@ -29,6 +29,8 @@ class Card(Record):
     settings: dict[str, bool | int | str | None]
     examples: dict[str, int]  # in each class
     own_texts: int
+    taught: int = 0  # of those, labelled by a language model
+    descriptions: dict[str, str] = {}  # for a second opinion  # noqa: RUF012
     snippets: int
     source: str
     text_columns: tuple[str, ...]
@@ -56,13 +58,14 @@ class Card(Record):
                 f" That is for all of a text's labels at once. Micro F1 is {self.micro_f1:.1%}."
             )
         recipe, kind = self.settings.get("recipe"), self.settings.get("kind")
+        taught = f" ({self.taught:,} of them model-labelled)" if self.taught else ""
         facts = {
             "Made by": f"Webst {self.webst}" + (f", on {self.date}" if self.date else ""),
             "Language": language_name(language),
             "Recipe": f"{recipe}, for {kind}; {ARM_NAMES[self.arm]}",
             "Encoder": _plain(encoder or "none"),
             "Learned from": f"{sum(self.examples.values()):,} examples, {self.own_texts:,} "
-            f"unlabelled texts and {self.snippets:,} snippets",
+            f"unlabelled texts{taught} and {self.snippets:,} snippets",
             "Source of snippets": _plain(self.source or "none"),
             "Accuracy": accuracy,
             "Answers “unsure”": unsure,

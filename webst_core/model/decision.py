@@ -28,6 +28,7 @@ class Prediction(NamedTuple):
     evidence: str | None = None  # empty if nothing was found, and `None` if nothing was searched
     link: str = ""
     abstention: Doubt | None = None  # it holds at any threshold
+    answered_by: str = ""  # a language model whose label this is. All else is still Webst's.
 
     @property
     def found(self) -> Evidence | None:
@@ -40,6 +41,8 @@ class Prediction(NamedTuple):
         return self.evidence or "Nothing was found, so classified by the name alone."
 
     def doubt(self, threshold: float) -> Doubt | None:
+        if self.answered_by:
+            return None
         if self.abstention:
             return self.abstention
         if not self.confidence:
@@ -59,11 +62,13 @@ class AnswerForm(NamedTuple):
     threshold: float
     shows_evidence: bool = False
     task: Task = ONE_LABEL
+    shows_answerer: bool = False
 
     @property
     def columns(self) -> tuple[str, ...]:
         evidence = ("evidence", "link") if self.shows_evidence else ()
-        return ("predicted", "confidence", *evidence, "reason")
+        answerer = ("answered_by",) if self.shows_answerer else ()
+        return ("predicted", "confidence", *evidence, "reason", *answerer)
 
     def answer(self, prediction: Prediction) -> str | None:
         """`None` is "unsure"."""
@@ -72,8 +77,10 @@ class AnswerForm(NamedTuple):
     def classes_in(self, answer: str | None) -> list[str]:
         return [] if answer is None else self.task.classes_in(answer)
 
-    def cells(self, prediction: Prediction) -> tuple[str | float, ...]:
+    def cells(self, prediction: Prediction) -> tuple[str | float | None, ...]:
         doubt = prediction.doubt(self.threshold)
         label = unsure_among(self.classes) if doubt else self.task.cell(prediction.label)
         evidence = (prediction.basis, web_link(prediction.link)) if self.shows_evidence else ()
-        return label, prediction.confidence, *evidence, doubt.sentence if doubt else ""
+        confidence = None if prediction.answered_by else prediction.confidence
+        answerer = (prediction.answered_by or "Webst",) if self.shows_answerer else ()
+        return label, confidence, *evidence, doubt.sentence if doubt else "", *answerer

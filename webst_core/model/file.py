@@ -24,7 +24,7 @@ from webst_core.model.word_scorer import WordScorer
 from webst_core.text.arrays import Floats
 from webst_core.text.encoders.catalogue import resolve
 
-FORMAT, VERSION = "webst-model", 5
+FORMAT, VERSION = "webst-model", 6
 SCORERS: dict[str, type[Scorer]] = {
     each.kind: each for each in (WordScorer, VoteScorer, EmbeddingScorer, EntailmentScorer)
 }

@@ -104,12 +104,13 @@ class Model:
         self,
         texts: Iterable[object],
         predict: Callable[[Iterable[str | Text]], Iterable[Prediction]],
+        shows_answerer: bool = False,
     ) -> pd.DataFrame:
         import pandas as pd  # slow to import, and the command does without
 
         cells = ("" if cell is pd.NA else cell for cell in _column(texts))
         read = (cell if isinstance(cell, Text) else cell_text(plain_cell(cell)) for cell in cells)
-        form = self.answer_form
+        form = self.answer_form._replace(shows_answerer=shows_answerer)
         return pd.DataFrame(
             list(map(form.cells, predict(read))),
             index=texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None,

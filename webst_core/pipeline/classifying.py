@@ -28,6 +28,7 @@ from webst_core.text.parts import Text
 if TYPE_CHECKING:
     import pandas as pd
 
+    from webst_core.pipeline.asking import SecondOpinion
     from webst_core.recipes.auto.quick import QuickClassifier
 
 _THOROUGH_CHUNK, _CHUNK_WITH_ENCODER, _CHUNK = 20, 200, 5000
@@ -172,11 +173,15 @@ def classify_stream(
     emit: Emit = ignore,
     searching: Searching | None = None,
     quick: QuickClassifier | None = None,
+    second: SecondOpinion | None = None,
 ) -> Classifying:
-    """Only a few thousand rows are in memory at a time."""
+    """Only a few thousand rows are in memory at a time, unless the least sure must be found."""
+    if second:
+        second.count_among(stream.length)
     top, stream = stream.peeked(_GUESSED_FROM_ROWS)
     columns = text_columns_for(model, top, text_columns) if top.rows else ()
-    form, doubts, tally, has_text = model.answer_form, Counter[Doubt](), Tally(), deque[bool]()
+    form = model.answer_form._replace(shows_answerer=second is not None)
+    doubts, tally, has_text = Counter[Doubt](), Tally(), deque[bool]()
     waiting = deque[list[Any]]()  # rows whose texts have been read, but not yet classified
 
     def texts() -> Iterator[str]:
@@ -191,7 +196,11 @@ def classify_stream(
             yield waiting.popleft()
 
     def predictions() -> Iterator[Prediction]:
-        for each in classify(model, texts(), emit, stream.length, searching, quick):
+        read = list(texts()) if second else texts()
+        said: Iterable[Prediction] = classify(model, read, emit, stream.length, searching, quick)
+        if second:
+            said = second.revise(list(read), said, emit)
+        for each in said:
             if doubt := each.doubt(form.threshold):
                 doubts[doubt] += 1
             if has_text.popleft():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from webst_core.arms import ARMS, KEPT, Arm
+from webst_core.arms import ARMS, CONTROL, KEPT, Arm
 from webst_core.corpus.corpus import Document
 from webst_core.corpus.splits import Split
 from webst_core.evaluation.comparison import Comparison
@@ -21,12 +21,15 @@ from webst_core.evaluation.verdict import Verdict, verdict_of
 from webst_core.events import Emit, IterationFinished, TakenSnippet, ignore
 from webst_core.learning.fates import Fate, FateRecorder, Selection
 from webst_core.learning.loop import SelfTraining, Step
-from webst_core.learning.trainer import Stop
+from webst_core.learning.trainer import Stop, Taught
 from webst_core.model.model import Model
+from webst_core.pipeline.examining import examine_arms
 from webst_core.pipeline.looking_up import Informed, train_informed
 from webst_core.pipeline.planning import fetch_snippets
 from webst_core.pipeline.preparing import PreparedSplit
-from webst_core.pipeline.training import first_step, training_for, untested_card
+from webst_core.pipeline.steps import first_step, training_for
+from webst_core.pipeline.teaching import with_lesson
+from webst_core.pipeline.training import untested_card
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.settings import Settings, recipe_for
@@ -49,6 +52,11 @@ class Run:
     left_out: dict[Document, Floats]  # the examples' chances, if the trainer has those for free
     held_back: list[str] = field(default_factory=list)  # from the queries, by `run_all`
 
+    @property
+    def model(self) -> Model:
+        """The one that is saved."""
+        return self.models[self.result.kept]
+
 
 def run_all(
     split: Split,
@@ -60,6 +68,7 @@ def run_all(
 ) -> Run:
     """Plan, fetch and compare. `recipe` replaces the one that the settings name."""
     pool, held_back = fetch_snippets(split, settings, sources, emit, released, recipe)
+    pool = with_lesson(pool, split, settings, emit)
     run = compare_prepared(PreparedSplit(split, pool, emit), settings, recipe=recipe)
     return replace(run, held_back=held_back)
 
@@ -76,6 +85,8 @@ def compare_prepared(
 ) -> Run:
     """The arms share examples, snippets, seed and test set. Test labels are only scored."""
     recipe = recipe or recipe_for(settings)
+    if prepared.pool.writing:
+        arms = list(dict.fromkeys([*arms, CONTROL]))
     trainer = recipe.trainer_for(prepared.data, settings)
     start = _tested(prepared, first_step(trainer), recipe.always_chooses)
     runs = {arm: _ArmRun(arm, training_for(arm, trainer), prepared, start, recipe) for arm in arms}
@@ -88,7 +99,10 @@ def compare_prepared(
             if arm != "baseline":
                 runs[arm].end_with(train_informed(prepared, settings, recipe, arm))
 
-    split, pool, kept = prepared.split, prepared.pool, runs.get(KEPT, runs[arms[0]])
+    split, pool = prepared.split, prepared.pool
+    exam = examine_arms(prepared, settings, recipe)
+    kept = runs.get(exam.kept if exam else KEPT, runs[arms[0]])
+    untaught = _untaught(prepared, settings, recipe)  # first, since it may add a set of labels
     result = Result(
         classes=split.examples.classes,
         examples=len(split.examples.documents),
@@ -102,6 +116,11 @@ def compare_prepared(
         encoder=(trainer.teacher or start.model).encoder,
         trust=trainer.class_trust(),
         leaks=prepared.leaks,
+        written=sum(each.written for each in pool.snippets),
+        writing=pool.writing,
+        exam=exam,
+        teaching=pool.lesson.teaching if pool.lesson else None,
+        untaught=untaught,
         notes=(*split.notes, *_about_guesses(kept.latest)),
         warnings=(
             *_about_missing_snippets(prepared),
@@ -122,7 +141,7 @@ def compare_prepared(
             baseline_accuracy=result.accuracy("baseline"),
             micro_f1=result.micro_f1(arm),
             scores=result.class_scores(arm),
-            verdict=verdict.headline if arm == KEPT else "",
+            verdict=verdict.headline if arm == result.kept else "",
         )
         models[arm] = replace(model, card=card)
     fates = {arm: each.recorder.fates() for arm, each in runs.items()}
@@ -131,6 +150,14 @@ def compare_prepared(
     left_out = kept.trainer.left_out_chances()
     quality = quality_of(comparison)
     return Run(result, quality, verdict, pool, models, fates, selections, teacher, left_out)
+
+
+def _untaught(prepared: PreparedSplit, settings: Settings, recipe: Recipe) -> ArmResult | None:
+    if not (prepared.data.taught.labels and prepared.split.test):
+        return None
+    trainer = recipe.trainer_for(replace(prepared.data, taught=Taught()), settings)
+    tested = _tested(prepared, first_step(trainer))
+    return ArmResult(predictions=tested.predicted.tolist(), snippets=0, unsure=tested.unsure)
 
 
 def _with_card(prepared: PreparedSplit, settings: Settings, teacher: Model) -> Model:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Mapping
 
 from webst_core.corpus.corpus import Corpus
 from webst_core.corpus.splits import Split
+from webst_core.errors import InputError
 from webst_core.events import Emit, ignore
+from webst_core.queries.brief import Brief, shown_part
 from webst_core.queries.names import check_count, names_to_look_up
 from webst_core.queries.people import people_named
 from webst_core.queries.plan import (
@@ -16,7 +18,7 @@ from webst_core.queries.plan import (
     share_out,
     without_words,
 )
-from webst_core.recipes.common_options import LOOK_UP, QUERIES_PER_CLASS
+from webst_core.recipes.common_options import LOOK_UP, QUERIES_PER_CLASS, SNIPPETS_PER_CLASS
 from webst_core.recipes.option import Stage
 from webst_core.recipes.recipe import Recipe
 from webst_core.recipes.settings import Settings, recipe_for
@@ -27,7 +29,7 @@ from webst_core.sources.pool import Pool
 from webst_core.sources.source import Sources
 from webst_core.text.tokens import terms_of
 
-_QUERIES_WITHOUT_A_SOURCE = 10
+_QUERIES_WITHOUT_A_SOURCE, _WRITTEN_A_CLASS = 10, 20
 
 
 def fetch_snippets(
@@ -49,7 +51,7 @@ def fetch_of(
     plan: Plan, sources: Sources, emit: Emit, gate: Gate = approved_by_naming
 ) -> Fetch | LookUp:
     if plan.names is None:
-        return Fetch(plan.queries, sources, emit, gate)
+        return Fetch(plan.queries, sources, emit, gate, plan.brief)
     return LookUp(plan.names, sources, emit, gate)
 
 
@@ -62,6 +64,7 @@ def plan_for(
     recipe: Recipe | None = None,
 ) -> Plan:
     if settings.is_on(LOOK_UP):
+        check_look_up(sources)
         return plan_look_up(split, struck)
     return plan_queries(split.examples, settings, sources, {}, struck, released, recipe)
 
@@ -91,15 +94,41 @@ def plan_queries(
     )
     names = people_named(examples) if sources and sources.remote else frozenset()
     held_back = names.difference(terms_of(" ".join(released), examples.language))
-    wanted = recipe.snippets_wanted(settings, len(examples.classes))
-    return plan_with(planner, examples.classes, wanted, edits or {}, frozenset(struck), held_back)
+    wanted, struck = (
+        snippets_for(settings, sources, len(examples.classes), recipe),
+        frozenset(struck),
+    )
+    plan = plan_with(planner, examples.classes, wanted, edits or {}, struck, held_back)
+    return with_brief(plan, examples, struck) if sources and sources.writers else plan
+
+
+def with_brief(plan: Plan, examples: Corpus, struck: Collection[str]) -> Plan:
+    return plan.changed(brief=Brief.of(examples, shown_part(examples), struck))
+
+
+def snippets_for(
+    settings: Settings, sources: Sources | None, classes: int, recipe: Recipe | None = None
+) -> int:
+    """For each class. A written text costs more than a found one, and is worth more."""
+    if sources and len(sources.writers) == len(sources.each):
+        return settings[SNIPPETS_PER_CLASS] or _WRITTEN_A_CLASS
+    return (recipe or recipe_for(settings)).snippets_wanted(settings, classes)
+
+
+def check_look_up(sources: Sources | None) -> None:
+    if sources and sources.writers:
+        raise InputError(
+            "A language model writes texts, and cannot look names up. Choose another source, and "
+            "make the model the teacher."
+        )
 
 
 def budget_for(settings: Settings, sources: Sources | None) -> Budget:
     """One plan serves all the sources, so it suits the strictest."""
     limits = [source.capabilities for source in sources.each] if sources else []
     allowed = min((each.queries_per_class for each in limits), default=_QUERIES_WITHOUT_A_SOURCE)
-    return Budget(settings[QUERIES_PER_CLASS] or allowed, any(each.every_word for each in limits))
+    every_word, writes = any(e.every_word for e in limits), any(e.writes for e in limits)
+    return Budget(settings[QUERIES_PER_CLASS] or allowed, every_word, writes)
 
 
 def plan_with(

@@ -30,6 +30,7 @@ def _with_figures(final: Model, tested: Model, note: str) -> Model:
     card = tested.card.changed(
         examples=final.card.examples,
         own_texts=final.card.own_texts,
+        taught=final.card.taught,
         snippets=final.card.snippets,
         verdict=f"{tested.card.verdict} {note}".strip(),
     )

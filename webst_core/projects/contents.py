@@ -77,7 +77,7 @@ def _predicted(
     """Rows without a text have no part in it."""
     naming = Naming(classes.all_classes(folder), task_of(bool(version.data.multi_label)))
     every_row = rows.predicted_in(folder, naming, file_id)
-    found = [(row, said) for row, said, _ in every_row if said and row.text]
+    found = [(row, said) for row, said, *_ in every_row if said and row.text]
     labels = {said.label for _, said in found if said.label}
     names = {
         *map(naming.name, naming.in_use),

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from webst_core.arms import ARMS
+from webst_core.arms import ARMS, CONTROL
 from webst_core.errors import WebstError
 from webst_core.evaluation.result import Result
 from webst_core.jobs.folder import FILES, FULL, needed_files, read_events
@@ -17,7 +17,7 @@ from webst_core.store.job import Job
 _DAMAGED_JOB = "Some of its files were damaged or missing."
 _JOB_FILES: dict[str, Callable[[Path], object]] = {
     **{name: kind.read for kind, name in FILES.items()},
-    **{f"{arm}.webst": load_model for arm in (*ARMS, FULL)},
+    **{f"{arm}.webst": load_model for arm in (*ARMS, CONTROL, FULL)},
     "events.jsonl": lambda file: read_events(file.parent),
 }
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from webst_core.arms import KEPT
 from webst_core.caching import caching_for
 from webst_core.errors import WebstError
 from webst_core.projects import using
@@ -23,7 +22,7 @@ def look_ahead(project: Project) -> None:
             run.comparison()
             run.folder.events()
             run.folder.advice()
-            using.explain(run.folder, KEPT, Text("A first text"))
+            using.explain(run.folder, run.folder.result().kept, Text("A first text"))
         project.texts.counts()
         project.texts.split()
         project.texts.whole_split()

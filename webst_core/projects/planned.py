@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from webst_core.pipeline.planning import plan_look_up, plan_with
+from webst_core.pipeline.planning import plan_look_up, plan_with, with_brief
 from webst_core.projects.derived import query_split
 from webst_core.projects.remembering import Version, heavy, memoised
 from webst_core.queries.people import people_named
@@ -28,9 +28,10 @@ def plan(
     struck: tuple[str, ...],
     held_back: frozenset[str],
 ) -> Plan:
-    classes = query_split(folder, version, settings.up_to(Stage.SPLIT)).examples.classes
+    examples = query_split(folder, version, settings.up_to(Stage.SPLIT)).examples
     planner = _planner(folder, version, settings, budget)
-    return plan_with(planner, classes, snippets, dict(edits), frozenset(struck), held_back)
+    made = plan_with(planner, examples.classes, snippets, dict(edits), frozenset(struck), held_back)
+    return with_brief(made, examples, struck) if budget.writes else made
 
 
 @heavy

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
+from webst_core.caching import caching_for
 from webst_core.corpus.example import has_collection
 from webst_core.errors import ConflictError, InputError
-from webst_core.pipeline.planning import budget_for
+from webst_core.pipeline.planning import budget_for, check_look_up, snippets_for
 from webst_core.projects import planned
 from webst_core.projects.classes import Classes
 from webst_core.projects.stored_project import StoredProject
@@ -14,7 +16,8 @@ from webst_core.queries.names import names_to_look_up
 from webst_core.queries.plan import ClassEdits, Plan, typed_words
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.option import Stage
-from webst_core.recipes.settings import recipe_for
+from webst_core.sources.chat.checking import check_chat
+from webst_core.sources.chat.endpoint import is_chat
 from webst_core.sources.checking import Check, check_source
 from webst_core.sources.registry import (
     EXAMPLE_PREFIX,
@@ -22,6 +25,7 @@ from webst_core.sources.registry import (
     offered,
     open_source,
     open_sources,
+    source_title,
 )
 from webst_core.sources.source import Sources
 from webst_core.store.data import labels
@@ -54,7 +58,15 @@ class Queries:
         """Whoever types a word and presses the button beside it has approved that one search."""
         self._project.access.require("editor")
         language, gate = self._texts.corpus().language, self._project.approvals.refuse_struck
+        if is_chat(name):  # so that it counts against the quota
+            return Check(source=source_title(name), ok=True, message=self.check_chat())
         return check_source(name, language, typed, gate=gate)
+
+    def check_chat(self) -> str:
+        access = self._project.access
+        access.require("editor")
+        with caching_for(access.project):
+            return check_chat(partial(self._project.approvals.charge, access.user.id))
 
     def edits(self, label: str) -> ClassEdits:
         return self._classes.get(label).edits
@@ -113,6 +125,7 @@ class Queries:
         folder, settings = self._project.folder, self._project.settings
         version, naming = self._project.version.of_files, self._project.naming
         if settings.is_on(LOOK_UP):
+            check_look_up(sources)
             plan = planned.look_up_plan(folder, version, settings.up_to(Stage.SPLIT), state.struck)
             language, later = self._texts.corpus().language, self._texts.later_texts()
             more = names_to_look_up(later, language, state.struck)
@@ -125,7 +138,7 @@ class Queries:
             version,
             settings.up_to(Stage.QUERIES),
             budget_for(settings, sources),
-            recipe_for(settings).snippets_wanted(settings, len(self._texts.corpus().classes)),
+            snippets_for(settings, sources, len(self._texts.corpus().classes)),
             tuple((naming.name(each), each.edits) for each in naming.in_use),
             state.struck,
             names.difference(state.released),

@@ -1,6 +1,7 @@
 """One run's report, led by the table that its model has classified, if there is one."""
 
-from webst_core.arms import KEPT, Arm
+from webst_core.arms import Arm
+from webst_core.projects.asking import peer_of
 from webst_core.projects.classified import classifying_progress, files_to_classify
 from webst_core.projects.contents import FileContents
 from webst_core.projects.past_runs import PastRun
@@ -12,12 +13,12 @@ from webst_core.store.data.files import File
 def run_report(
     project: Project,
     run: PastRun,
-    arm: Arm = KEPT,
+    arm: Arm | None = None,
     file: File | None = None,
     split_by: str = "",
     quotes_tests: bool = True,
 ) -> bytes:
-    project = project.reopened()
+    project, arm = project.reopened(), arm or run.folder.result().kept
     done = (
         f
         for f in files_to_classify(project)
@@ -32,5 +33,6 @@ def run_report(
         f"{project.state.name}: {run.name}",
         contents=contents,
         test=run.folder.request().split.test if quotes_tests else (),
+        peer=peer_of(project, run.job.id),
         is_example=bool(project.state.example),
     )

@@ -7,13 +7,15 @@ from webst_core.errors import InputError
 from webst_core.jobs.folder import Request, Rival
 from webst_core.jobs.jobs import pool_key
 from webst_core.jobs.recording import record_run
+from webst_core.pipeline.teaching import Teacher, has_teacher
 from webst_core.projects.queries import Queries
 from webst_core.projects.stored_project import StoredProject
 from webst_core.projects.texts import Texts
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.recipes.settings import recipe_for
 from webst_core.records import fingerprint
-from webst_core.sources.gate import outgoing_of
+from webst_core.sources.fetching import outgoing_for
+from webst_core.sources.gate import Outgoing
 from webst_core.sources.pool import Pool
 from webst_core.sources.registry import (
     EXAMPLE_PREFIX,
@@ -36,6 +38,12 @@ class _Inputs(NamedTuple):
     collections: str
 
 
+def _for_the_teacher(request: Request) -> list[Outgoing]:
+    if not has_teacher(request.settings):
+        return []
+    return Teacher(request.split, request.settings, request.struck).outgoing()
+
+
 class Runs:
     def __init__(self, project: StoredProject, texts: Texts, queries: Queries) -> None:
         self._project, self._texts, self._queries = project, texts, queries
@@ -49,16 +57,15 @@ class Runs:
         request, inputs, sources = self._request(), self._inputs(), self._queries.sources()
         if sources is None:
             raise InputError("Choose a source to search first.")
-        self._project.approvals.require(outgoing_of(request.plan, sources))
+        teaching = _for_the_teacher(request) if then_train else []
+        self._project.approvals.require(outgoing_for(request.plan, sources) + teaching)
         self._project.jobs.start_fetch(request, inputs.fetch, inputs.collections, then_train)
 
     def start_training(self) -> None:
         self._project.note_others_changes()
         fetch = self._usable_fetch()
         if fetch:
-            self._project.jobs.start_training(
-                self._request(), self._project.jobs.folder(fetch).pool(), fetch.collections
-            )
+            self._train(self._request(), self._project.jobs.folder(fetch).pool(), fetch.collections)
         elif not self._project.state.sources:
             self.start_baseline()
         else:
@@ -67,7 +74,11 @@ class Runs:
     def start_baseline(self) -> None:
         """Train without snippets, this once. The project keeps its source."""
         self._project.note_others_changes()
-        self._project.jobs.start_training(self._request().changed(sources=()), Pool())
+        self._train(self._request().changed(sources=()), Pool())
+
+    def _train(self, request: Request, pool: Pool, collections: str = "") -> None:
+        self._project.approvals.require(_for_the_teacher(request))
+        self._project.jobs.start_training(request, pool, collections)
 
     def start_all(self) -> None:
         active = self._project.jobs.active()
@@ -178,6 +189,8 @@ class Runs:
                 for label, ranked in plan.queries.items()
             }
             fetch = fingerprint(plan.names or queries, sources_key(state.sources), language)
+            if plan.brief:
+                fetch = fingerprint(fetch, plan.brief)
             data: object = self._texts.digest()
             if state.converted and state.converted[0] == data:
                 data = state.converted[1]
@@ -187,10 +200,12 @@ class Runs:
         return kept[2]
 
     def _collections(self) -> str:
-        """The bundled one is left out, since it lies elsewhere in each installation."""
+        """And the writer. The bundled one is left out, since its place is each installation's."""
         names = [n for n in self._project.state.sources if not n.startswith(EXAMPLE_PREFIX)]
         sources = [open_source(name, self._texts.corpus().language) for name in names]
-        local = [source.identity() for source in sources if not source.capabilities.remote]
+        local = [
+            s.identity() for s in sources if s.capabilities.writes or not s.capabilities.remote
+        ]
         return fingerprint(local) if local else ""
 
     def _request(self) -> Request:
@@ -209,6 +224,7 @@ class Runs:
             checked_texts=self._texts.checked(),
             class_ids={naming.name(each): each.id for each in naming.in_use},
             rival=self._rival(),
+            struck=project.state.struck,
         )
 
     def _rival(self) -> Rival | None:

@@ -5,7 +5,7 @@ from statistics import fmean
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from webst_core.arms import ARM_NAMES, ARMS, KEPT
+from webst_core.arms import ARM_NAMES, ARMS, CONTROL, SAVED
 from webst_core.evaluation.setup import axes
 from webst_core.evaluation.significance import Difference, mcnemar
 from webst_core.projects.past_runs import PastRun
@@ -51,7 +51,7 @@ def side_by_side(runs: Sequence[PastRun]) -> list[Line]:
 def accuracies(runs: Sequence[PastRun]) -> list[Line]:
     results, rights = [run.folder.result() for run in runs], [_rights(run, runs) for run in runs]
     lines = []
-    for arm in ARMS:
+    for arm in (*ARMS, CONTROL):
         figures = [
             accuracy_with(each.accuracy(arm), each.answered(arm))
             if arm in each.compared_arms
@@ -76,7 +76,7 @@ def _rights(run: PastRun, runs: Sequence[PastRun]) -> dict[str, bool]:
             texts = (document.text for document in request.split.test)
             right |= zip(texts, each.folder.advice().rival_was_right, strict=False)
     texts = (document.text for document in run.folder.request().split.test)
-    return right | dict(zip(texts, run.folder.result().right(KEPT).tolist(), strict=False))
+    return right | dict(zip(texts, run.folder.result().right(SAVED).tolist(), strict=False))
 
 
 def rival_sentence(run: PastRun, runs: Sequence[PastRun]) -> str:
@@ -85,7 +85,7 @@ def rival_sentence(run: PastRun, runs: Sequence[PastRun]) -> str:
     if not (rival and theirs):
         return ""
     name = next((each.name for each in runs if each.job.id == rival.run), "The model before it")
-    gains = (run.folder.result().right(KEPT).astype(int) - theirs).tolist()
+    gains = (run.folder.result().right(SAVED).astype(int) - theirs).tolist()
     gain = mcnemar(gains.count(1), gains.count(-1), len(gains))
     readings = {"Better": "Retraining helped.", "Worse": "Retraining did harm."}
     unclear = "The difference may be luck." if gain.change else "Retraining changed nothing there."

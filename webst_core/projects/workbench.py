@@ -23,6 +23,12 @@ from webst_core.tables.writing import write_table
 IN_THE_FILE, BY_THE_MODEL, CHECKED = "the file", "the model", "a checked row"
 
 
+class Taught(NamedTuple):
+    label: str
+    classes: list[int]
+    by: str
+
+
 class Shown(NamedTuple):
     id: int
     text: str
@@ -33,12 +39,22 @@ class Shown(NamedTuple):
     is_test: bool
     prediction: Prediction | None
     guess: list[int]  # the prediction's classes
+    taught: Taught | None = None  # only where it has no label
+
+    @property
+    def with_taught(self) -> Shown:
+        """For display. Nothing counts a teacher's label as a person's."""
+        return self._replace(**self.taught._asdict(), taught=None) if self.taught else self
 
 
 def shown(found: Predicted, naming: Naming, testing: Testing) -> Shown:
-    row, prediction, guess = found
+    row, prediction, guess = found[:3]
     label = naming.label(row.classes, testing.is_judged(row.file, row.source))
     by = {"file": IN_THE_FILE, "check": CHECKED}.get(row.source) or row.by or "you"
+    taught = None
+    if not label and (taught_label := naming.label(found.taught)):
+        ids = [each.id for each in naming.classes_in(found.taught)]
+        taught = Taught(taught_label, ids, f"{found.teacher} (model-labelled)")
     return Shown(
         row.id,
         row.text,
@@ -49,6 +65,7 @@ def shown(found: Predicted, naming: Naming, testing: Testing) -> Shown:
         bool(label) and testing.is_test(row.file, row.source, row.is_held_out),
         prediction,
         [each.id for each in naming.classes_in(guess)],
+        taught,
     )
 
 
@@ -56,8 +73,16 @@ class Workbench:
     def __init__(self, project: Project) -> None:
         self._project, self._folder = project, project.folder
         run = project.runs.in_use()
-        advice = JobFolder(project.access, run.id).advice() if run else None
-        self.suggested = [each.text for each in advice.suggestions] if advice else []
+        self._run = JobFolder(project.access, run.id) if run else None
+
+    @property
+    def suggested(self) -> list[str]:
+        return [each.text for each in self._run.advice().suggestions] if self._run else []
+
+    @property
+    def has_taught(self) -> bool:
+        teaching = self._run.result().teaching if self._run else None
+        return bool(teaching and teaching.labelled)
 
     @property
     def version(self) -> object:
@@ -103,14 +128,16 @@ def _write(
         naming = Naming(classes.all_classes(folder), task_of(multi_label))
         found = list(rows.predicted_in(folder, naming, file.id))
     has_evidence = any(each.prediction and each.prediction.found for each in found)
-    form = AnswerForm(list(map(naming.name, naming.in_use)), threshold, has_evidence, naming.task)
+    was_asked = any(each.prediction and each.prediction.answered_by for each in found)
+    names = list(map(naming.name, naming.in_use))
+    form = AnswerForm(names, threshold, has_evidence, naming.task, was_asked)
     table = _own_table(folder, file, found)
 
     def cells() -> Iterator[list[Any]]:
         for own, each in zip(table.rows, found, strict=True):
-            row = shown(each, naming, testing)
+            row = shown(each, naming, testing).with_taught
             said = form.cells(row.prediction) if row.prediction else [""] * len(form.columns)
-            final = (said[0], BY_THE_MODEL if row.prediction else "")
+            final = (said[0], row.prediction.answered_by or BY_THE_MODEL if row.prediction else "")
             if row.label:
                 final = ("" if row.label == NO_LABEL else row.label, row.by)
             yield [*own, *said, *final]

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 from pydantic import Field
 
 from webst_core.errors import InputError
+from webst_core.queries.brief import Brief
 from webst_core.queries.limits import MAX_QUERIES_PER_CLASS, MAX_QUERY_CHARACTERS
 from webst_core.records import Record
 from webst_core.text.tokens import terms_of
@@ -45,6 +46,7 @@ class Plan(Record):
 
     classes: dict[str, ClassPlan]
     names: tuple[str, ...] | None = None
+    brief: Brief | None = None  # for a source that writes
 
     @property
     def queries(self) -> dict[str, tuple[Query, ...]]:
@@ -90,6 +92,7 @@ class ClassEdits(Record):
 class Budget(NamedTuple):
     queries: int  # for each class
     every_word: bool  # whether the source wants all of a query's words in a hit
+    writes: bool = False  # then the queries come only from the examples that it is shown
 
 
 class Wording(NamedTuple):

@@ -124,6 +124,14 @@ class NameOrPath(Option[str]):
 
 
 @dataclass(frozen=True, eq=False)
+class ModelName(NameOrPath):
+    """A language model's, which may hold a slash and is never a folder."""
+
+    def shown(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True, eq=False)
 class ClassName(Option[str | None]):
     """One of the user's classes."""
 

@@ -56,6 +56,10 @@ class Recipe(ABC):
         return False
 
     def planner_for(self, examples: Corpus, budget: Budget, settings: Settings) -> Planner:
+        if budget.writes:
+            from webst_core.queries.brief import shown_part
+
+            examples = shown_part(examples)
         return self.planner(examples.clearest_of_each_class(), budget, settings)
 
     def trainer_for(self, data: TrainingData, settings: Settings) -> Trainer:

@@ -14,12 +14,13 @@ from webst_core.corpus.example import MODEL_WRITTEN
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.quality import quality_of
 from webst_core.evaluation.setup import Setup, axes
-from webst_core.evaluation.verdict import verdict_of
+from webst_core.evaluation.verdict import teacher_verdict, verdict_of
+from webst_core.evaluation.ways import Peer
 from webst_core.lab import tables
 from webst_core.recipes.settings import recipe_for
 from webst_core.reporting import looks
 from webst_core.reporting.contents import Contents, contents_sections
-from webst_core.reporting.sections import close_up, mistakes_section, overview
+from webst_core.reporting.sections import close_up, mistakes_section, overview, ways_section
 from webst_core.reporting.summary import fits_on_cards, summary
 from webst_core.sources.registry import EXAMPLE_PREFIX
 from webst_core.tables.table import Table
@@ -89,6 +90,7 @@ def report_html(
     contents: Contents | None = None,
     test: Sequence[Document] = (),
     is_example: bool = False,
+    peer: Peer | None = None,
 ) -> bytes:
     """`contents` are those of a table that the run's model has classified.
 
@@ -96,7 +98,7 @@ def report_html(
     """
     quality = quality_of(comparison)
     focus = focus or next(iter(comparison.searching), None)
-    results = list(comparison.results.values())
+    results, run = list(comparison.results.values()), comparison.only_result
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     page = templates.get_template("report.html").render(
         title=title,
@@ -106,6 +108,8 @@ def report_html(
         quality=quality,
         mistakes=quality and mistakes_section(comparison, test),
         verdict=verdict_of(comparison),
+        teacher=run and teacher_verdict(run),
+        ways=ways_section(run, peer) if run and peer else None,
         comparison=comparison,
         classes=results[0].classes if results else (),
         summary=summary(comparison),

@@ -7,13 +7,14 @@ import pandas as pd
 
 from webst_core.arms import ARM_NAMES
 from webst_core.corpus.corpus import Document
-from webst_core.evaluation.changes import FILTER, WEB
+from webst_core.evaluation.changes import FILTER
 from webst_core.evaluation.comparison import Comparison
 from webst_core.evaluation.quality import commonest_mistakes, mistakes_of
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.scores import MEASURES, Measure
 from webst_core.evaluation.setup import Setup
 from webst_core.evaluation.significance import LEVEL
+from webst_core.evaluation.ways import HEADER, Peer, peer_sentence, ways_of
 from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.lab import tables
 from webst_core.reporting import charts
@@ -101,6 +102,14 @@ def mistakes_section(comparison: Comparison, test: Sequence[Document] = ()) -> S
     return Section("Its mistakes", explanation, listings=listings)
 
 
+def ways_section(result: Result, peer: Peer) -> Section:
+    frame = pd.DataFrame([way.cells for way in ways_of(result, peer)], columns=list(HEADER))
+    listing = Listing("ways", "Each way", frame, frame)
+    return Section(
+        "Beside the language model alone", peer_sentence(result, peer), listings=[listing]
+    )
+
+
 def _differences_listing(name: str, frame: pd.DataFrame) -> Listing:
     def points(column: str) -> pd.Series:
         return (100 * frame[column]).map("{:+.1f}".format)
@@ -123,7 +132,7 @@ def differences_section(comparison: Comparison, measure: Measure) -> Section:
     frame = tables.differences(comparison, measure)
     drawn = [charts.intervals(frame, "comparison")]
     if len(comparison.searching) > 1:
-        questions = {WEB: "Do the snippets help?", FILTER: "Does the filter help?"}
+        questions = {comparison.web_pair: "Do the snippets help?", FILTER: "Does the filter help?"}
         drawn = [
             charts.intervals(rows.head(_CHARTED_ROWS), "setup", question)
             for (arm, against), question in questions.items()

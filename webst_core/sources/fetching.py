@@ -9,17 +9,20 @@ from itertools import chain, zip_longest
 
 from webst_core.errors import SourceError
 from webst_core.events import Emit, QueryAnswered
-from webst_core.queries.plan import Query
+from webst_core.queries.brief import Brief
+from webst_core.queries.plan import Plan, Query
 from webst_core.records import fingerprint
+from webst_core.sources.chat.usage import Usage
+from webst_core.sources.chat.writing import Writer, Writing
 from webst_core.sources.cleaning import clean_hit, clean_pool
-from webst_core.sources.gate import Gate, approved_by_naming
+from webst_core.sources.gate import Gate, Outgoing, approved_by_naming, outgoing_of
 from webst_core.sources.pages import Pages
 from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.source import Capabilities, Hit, Search, Source, Sources
 from webst_core.text.tokens import text_key, words_of
 
 Queries = Mapping[str, Sequence[Query]]
-Found = tuple[str, Hit]  # after the name of its source
+Found = tuple[Source, Hit]
 
 _SPARE = 1.5  # times the hits that are wanted, since some repeat what another query found
 
@@ -52,23 +55,48 @@ def estimated_seconds(queries: Queries, sources: Sources) -> float:
     )
 
 
+def outgoing_for(plan: Plan, sources: Sources) -> list[Outgoing]:
+    """All that a fetch of this plan would send."""
+    writings = _writings(plan.queries, sources, plan.brief).values()
+    return outgoing_of(plan, sources) + [each for w in writings for each in w.outgoing()]
+
+
+def _writings(queries: Queries, sources: Sources, brief: Brief | None) -> dict[Source, Writing]:
+    return {
+        source: Writing(source, brief, queries, len(sources.each))
+        for source in sources.each
+        if isinstance(source, Writer) and brief
+    }
+
+
 class Fetch:
     """Whether `run` finishes, fails or is interrupted, `pool` holds what has arrived."""
 
     def __init__(
-        self, queries: Queries, sources: Sources, emit: Emit, gate: Gate = approved_by_naming
+        self,
+        queries: Queries,
+        sources: Sources,
+        emit: Emit,
+        gate: Gate = approved_by_naming,
+        brief: Brief | None = None,
     ) -> None:
         self._queries, self._sources, self._emit = queries, sources, emit
         self._pages = Pages(emit, gate)
-        self._rounds = [_Round(queries, sources, self._pages)]
+        self._brief, self._writings = brief, _writings(queries, sources, brief)
+        self._rounds = [self._new_round()]
+
+    def _new_round(self) -> _Round:
+        return _Round(self._queries, self._sources, self._pages, self._writings)
 
     def run(self) -> Pool:
         """It fails only if every source does. Otherwise the pool says what it lacks."""
         with closing(self._pages.cache):
+            for writer, writing in self._writings.items():
+                self._pages.have_written(writer, writing)
             self._rounds[0].run(self._emit)
             # Starting over gives the same snippets as a fetch that nothing disturbed.
             while self._pages.wait_for_a_restart():
-                self._rounds.append(_Round(self._queries, self._sources, self._pages))
+                self._rounds.append(self._new_round())
                 self._rounds[-1].run(self._emit)
         pool = self.pool
         all_failed = len(self._pages.failures) == len(self._sources.each)
@@ -84,11 +112,14 @@ class Fetch:
     def pool(self) -> Pool:
         best = max(self._rounds, key=lambda each: len(each.complete))
         classes_of = Counter(chain(*best.found.values()))
+        writing = sum((each.usage for each in self._writings.values()), Usage())
         pool = Pool(
             source=self._sources.destination,
             snippets=tuple(chain(*(found.values() for found in best.found.values()))),
-            requests=self._pages.requests,
-            cache_hits=self._pages.cache_hits,
+            requests=self._pages.requests + writing.requests,
+            cache_hits=self._pages.cache_hits + sum(w.cache_hits for w in self._writings.values()),
+            shown=[each.text for each in self._brief.examples] if self._brief else (),
+            writing=writing if self._writings else None,
             unasked=[label for label, ranked in self._queries.items() if not ranked],
         ).with_shortfall(self._queries, best.complete, self._problems)
         twice = [key for key, count in classes_of.items() if count > 1]
@@ -98,7 +129,10 @@ class Fetch:
 class _Round:
     """Every query once, as far as the sources answer."""
 
-    def __init__(self, queries: Queries, sources: Sources, pages: Pages) -> None:
+    def __init__(
+        self, queries: Queries, sources: Sources, pages: Pages, writings: dict[Source, Writing]
+    ) -> None:
+        self._writings = writings
         self._queries, self._sources, self._pages = queries, sources, pages
         self.found: dict[str, dict[str, Snippet]] = {label: {} for label in queries}
         self.gaps: set[str] = set()
@@ -148,7 +182,7 @@ class _Round:
     def _fill(self, label: str) -> Iterator[Query]:
         """Yield each query of a class once it has been answered."""
         queries = self._queries[label]
-        readers = [self._in_turn(query) for query in queries]
+        readers = [self._in_turn(label, query) for query in queries]
         wanted = 0
         for rank, query in enumerate(queries):
             wanted += query.share  # a running total passes an unfilled share to the next query
@@ -162,17 +196,35 @@ class _Round:
         found = self.found[label]
         self._missing = wanted - len(found)
         while len(found) < wanted and (answer := next(hits, None)):
-            source, hit = answer[0], clean_hit(answer[1])
+            source, hit = answer[0].capabilities, clean_hit(answer[1])
             key = fingerprint(text_key(hit.text))
             if key not in found and words_of(hit.text):
                 found[key] = Snippet(
-                    id=key, web_label=label, query=query.text, source=source, **hit._asdict()
+                    id=key,
+                    web_label=label,
+                    query=query.text,
+                    source=source.destination,
+                    written=source.writes,
+                    **hit._asdict(),
                 )
 
-    def _in_turn(self, query: Query) -> Iterator[Found]:
+    def _in_turn(self, label: str, query: Query) -> Iterator[Found]:
         """A hit from each source, so that they share a query evenly while they last."""
-        readers = [self._read(source, query) for source in self._sources.each]
+        readers = [
+            self._written(source, label, query)
+            if source in self._writings
+            else self._read(source, query)
+            for source in self._sources.each
+        ]
         return filter(None, chain.from_iterable(zip_longest(*readers)))
+
+    def _written(self, writer: Source, label: str, query: Query) -> Iterator[Found]:
+        texts = self._writings[writer].written((label, query.words))
+        if texts is None:
+            self._unanswered[query.words].add(writer)
+        elif texts:
+            self._fruitful.add(query.words)
+            yield from ((writer, Hit(text, title="", link="")) for text in texts)
 
     def _read(self, source: Source, query: Query) -> Iterator[Found]:
         capabilities, seen = source.capabilities, set[Hit]()
@@ -191,7 +243,7 @@ class _Round:
             seen.update(fresh)
             if fresh:
                 self._fruitful.add(query.words)
-            yield from ((capabilities.destination, hit) for hit in fresh)
+            yield from ((source, hit) for hit in fresh)
             if reply.gap:  # it matters only now that more is wanted than came
                 self._unanswered[query.words].add(source)
                 self.gaps.add(reply.gap)

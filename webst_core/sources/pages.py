@@ -9,6 +9,7 @@ from webst_core.caching import Cache
 from webst_core.errors import SourceError
 from webst_core.events import Emit, SourceStatus
 from webst_core.records import fingerprint
+from webst_core.sources.chat.writing import Writing
 from webst_core.sources.gate import Gate, articles, search
 from webst_core.sources.service import may_be_restarting
 from webst_core.sources.source import Hit, Reply, Search, Source
@@ -63,6 +64,10 @@ class Pages:
         replies = {name: self._read.get(key) for name, key in keys.items()}
         return {name: reply.hits[0] for name, reply in replies.items() if reply and reply.hits}
 
+    def have_written(self, writer: Source, writing: Writing) -> None:
+        """It has a cache of its own, and counts its own requests."""
+        self._try(writer, partial(writing.run, self._emit, self._gate), time.time(), counts=False)
+
     def wait_for_a_restart(self) -> bool:
         """Whether a source that had failed answers again."""
         while waited_for := self._restarting():
@@ -93,7 +98,9 @@ class Pages:
         whole = {key: reply for key, reply in replies.items() if not reply.gap}
         self.cache.put({key: reply.model_dump_json().encode() for key, reply in whole.items()})
 
-    def _try(self, source: Source, request: Callable[[], None], since: float) -> bool:
+    def _try(
+        self, source: Source, request: Callable[[], None], since: float, counts: bool = True
+    ) -> bool:
         try:
             request()
         except SourceError as error:
@@ -102,5 +109,5 @@ class Pages:
                 SourceStatus(destination=source.capabilities.destination, problem=str(error))
             )
             return False
-        self.requests += 1
+        self.requests += counts
         return True

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from webst_core.queries.names import Match
 from webst_core.queries.plan import Query
 from webst_core.records import Code, Record
+from webst_core.sources.chat.usage import Lesson, Usage
 from webst_core.wording import counted, quoted
 
 _NAMED_CLASSES = 8
@@ -30,6 +31,7 @@ class Snippet(Record):
     web_label: str
     query: str
     source: str = ""
+    written: bool = False  # by a language model
     left_out: LeftOut | None = None
     match: Match | None = None  # of a look-up, whose query is a name and which has no web label
 
@@ -65,6 +67,9 @@ class Pool(Record):
     cache_hits: int = 0
     shortfall: Shortfall | None = None
     unasked: tuple[str, ...] = ()  # the classes that had no query
+    shown: tuple[str, ...] = ()  # the examples that a writer, or its queries, have seen
+    writing: Usage | None = None
+    lesson: Lesson | None = None  # what a teacher gave, once a run has asked it
 
     @property
     def usable(self) -> list[Snippet]:

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 from webst_core.corpus.example import Example
 from webst_core.environment import environment
 from webst_core.errors import InputError
+from webst_core.sources.chat.endpoint import CHAT, is_chat, is_set_up, open_endpoint
+from webst_core.sources.chat.writing import Writer
 from webst_core.sources.collection import Collection
 from webst_core.sources.kiwix import Kiwix
 from webst_core.sources.mediawiki import MediaWiki, wikipedia
@@ -50,10 +52,11 @@ def sources_key(names: SourceNames) -> str:
 
 def offered() -> list[str]:
     """The sources that need no address or path from the user. A new project has the first."""
+    writer = [CHAT] if is_set_up() else []
     if environment().shared and environment().sources:
-        return list(environment().sources)
+        return [*environment().sources, *writer]
     keyed = [TAVILY] if environment().tavily_key else []
-    return list(dict.fromkeys([WIKIPEDIA, *keyed, *environment().sources]))
+    return list(dict.fromkeys([WIKIPEDIA, *keyed, *environment().sources, *writer]))
 
 
 def open_sources(names: SourceNames, language: str) -> Sources | None:
@@ -71,6 +74,8 @@ def open_source(name: str, language: str) -> Source:
         if not example.collection.exists():
             raise InputError("That example has no collection to search.")
         return Collection(example.collection, language, "the example collection")
+    if is_chat(name):
+        return Writer(open_endpoint(name), language)
     if environment().shared and name not in offered():
         raise InputError("This server searches only the sources that its operator has set up.")
     target = environment().sources.get(name, name)
@@ -112,6 +117,8 @@ def source_title(name: str) -> str:
     service, _, url = name.partition(":")
     if name in environment().sources:
         return name
+    if is_chat(name):
+        return f"{url or 'A language model'} (model-written)"
     if name.startswith(EXAMPLE_PREFIX):
         return "example collection"
     if service in SERVICES and url:

@@ -7,7 +7,7 @@ import psutil
 
 from webst_core.records import Id, Record
 
-Kind = Literal["fetch", "train", "experiment", "classify", "group"]
+Kind = Literal["fetch", "train", "experiment", "classify", "group", "ask"]
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 
 

@@ -10,6 +10,8 @@ from webst_core.recipes.auto.options import (
     GUARD,
     NAMES,
     OWN_TEXTS,
+    TEACHER,
+    TEACHER_TEXTS,
     THOROUGH,
 )
 from webst_core.recipes.auto.tuning import Tuning
@@ -36,6 +38,8 @@ class AutoRecipe(Recipe):
         THOROUGH,
         ABSTAIN,
         EVERYTHING_ELSE,
+        TEACHER,
+        TEACHER_TEXTS,
     )
     usual_m = "a fifth"
 

@@ -48,15 +48,16 @@ class Learner:
         tuning: Tuning,
         strays: Labelled,
         distinct: Integers,
+        strengths: Floats,
     ) -> None:
         """`strays` are texts of the class for everything else, which are unlike the user's.
 
         `distinct` has one example for each text. One that has a copy could not be left out.
+        `strengths` are 1 for a person's labels, and may be less for a teacher's.
         """
         self._prior, self._objective, self._tuning, self._strays = prior, objective, tuning, strays
-        self._given = [
-            Labelled(examples, objective.members, objective.row_weights(objective.members))
-        ]
+        self._strengths, members = strengths, objective.members
+        self._given = [Labelled(examples, members, strengths * objective.row_weights(members))]
         self._centre = centre_of(self._given, objective)
         self._calibration, self.left_out = self._calibrated(self._given[0], distinct)
         self.baseline = self._fit()
@@ -103,7 +104,7 @@ class Learner:
         by_class = distinct[np.argsort(examples.members[distinct].argmax(axis=1), kind="stable")]
         chosen = np.sort(by_class[even_sample(len(by_class), _MOST_LEFT_OUT)])
         members = examples.members[chosen]
-        weights = self._objective.row_weights(members)
+        weights = self._strengths[chosen] * self._objective.row_weights(members)
         sample = self._rows(
             Labelled(examples.features.rows(chosen), members, weights), self._centre
         )

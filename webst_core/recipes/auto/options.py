@@ -1,6 +1,6 @@
 """The parts of the default recipe that can be switched off."""
 
-from webst_core.recipes.option import ClassName, Stage, Switch
+from webst_core.recipes.option import ClassName, Count, ModelName, Stage, Switch
 
 NAMES = Switch(
     "names",
@@ -66,4 +66,23 @@ EVERYTHING_ELSE = ClassName(
     label="The class for everything else",
     help="A text that fits no other class is given this one, and is not called unsure.",
     stage=Stage.SPLIT,
+)
+NO_TEACHER = "none"
+TEACHER = ModelName(
+    "teacher",
+    NO_TEACHER,
+    title="Teacher",
+    help="A language model labels some of your unlabelled texts, if it passes an exam on your own "
+    "labels. Whole texts go to it.",
+    stage=Stage.LEARNER,
+    leads_the_verdict=True,
+    titles={NO_TEACHER: "None", "chat": "The language model"},
+)
+TEACHER_TEXTS = Count[int](
+    "teacher_texts",
+    300,
+    title="Texts for the teacher",
+    help="The most unlabelled texts that a teacher labels.",
+    stage=Stage.LEARNER,
+    most=3000,
 )

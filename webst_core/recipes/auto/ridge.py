@@ -37,6 +37,14 @@ class Features:
     def rows(self, positions: Integers | list[int]) -> Features:
         return Features([Block(b.values[positions], b.present[positions]) for b in self.blocks])
 
+    def followed_by(self, others: Features) -> Features:
+        blocks = []
+        for first, second in zip(self.blocks, others.blocks, strict=True):
+            both = [first.values, second.values]
+            values = sparse.vstack(both, "csr") if sparse.issparse(both[0]) else np.vstack(both)
+            blocks.append(Block(values, np.concatenate([first.present, second.present])))
+        return Features(blocks)
+
     def scores(self, weights: Weights, centre: Centre) -> Floats:
         total = np.zeros((len(self), weights[0].shape[1]))
         for block, each, middle in zip(self.blocks, weights, centre, strict=True):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webst_core.corpus.corpus import Corpus, Document
+from webst_core.corpus.corpus import Document
 from webst_core.corpus.names import class_phrases
 from webst_core.errors import DownloadError, InputError
 from webst_core.learning.guard import GuardedTrainer, Trust
@@ -53,7 +53,8 @@ class AutoTrainer(GuardedTrainer):
             )
         all_english = needs_only_english(corpus, settings)
         self.encoder = self._open_encoder(settings[ENCODER], all_english)
-        self._objective = objective_for(corpus.task, _members(corpus), tuning)
+        members = corpus.members([*corpus.labels, *data.taught.labels.values()])
+        self._objective = objective_for(corpus.task, members, tuning)
         self._plain = data.describe("auto", "ridge").for_task(self._objective.task)
         self._description = self._plain.changed(
             abstains=settings[ABSTAIN] and not settings.reads_names,
@@ -72,27 +73,38 @@ class AutoTrainer(GuardedTrainer):
         self._featuriser = Featuriser(
             parts, corpus.language, self.encoder, self.given_texts, plain, tuning
         )
-        examples, unlabelled = map(self._featuriser.features, self.given_texts)
+        examples, own = map(self._featuriser.features, self.given_texts)
         prior = self._featuriser.prior(self._phrases, tuning, data.emit)
-        strays, distinct = self._stray_rows(), self.given_texts[0].distinct_rows()
-        self._learner = Learner(
-            examples, unlabelled, prior, self._objective, tuning, strays, distinct
+        taught = list(data.taught.labels)
+        unlabelled = own.rows(np.setdiff1d(np.arange(len(own)), taught))
+        strengths = np.repeat([1, data.taught.weight], [len(examples), len(taught)])
+        distinct = np.append(
+            self.given_texts[0].distinct_rows(), np.arange(len(examples), len(members))
         )
-        self._usual = _mean_of(examples, unlabelled)
+        self._learner = Learner(
+            examples.followed_by(own.rows(taught)),
+            unlabelled,
+            prior,
+            self._objective,
+            tuning,
+            self._stray_rows(),
+            distinct,
+            strengths,
+        )
+        self._usual = _mean_of(examples, own)
         self._snippets = self._featuriser.plain_features(data.snippet_texts)
-        self._scope = self._fit_scope(unlabelled)
+        self._scope = self._fit_scope(own)
         # The texts that a user was asked to label are the doubtful ones, and no fair sample.
         answered = set(corpus.answered)
         self._unprompted = np.array([text not in answered for text in corpus.texts], bool)
-        self.log_proportions = self._objective.log_proportions(
-            self._unprompted @ self._objective.members
-        )
+        fairness = np.append(self._unprompted, strengths[len(examples) :])
+        self.log_proportions = self._objective.log_proportions(fairness @ members)
         self._thorough: Thorough | None = None
         if settings[THOROUGH]:
             if reason := why_not_thorough(self._phrases, all_english):
                 self.warnings.append(reason)
             else:
-                left_out = self._learner.left_out
+                left_out = self._left_out_examples()
                 self._thorough = weigh_entailment(
                     data, self._phrases, left_out, self._objective, tuning
                 )
@@ -102,8 +114,14 @@ class AutoTrainer(GuardedTrainer):
         chances = self._objective.task.chances(logits)
         return {self._corpus.documents[at]: each for at, each in zip(rows, chances, strict=True)}
 
-    def _left_out(self) -> LeftOut:
+    def _left_out_examples(self) -> LeftOut:
+        """Without the teacher's rows, which follow them."""
         rows, logits = self._learner.left_out
+        is_example = rows < len(self._corpus.documents)
+        return LeftOut(rows[is_example], logits[is_example])
+
+    def _left_out(self) -> LeftOut:
+        rows, logits = self._left_out_examples()
         return LeftOut(rows, logits + self.log_proportions)
 
     def right_when_left_out(self) -> Booleans:
@@ -125,7 +143,9 @@ class AutoTrainer(GuardedTrainer):
         trust = self.trust.source * (members @ self.trust.classes)
         # Snippets teach words. What those mean, an encoder knows already.
         need = self._tuning.words if self.encoder else 1
-        weights = trust * need * self._learner.weak_weights(len(rows))
+        weights = need * self._learner.weak_weights(len(rows))
+        weights[[self.data.snippets[row].written for row in rows]] = self._tuning.written_weight
+        weights *= trust
         snippets = Labelled(self._snippets.rows(rows), members, weights)
         return self._as_model(self._learner.with_snippets(snippets))
 
@@ -144,7 +164,7 @@ class AutoTrainer(GuardedTrainer):
         weights = np.full(len(members), self._tuning.stray_examples / max(1, len(members)))
         return Labelled(self._featuriser.plain_features(self.strays), members, weights)
 
-    def _fit_scope(self, unlabelled: Features) -> Scope | None:
+    def _fit_scope(self, own: Features) -> Scope | None:
         encoder, facts = self.encoder, self._description
         if encoder is None or facts.task.several or facts.reads_names:
             return None
@@ -152,7 +172,7 @@ class AutoTrainer(GuardedTrainer):
             unit_vectors(each.embeddings(encoder)[:, : encoder.layer_size]).astype(float)
             for each in (*self.given_texts, everyday_texts())
         )
-        members = np.vstack([self._objective.members, self._predicted(unlabelled)])
+        members = np.vstack([self._corpus.members(self._corpus.labels), self._predicted(own)])
         if not members.any(axis=0).all():  # nothing shows what the texts of some class look like
             return None
         return fit_scope(np.vstack(given), members, everyday, self._tuning)
@@ -208,14 +228,6 @@ def _parts_of(given: list[Batch], model: Description, tuning: Tuning) -> dict[Pa
     if any(texts.evidence for texts in given):
         parts["evidence"] = 1
     return parts
-
-
-def _members(corpus: Corpus) -> Floats:
-    numbers = {label: number for number, label in enumerate(corpus.classes)}
-    members = np.zeros((len(corpus.documents), len(numbers)))
-    for row, label in enumerate(corpus.labels):
-        members[row, [numbers[each] for each in corpus.task.classes_in(label)]] = 1
-    return members
 
 
 def _mean_of(examples: Features, unlabelled: Features) -> list[Floats]:

@@ -67,6 +67,7 @@ class Tuning:
     # Rows that no person has labelled: unlabelled texts and snippets.
     weak_weight: float = 0.1  # examples that one counts as
     weak_rows_a_class: int = 150  # past so many, they share that many rows' weight
+    written_weight: float = 0.5  # for a text that a language model wrote for its class
     stray_examples: float = 0.3  # that all the everyday texts count as, for "everything else"
     rounds: int = 4  # of self-training
     sharpening: float = 2  # of the logits, on the way to pseudo-labels

@@ -58,16 +58,20 @@ _SCHEMA = """
         off_topic INTEGER NOT NULL,
         evidence TEXT,
         link TEXT NOT NULL,
-        abstention TEXT
+        abstention TEXT,
+        answered_by TEXT NOT NULL
     );
 
-    -- An index to the log: each row's latest label from its file, and its latest from a person.
+    -- An index to the log: a row's latest label from its file (0), a person (1) and a teacher (2).
     CREATE TABLE latest (
-        by_hand INTEGER, row INTEGER, classes TEXT, source TEXT, by TEXT,
-        PRIMARY KEY (by_hand, row)
+        giver INTEGER, row INTEGER, classes TEXT, source TEXT, by TEXT,
+        PRIMARY KEY (giver, row)
     ) WITHOUT ROWID;
     CREATE TRIGGER keep_latest AFTER INSERT ON labels BEGIN
-        REPLACE INTO latest VALUES (new.source != 'file', new.row, new.classes, new.source, new.by);
+        REPLACE INTO latest VALUES (
+            CASE new.source WHEN 'file' THEN 0 WHEN 'teacher' THEN 2 ELSE 1 END,
+            new.row, new.classes, new.source, new.by
+        );
     END;
 
     CREATE VIEW texts AS
@@ -76,8 +80,8 @@ _SCHEMA = """
         IIF(hand.classes IS NULL, 'file', hand.source) AS source,
         IIF(hand.classes IS NULL, '', hand.by) AS by
     FROM rows
-    LEFT JOIN latest AS filed ON filed.by_hand = 0 AND filed.row = id
-    LEFT JOIN latest AS hand ON hand.by_hand = 1 AND hand.row = id
+    LEFT JOIN latest AS filed ON filed.giver = 0 AND filed.row = id
+    LEFT JOIN latest AS hand ON hand.giver = 1 AND hand.row = id
     WHERE NOT is_removed;
 """
 

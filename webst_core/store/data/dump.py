@@ -30,7 +30,7 @@ _TABLES: dict[str, tuple[str, Any]] = {
     ),
     "predictions": (
         "*",
-        tuple[_Number, Kind, Id, Arm, _Ids, _Share, bool, str | None, str, Doubt | None],
+        tuple[_Number, Kind, Id, Arm, _Ids, _Share, bool, str | None, str, Doubt | None, str],
     ),
 }
 _LINE_ROWS = 1000

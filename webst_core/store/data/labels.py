@@ -1,7 +1,7 @@
 """The log of labels, which is only ever appended to, and the edits that can be undone."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,9 +11,9 @@ from webst_core.store.data.classes import Class, Ids
 from webst_core.store.data.database import reading, writing
 from webst_core.store.data.files import LISTED, listed
 
-# All but the first are a person's. A "confirmed" label was marked as right, and a "check" is the
-# label of a random row.
-Source = Literal["file", "person", "confirmed", "check"]
+# The middle three are a person's. A "confirmed" label was marked as right, and a "check" is the
+# label of a random row. A teacher's is only shown: what it teaches is stored with its run.
+Source = Literal["file", "person", "confirmed", "check", "teacher"]
 Kind = Literal["labels", "checks", "classes", "queries"]  # of edit. Each is undone on its own.
 
 
@@ -49,16 +49,30 @@ def append(folder: Path, labels: Iterable[tuple[int, Label]], edit: int | None =
 def set_from_file(folder: Path, rows: Sequence[int], classes: Iterable[Ids | None]) -> None:
     """Only what differs from the file's labels so far is appended."""
     with writing(folder, "files") as database:
-        query = "SELECT row, classes FROM latest WHERE NOT by_hand AND row BETWEEN ? AND ?"
+        query = "SELECT row, classes FROM latest WHERE giver = 0 AND row BETWEEN ? AND ?"
         before = dict(database.execute(query, (rows[0], rows[-1])).fetchall())
         pairs = zip(rows, classes, strict=True)
         append(folder, ((row, Label(ids, "file")) for row, ids in pairs if ids != before.get(row)))
 
 
+def set_from_teacher(folder: Path, by_text: Mapping[str, Ids], by: str) -> None:
+    """For the rows that hold these texts. Any other label from a teacher is taken off."""
+    with writing(folder) as database:
+        query = "SELECT row, classes, source, by FROM latest WHERE giver = 2 AND classes NOTNULL"
+        before = {row: Label(*label) for row, *label in database.execute(query)}
+        after = dict.fromkeys(before, Label(None, "teacher"))
+        if by_text:
+            query = f"SELECT id, text FROM rows WHERE text IN {LISTED}"
+            found = database.execute(query, [listed(by_text)])
+            after |= {row: Label(by_text[text], "teacher", by) for row, text in found}
+        if changed := [(row, label) for row, label in after.items() if label != before.get(row)]:
+            append(folder, changed)
+
+
 def by_hand(folder: Path, rows: Iterable[int]) -> dict[int, Label]:
     """The latest, for each of these rows that is still in the project."""
     query = f"""
-        SELECT id, classes, source, by FROM rows LEFT JOIN latest ON by_hand = 1 AND row = id
+        SELECT id, classes, source, by FROM rows LEFT JOIN latest ON giver = 1 AND row = id
         WHERE NOT is_removed AND id IN {LISTED}
     """
     with reading(folder) as database:
@@ -92,6 +106,7 @@ def take_back(folder: Path, edit: Edit) -> list[int]:
     """Appends the labels from before it, except where another has followed. Returns its rows."""
     earlier = """
         SELECT classes, source, by FROM labels WHERE row = ? AND id < ? AND source != 'file'
+        AND source != 'teacher'
         ORDER BY id DESC LIMIT 1
     """
     with writing(folder) as database:

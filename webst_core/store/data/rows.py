@@ -13,8 +13,13 @@ from webst_core.store.data.labels import Source
 _DOUBTS = {each.value: each for each in Doubt}
 _NO_TEXT = Prediction("", 0, False)
 _LABELLED = "id, file, position, text, is_held_out, filed, texts.classes, source, by"
-WITH_PREDICTIONS = "texts LEFT JOIN predictions AS said ON said.row = id"
-_PREDICTED = "said.classes, confidence, off_topic, evidence, link, abstention"
+WITH_PREDICTIONS = """
+    texts LEFT JOIN predictions AS said ON said.row = id
+    LEFT JOIN (
+        SELECT row AS taught_row, classes AS taught, by AS teacher FROM latest WHERE giver = 2
+    ) ON taught_row = id
+"""
+_PREDICTED = "said.classes, confidence, off_topic, evidence, link, abstention, answered_by"
 
 
 class Row(NamedTuple):
@@ -33,6 +38,8 @@ class Predicted(NamedTuple):
     row: Row
     prediction: Prediction | None
     guess: Ids | None  # the prediction's classes
+    taught: Ids | None
+    teacher: str | None
 
 
 def of_files(folder: Path, files: Iterable[File], labelled_only: bool = False) -> list[Row]:
@@ -46,7 +53,7 @@ def of_ids(folder: Path, ids: Iterable[int]) -> list[Row]:
 
 
 def labelled_by_hand(folder: Path) -> list[Row]:
-    by_hand = "id IN (SELECT row FROM latest WHERE by_hand = 1 AND classes IS NOT NULL)"
+    by_hand = "id IN (SELECT row FROM latest WHERE giver = 1 AND classes IS NOT NULL)"
     return _select(folder, f"{by_hand} AND text != ''")
 
 
@@ -104,13 +111,16 @@ def predicted_for(folder: Path, naming: Naming, ids: Sequence[int]) -> list[Pred
 
 def _predicted(folder: Path, naming: Naming, condition: str, value: object) -> Iterator[Predicted]:
     query = (
-        f"SELECT {_LABELLED}, {_PREDICTED} FROM {WITH_PREDICTIONS} WHERE {condition} ORDER BY id"
+        f"SELECT {_LABELLED}, taught, teacher, {_PREDICTED} FROM {WITH_PREDICTIONS} "
+        f"WHERE {condition} ORDER BY id"
     )
     with reading(folder) as database:
         found = database.execute(query, (value,)).fetchall()
     for values in found:
-        row, said = Row._make(values[: len(Row._fields)]), values[len(Row._fields) :]
-        yield Predicted(row, prediction_of(naming, *said) if row.text else _NO_TEXT, said[0])
+        row = Row._make(values[: len(Row._fields)])
+        taught, teacher, *said = values[len(Row._fields) :]
+        prediction = prediction_of(naming, *said) if row.text else _NO_TEXT
+        yield Predicted(row, prediction, said[0], taught, teacher)
 
 
 def prediction_of(
@@ -121,9 +131,12 @@ def prediction_of(
     evidence: str | None = None,
     link: str = "",
     abstention: str | None = None,
+    answered_by: str = "",
 ) -> Prediction | None:
     if ids is None:
         return None
     label = naming.label(ids)
     doubt = _DOUBTS.get(abstention or "") if label else Doubt.CLASS_DELETED
-    return Prediction(label, confidence, bool(off_topic), evidence, link, doubt)
+    return Prediction(
+        label, confidence, bool(off_topic), evidence, link, doubt, answered_by if label else ""
+    )

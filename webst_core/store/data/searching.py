@@ -20,6 +20,7 @@ class View(Code):
     ALL = "all", "All"
     UNLABELLED = "unlabelled", "Unlabelled"
     BY_HAND = "by_hand", "Labelled here"
+    TAUGHT = "taught", "Model-labelled"
     UNSURE = "unsure", "Unsure"
     DISAGREES = "disagrees", "Disagrees with its label"
     TEST_ERRORS = "test_errors", "Test errors"
@@ -51,13 +52,14 @@ class Testing(NamedTuple):
 _LABEL = "label(texts.classes, is_judged(file, source))"
 _HAS_LABEL = f"(texts.classes NOTNULL AND {_LABEL} != '')"
 _GUESS, _IS_TEST = "label(said.classes)", "is_test(file, source, is_held_out)"
-_UNSURE = "is_unsure(said.classes, confidence, off_topic, abstention)"
+_UNSURE = "(answered_by = '' AND is_unsure(said.classes, confidence, off_topic, abstention))"
 _VIEWS = {
     View.SUGGESTED: "text IN (SELECT value FROM json_each(:suggested))",
     View.ALL: "TRUE",
     View.UNLABELLED: f"NOT {_HAS_LABEL}",
     View.BY_HAND: f"source != 'file' AND {_HAS_LABEL}",
-    View.UNSURE: f"confidence NOTNULL AND NOT {_HAS_LABEL} AND (confidence < 0.5 OR {_UNSURE})",
+    View.TAUGHT: f"taught NOTNULL AND NOT {_HAS_LABEL}",
+    View.UNSURE: f"answered_by = '' AND NOT {_HAS_LABEL} AND (confidence < 0.5 OR {_UNSURE})",
     View.DISAGREES: f"""
         confidence NOTNULL AND {_HAS_LABEL} AND {_GUESS} NOT IN ('', {_LABEL})
         AND source != 'confirmed' AND NOT {_IS_TEST}
@@ -68,6 +70,7 @@ _VIEWS = {
     """,
 }
 _OWN_ORDERS = {
+    View.TAUGHT: "id * 2654435761 % 4294967296",  # shuffled, so that the first ten are a sample
     View.UNSURE: "confidence",
     View.DISAGREES: "-confidence",
     View.TEST_ERRORS: "-confidence",
