@@ -23,7 +23,7 @@ def arm_legend(arms: Iterable[Arm] = ARMS) -> None:
     html(f'<div class="legend">{entry * len(values)}</div>', *(v for four in values for v in four))
 
 
-def choose_arm(label: str, arms: Sequence[Arm], key: str) -> Arm:
+def choose_arm(label: str, arms: Sequence[Arm], key: str, default: Arm = KEPT) -> Arm:
     return st.segmented_control(
-        label, arms, default=KEPT, required=True, format_func=ARM_NAMES.__getitem__, key=key
+        label, arms, default=default, required=True, format_func=ARM_NAMES.__getitem__, key=key
     )

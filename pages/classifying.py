@@ -8,6 +8,7 @@ from pages import jobs
 from pages.buttons import button
 from pages.explanation import show_explanation
 from pages.files import choose_columns, choose_file, choose_role, file_removal, show_file
+from pages.language_model import second_opinion_section
 from pages.reading import receive
 from pages.session import page_memory
 from pages.widgets import notice, showing_problems, small_print
@@ -49,6 +50,8 @@ def file_section(project: Project, run: JobFolder, arm: Arm) -> File | None:
         if job and job.error:
             notice("bad", "Classifying failed.", job.error)
         _state_of(project, run, arm, file, progress)
+    if progress.is_complete:
+        second_opinion_section(project, run, arm, file)
     reading = st.expander("Its columns, and how it is used", on_change="rerun", key="reading")
     if reading.open:
         with reading, st.container(horizontal=True, vertical_alignment="bottom"):

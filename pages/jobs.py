@@ -32,6 +32,7 @@ _DOING = {
     "experiment": "the experiment",
     "classify": "classifying",
     "group": "grouping",
+    "ask": "the language model",
 }
 _SHOWN_ON = {"fetch": SNIPPETS, "train": TRAIN}
 
@@ -87,14 +88,13 @@ def keep_up(project: Project, step: Step) -> None:
         down = outages_of(project, running)
         fragment(project, partial(_watch, project, running, down), _POLL_SECONDS)
         for outage in down:
-            notice("warning", outage.problem, f"Meanwhile, {_DOING[running.kind]} tries again.")
+            notice("warning", outage.problem, "Webst is trying again.")
         if down and running.kind == "fetch":
             link(SNIPPETS, project, "See what else you can do", "arrow_forward")
 
 
 def outages_of(project: Project, job: Job) -> list[SourceStatus]:
-    searching = job.active and job.kind in ("fetch", "experiment", "classify")
-    return outages(project.jobs.folder(job).events()) if searching else []
+    return outages(project.jobs.folder(job).events()) if job.active else []
 
 
 def _watch(project: Project, job: Job, down: list[SourceStatus]) -> None:

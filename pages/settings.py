@@ -6,15 +6,23 @@ import streamlit as st
 
 from pages import inputs
 from webst_core.environment import environment
+from webst_core.pipeline.planning import snippets_for
 from webst_core.projects.project import Project
-from webst_core.recipes.auto.options import EVERYTHING_ELSE
-from webst_core.recipes.common_options import ENCODER, KIND, LOOK_UP, RECIPE, TARGET_FIRST
+from webst_core.recipes.auto.options import EVERYTHING_ELSE, TEACHER, TEACHER_TEXTS
+from webst_core.recipes.common_options import (
+    ENCODER,
+    KIND,
+    LOOK_UP,
+    RECIPE,
+    SNIPPETS_PER_CLASS,
+    TARGET_FIRST,
+)
 from webst_core.recipes.option import Choice, ClassName, Count, NameOrPath, Option, Stage, Switch
 from webst_core.recipes.registry import all_options
 from webst_core.recipes.settings import recipe_for
 from webst_core.text.encoders import catalogue
 
-_PLACED_ELSEWHERE = (RECIPE, KIND, LOOK_UP, TARGET_FIRST, EVERYTHING_ELSE)
+_PLACED_ELSEWHERE = (RECIPE, KIND, LOOK_UP, TARGET_FIRST, EVERYTHING_ELSE, TEACHER, TEACHER_TEXTS)
 
 
 def option_input(project: Project, option: Option[Any]) -> None:
@@ -33,6 +41,10 @@ def option_input(project: Project, option: Option[Any]) -> None:
             inputs.select(label, option.titles, *stored, option.shown, help=option.help)
         case Count() if option.default is None:
             hint = recipe_for(settings).hint(option, settings, project.texts.query_split().examples)
+            if option is SNIPPETS_PER_CLASS:
+                hint = str(
+                    snippets_for(settings, project.queries.sources(), len(project.classes.names()))
+                )
             inputs.optional_number(label, option.most, *stored, placeholder=hint, help=option.help)
         case Count():
             inputs.number(label, (option.least, option.most), *stored, help=option.help)

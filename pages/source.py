@@ -8,6 +8,7 @@ from pages import inputs
 from pages.settings import describe_download
 from webst_core.environment import environment
 from webst_core.events import duration
+from webst_core.pipeline.teaching import has_teacher
 from webst_core.projects.project import Project
 from webst_core.sources.fetching import estimated_seconds
 from webst_core.sources.looking_up import look_up_time
@@ -24,16 +25,26 @@ _KINDS = {
 
 def describe_sending(project: Project) -> str:
     """It follows the name of a button."""
-    return f"{describe_search(project)} {describe_download(project)}".strip()
+    parts = (describe_search(project), describe_teaching(project), describe_download(project))
+    return " ".join(filter(None, parts))
+
+
+def describe_teaching(project: Project) -> str:
+    said = "A teacher labels some of your texts, once you agree to send them."
+    return said if has_teacher(project.settings) else ""
 
 
 def describe_search(project: Project) -> str:
     plan, sources = project.queries.plan(), project.queries.sources()
     if sources is None:
-        return "trains on your examples alone, with no search."
+        alone = "" if has_teacher(project.settings) else " on your examples alone,"
+        return f"trains{alone} with no search."
     if not sources.remote:
         return f"searches {sources.destination}, on this machine."
     hosts = " and ".join(source.capabilities.destination for source in sources.remote)
+    if sources.writers:
+        queries = counted(plan.query_count, "query", "queries")
+        return f"sends {queries} to {hosts}, with some examples for the writer. It asks first."
     if plan.names is not None:
         wait = look_up_time(len(plan.names), [each.capabilities for each in sources.remote])
         texts = counted(len(plan.names), "whole text")

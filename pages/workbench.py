@@ -19,7 +19,7 @@ def workbench_section(project: Project, file: File | None = None) -> Place:
     """Of one file, whose predictions it can then explain, or else of all."""
     workbench = Workbench(project)
     place: Place = page_memory().setdefault("place", Place())
-    wanted = _filters(project, file, bool(workbench.suggested))
+    wanted = _filters(project, file, workbench)
     wanted = wanted._replace(order=place.order, descending=place.descending)
     found_by = (wanted, workbench.version)
     if place.found_by != found_by:
@@ -35,8 +35,9 @@ def workbench_section(project: Project, file: File | None = None) -> Place:
     return place
 
 
-def _filters(project: Project, file: File | None, has_suggestions: bool) -> Search:
-    views = [each for each in View if each != View.SUGGESTED or (has_suggestions and not file)]
+def _filters(project: Project, file: File | None, workbench: Workbench) -> Search:
+    offered = {View.SUGGESTED: workbench.suggested and not file, View.TAUGHT: workbench.has_taught}
+    views = [each for each in View if offered.get(each, True)]
     linked = next((each for each in views if each == st.query_params.get("show")), views[0])
     view = st.pills(
         "Show",

@@ -112,7 +112,9 @@ def save_labels() -> None:
 def _sent(project: Project, place: Place, row: Shown, is_near: bool) -> dict[str, Any]:
     most = _CHARACTERS_NEAR_THE_CURSOR if is_near else _CHARACTERS
     said = None if place.checking else row.prediction  # it must not sway whoever checks
+    row = row._replace(taught=None) if place.checking else row.with_taught
     return row._asdict() | {
+        "answered_by": said.answered_by if said else "",
         "text": row.text[:most] + "…" * (len(row.text) > most),
         "prediction": None,
         "guess": row.guess if said else [],

@@ -42,7 +42,17 @@ class Labeller {
     }
     for (const row of data.rows) if (this.ticked.has(row.id)) this.ticked.set(row.id, row);
     this.draw();
-    if (isNewList && data.checking) this.card.scrollIntoView({ block: "center" });
+    if (isNewList && data.checking) this.comeIntoSight();
+  }
+
+  // What stood above the card leaves the page a moment later, and would take the card along.
+  comeIntoSight() {
+    const scroll = () => this.card.scrollIntoView({ block: "center" });
+    const watcher = new ResizeObserver(() => this.isInSight || scroll());
+    scroll();
+    watcher.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
+    for (const event of ["wheel", "pointerdown"])
+      document.addEventListener(event, () => watcher.disconnect(), { once: true });
   }
 
   // What is on show
@@ -283,7 +293,9 @@ class Labeller {
     return [
       `${number.toLocaleString("en")} of ${this.data.total.toLocaleString("en")}`,
       row.label ? `Labelled ${row.label} by ${row.by}` : "No label yet",
+      row.answered_by && `Asked for a second opinion, ${row.answered_by} says ${row.guessed}`,
       row.guessed &&
+        !row.answered_by &&
         (row.unsure ? `The model is unsure, and guesses ${guess}` : `The model says ${guess}`),
       row.is_test && "Kept for testing",
       row.label && number === this.data.total && number > 1 && "That was the last one here.",
@@ -407,7 +419,7 @@ class Labeller {
       row.label,
       row.by,
       prediction,
-      percent(row.confidence),
+      row.answered_by || percent(row.confidence),
     ];
     return element(
       "tr",

@@ -11,6 +11,7 @@ from pages.arms import arm_card, arm_legend, choose_arm
 from pages.buttons import button
 from pages.comparison import draw_sections, show_quality, show_sections, show_verdict
 from pages.cross_validation import cross_validation_section
+from pages.language_model import peer_section, teacher_section
 from pages.navigation import (
     CORPUS,
     EXPERIMENTS,
@@ -23,7 +24,7 @@ from pages.navigation import (
 )
 from pages.runs import choose_run
 from pages.widgets import download, heading, notice, section, small_print, text_table
-from webst_core.arms import ARM_NAMES, ARMS, KEPT
+from webst_core.arms import ARM_NAMES
 from webst_core.corpus.example import MODEL_WRITTEN
 from webst_core.evaluation.changes import changed_documents
 from webst_core.evaluation.contributions import contributions
@@ -94,9 +95,9 @@ def confusion_section(result: Result) -> None:
     if not result.searched:
         places = [st.container()]
     elif len(result.classes) <= SIDE_BY_SIDE_CLASSES:
-        places = st.columns(len(ARMS))
+        places = st.columns(len(result.arms))
     else:
-        places = st.tabs([ARM_NAMES[arm] for arm in ARMS], default=ARM_NAMES[KEPT])
+        places = st.tabs([ARM_NAMES[arm] for arm in result.arms], default=ARM_NAMES[result.kept])
     for place, arm in zip(places, result.compared_arms, strict=True):
         with place:
             charts.draw_confusion(confusion(result, arm), arm)
@@ -104,7 +105,7 @@ def confusion_section(result: Result) -> None:
 
 def documents_section(result: Result) -> None:
     section("Documents that the web fixed or broke")
-    arm = choose_arm("Against the baseline", ["filter", "no_filter"], "changed-arm")
+    arm = choose_arm("Against the baseline", result.compared_arms[1:], "changed-arm")
     fixed, broken = changed_documents(result, run.folder.request().split.test, arm, "baseline")
     tabs = st.tabs([f"Fixed ({len(fixed):,})", f"Broken ({len(broken):,})"])
     for tab, documents in zip(tabs, (fixed, broken), strict=True):
@@ -145,8 +146,8 @@ def show_one_of(views: dict[str, Callable[[Result], None]], key: str) -> None:
 
 
 def classify_and_show(file: File) -> None:
-    if not classifying_progress(project, file, run.folder, KEPT).is_complete:
-        start_classifying(project, run.folder, KEPT, file)
+    if not classifying_progress(project, file, run.folder, result.kept).is_complete:
+        start_classifying(project, run.folder, result.kept, file)
     head_for(USE, project)
 
 
@@ -173,20 +174,22 @@ def report_section() -> None:
 
 def web_section() -> None:
     settings = run.folder.request().settings
-    section("What the web and the filter did")
+    section(f"What the {'writer' if result.written else 'web'} and the filter did")
     if result.tested:
         show_verdict(verdict_of(comparison))
-    for column, name in zip(st.columns(len(ARMS)), result.compared_arms, strict=False):
+    for column, name in zip(st.columns(len(result.arms)), result.compared_arms, strict=False):
         taken = counted(result.arms[name].snippets, "snippet")
         figure, detail = percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}"
         if (micro_f1 := result.micro_f1(name)) is not None:
             figure, detail = percent(micro_f1), f"micro F1, with {taken}"
+        if result.exam and name == result.kept:
+            detail += "; this one is saved"
         if result.tested:
             detail += f"; {result.answered(name):.0%} answered"
         with column:
             arm_card(name, figure, detail, arm_hints(settings)[name])
-    if len(given := contributions(run.folder.pool(), run.folder.fates(KEPT))) > 1:
-        section("What each source contributed", "To the classifier with the filter.")
+    if len(given := contributions(run.folder.pool(), run.folder.fates(result.kept))) > 1:
+        section("What each source contributed", "To the classifier that is saved.")
         header = ["Source", "Fetched", "Left out before training", "Refused by the filter", "Taken"]
         text_table(header, [(source, *counts) for source, counts in given.items()])
     if not result.tested:
@@ -211,6 +214,7 @@ if rival := rival_sentence(run, past_runs(project)):
     notice("info", rival)
 for warning in result.warnings:
     notice("warning", warning)
+teacher_section(project, result)
 if result.tested:
     report_section()
     close_ups: dict[str, Callable[[Result], None]] = {
@@ -222,6 +226,8 @@ if result.tested:
     show_one_of(close_ups | {"Macro scores": macro_section}, "view")
 if result.searched:
     web_section()
+if result.tested:
+    peer_section(project, run.folder)
 made = (
     f"Recipe: {recipe_for(run.folder.request().settings).title}. "
     f"Source: {run.folder.pool().source or 'none'}. Encoder: {result.encoder or 'none'}."

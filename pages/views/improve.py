@@ -12,7 +12,7 @@ from pages.runs import run_title
 from pages.widgets import heading, notice, section, small_print, text_table
 from pages.workbench import download_buttons, workbench_section
 from webst_core.advice.advice import Advice
-from webst_core.arms import KEPT
+from webst_core.arms import SAVED
 from webst_core.errors import InputError
 from webst_core.evaluation.quality import about_answers
 from webst_core.projects.classified import classifying_progress, files_to_classify
@@ -33,13 +33,13 @@ def progress_of(run: PastRun, runs: list[PastRun]) -> str:
     if not result.tested:
         return learned
     learned += (
-        f" It gets {result.accuracy(KEPT):.1%} of {counted(result.tested, 'test document')} right."
+        f" It gets {result.accuracy(SAVED):.1%} of {counted(result.tested, 'test document')} right."
     )
-    learned += f" {about_answers(result.answered(KEPT) or 0)}"
+    learned += f" {about_answers(result.answered(SAVED) or 0)}"
     if rival := rival_sentence(run, runs):
         return f"{learned} {rival}"
     if examples.answered and (plain := without_answers(run, runs)):
-        before = plain.folder.result().accuracy(KEPT)
+        before = plain.folder.result().accuracy(SAVED)
         learned += f" Without them, and with all else the same, it got {before:.1%}."
     return learned
 
@@ -51,9 +51,6 @@ def retraining_section(job: Job) -> None:
         jobs.cancel_button(project, job)
         with st.container():
             jobs.show_activity(project, job)
-    if down := jobs.outages_of(project, job):
-        notice("warning", down[0].problem)
-        link(SNIPPETS, project, "See the ways on, under Snippets", "arrow_forward")
 
 
 def retrain() -> None:
@@ -98,7 +95,9 @@ def taking_section(run: PastRun | None, runs: list[PastRun]) -> None:
                 width=300,
                 help="It serves here and on Use, until you train or choose another.",
             )
-    if run and (waiting := classifying_progress(project, file, run.folder, KEPT).none):
+    if run and (
+        waiting := classifying_progress(project, file, run.folder, run.folder.result().kept).none
+    ):
         texts = counted(waiting, "text")
         small_print([f"Training did not look at {texts} of this file."])
         link(USE, project, "Go to Use", "arrow_forward")

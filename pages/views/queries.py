@@ -159,7 +159,8 @@ def sending_section(plan: Plan) -> None:
             "Share": st.column_config.NumberColumn(help=SHARE),
         },
     )
-    small_print([f"Only the Query column is used. Fetching {describe_search(project)}"])
+    used = "" if plan.brief else "Only the Query column is used."
+    small_print([f"{used} Fetching {describe_search(project)}"])
 
 
 def names_section(names: Sequence[str]) -> None:

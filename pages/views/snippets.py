@@ -22,6 +22,7 @@ from pages.widgets import heading, html, notice, off_phones, section, small_prin
 from webst_core.events import QueryAnswered, SourceStatus, duration
 from webst_core.recipes.common_options import LOOK_UP
 from webst_core.records import fingerprint
+from webst_core.sources.chat.endpoint import is_chat
 from webst_core.sources.pages import RESTART_SECONDS
 from webst_core.sources.pool import LeftOut, Pool, Snippet
 from webst_core.sources.progress import FetchProgress
@@ -55,6 +56,10 @@ def progress_section(job: Job) -> None:
         "Empty queries": (len(progress.empty), "Their shares pass to the class's other queries."),
         time[0]: (time[1], None),
     }
+    if job.pool and (pool := folder.pool()).writing:
+        figures["Requests sent"] = (pool.requests, "Each asks for a few texts.")
+        figures["Cache hits"] = (pool.cache_hits, "Replies stored by an earlier fetch.")
+        figures["Tokens"] = (f"{pool.writing.tokens:,}", "What the model-written texts first cost.")
     with st.container(horizontal=True):
         for name, (value, hint) in figures.items():
             st.metric(name, str(value), help=hint, border=True)
@@ -194,6 +199,8 @@ def browser_section(pool: Pool) -> None:
 
 if project.state.settings.is_on(LOOK_UP):
     heading("Snippets", "What the source says about each name.")
+elif any(map(is_chat, project.state.sources)):
+    heading("Snippets", "Model-written texts. Each takes the class that it was written for.")
 else:
     heading("Snippets", "Short passages found by the queries. Each takes the class of its query.")
 jobs.require_corpus(project)

@@ -6,21 +6,23 @@ import streamlit as st
 
 from pages import jobs
 from pages.buttons import READ_ONLY, button
+from pages.language_model import setup_section
 from pages.navigation import require_project
 from pages.source import add_source, choose_sources, source_names
 from pages.widgets import heading, html, notice, section, showing_problems, small_print
 from webst_core.environment import environment
+from webst_core.sources.chat.endpoint import is_chat
 from webst_core.sources.checking import USUAL_QUERY
 from webst_core.store.storage import MEGABYTE, cache_sizes, clear_cache
 
-CACHES = {"replies": "Replies to searches", "embeddings": "Encoded texts"}
+CACHES = {"replies": "Replies of sources and language models", "embeddings": "Encoded texts"}
 
 project = require_project()
 
 
 def testing_section() -> None:
-    section("Test a connection")
-    titles = source_names(project)
+    section("Test a search")
+    titles = {name: title for name, title in source_names(project).items() if not is_chat(name)}
     with st.form("test", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Source", list(titles), format_func=titles.__getitem__)
         query = st.text_input("Word to search for", USUAL_QUERY, max_chars=100)
@@ -64,5 +66,6 @@ if not (environment().tavily_key or environment().shared):
     st.caption(
         "For Tavily, set `TAVILY_API_KEY` before starting Webst. It then joins the list above."
     )
+setup_section(project)
 testing_section()
 cache_section()

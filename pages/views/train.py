@@ -9,10 +9,11 @@ from pages import charts, jobs
 from pages.arms import arm_legend, choose_arm
 from pages.buttons import button
 from pages.comparison import show_sections
+from pages.language_model import teacher_section, teacher_settings
 from pages.navigation import COMPARE, EndOfPage, next_step, require_project
 from pages.session import fragment
 from pages.settings import describe_download, training_settings
-from pages.source import describe_sending
+from pages.source import describe_sending, describe_teaching
 from pages.text_map import map_section
 from pages.widgets import (
     heading,
@@ -49,7 +50,7 @@ def start_section() -> None:
             small_print([f"These queries have no snippets yet. This {sending}"])
         else:
             button("Train", project.runs.start_training, type="primary")
-            small_print([describe_download(project)])
+            small_print([f"{describe_teaching(project)} {describe_download(project)}"])
     if not active:
         state = project.state
         small_print(
@@ -79,7 +80,7 @@ def charts_section(job: Job) -> None:
     events = iterations_of(so_far)
     if not any(event.iteration for event in events):
         return
-    arm_legend()
+    arm_legend(dict.fromkeys(event.arm for event in events))
     accuracy, refused = st.columns(2, gap="large")
     with accuracy:
         if events[0].accuracy is None:
@@ -167,11 +168,12 @@ def recalls_section(job: Job) -> None:
 
 
 if project.state.sources:
-    heading("Train", "Three classifiers learn side by side, from the same examples and snippets.")
+    heading("Train", "The classifiers learn side by side, from the same examples and snippets.")
 else:
     heading("Train", "With no search, one classifier learns from your texts alone.")
 jobs.require_corpus(project)
 training_settings(project)
+teacher_settings(project)
 with showing_problems():
     start_section()
 training, setback = project.runs.training(), project.runs.setback("train")
@@ -189,7 +191,11 @@ if training is None:
     raise EndOfPage
 
 jobs.warn_if_outdated(project, training, "Train again to bring these results up to date.")
-jobs.follow(project, training, partial(charts_section, training))
+down = jobs.outages_of(project, training)
+with st.container():
+    for outage in down:
+        notice("warning", outage.problem, "Webst is trying again.")
+jobs.follow(project, training, partial(charts_section, training), down)
 if training.status == "done":
     result = project.jobs.folder(training).result()
     for warning in result.warnings:
@@ -198,6 +204,7 @@ if training.status == "done":
         notice("warning", "The fetch was partial.", result.shortfall.phrase)
     if not result.used_snippets:
         notice("info", "Trained without snippets.", why_it_stopped(result, KEPT))
+    teacher_section(project, result)
     if result.trust and not result.shortfall:
         guard_section(result)
     text_map = project.jobs.folder(training).advice().text_map

@@ -16,7 +16,7 @@ from pages.session import fragment
 from pages.widgets import download, heading, section, showing_problems, small_print, text_table
 from webst_core.advice.coverage import THRESHOLDS
 from webst_core.advice.footprint import Footprint
-from webst_core.arms import ARMS, KEPT, Arm
+from webst_core.arms import Arm
 from webst_core.jobs.folder import FULL
 from webst_core.model.file import card_text
 from webst_core.pipeline.waiting import classifying_wait
@@ -133,7 +133,9 @@ def model_section() -> None:
 heading("Use", "Classify new texts here, or take the model with you.")
 chosen = choose_run(project)
 run = chosen.folder
-arm: Arm = choose_arm("Classifier", ARMS, "used-arm") if run.result().searched else KEPT
+arm: Arm = run.result().kept
+if run.result().searched:
+    arm = choose_arm("Classifier", run.result().compared_arms, f"used-arm-{run.result().kept}", arm)
 using.warm_up(run, arm)
 with st.container(border=True):
     section("Classify a file")

@@ -97,7 +97,7 @@ def test_every_step_against_mediawiki(dashboard, mediawiki, monkeypatch):
     classified = pd.read_csv(dashboard.download("Download as CSV"))
     assert list(classified.columns) == ["text", "label", *ADDED_COLUMNS]
     model = load_model(dashboard.download("Download model.webst"))
-    assert list(model.classify(classified["text"])["predicted"]) == result.predicted("filter")
+    assert list(model.predict(classified["text"])) == result.predicted("filter")
 
     dashboard.go("Train")
     page.get_by_text("Learner, iterations").click()

@@ -71,7 +71,6 @@ def test_a_colleague_opens_a_link_changes_the_queries_and_compares_the_runs(sign
     operator.fill("Hand all their projects to", "colleague@team.test")
     operator.press("Yes, hand over")
     operator.sees("has been handed 1 project")
-    owner.step("Corpus").click()
     owner.sees("no longer signed in")
     colleague.page.goto(link)
     colleague.at("Compare")
