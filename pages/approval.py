@@ -87,10 +87,10 @@ def _show_errands(errands: list[Errand], pieces: list[Outgoing], new: set[Outgoi
         f'<ul class="scrolling" tabindex="0">{items}</ul></section>',
         *(about, *texts),
     )
-    for prompt in {each.purpose: each.prompt for each in errands}.values():
+    for purpose, prompt in {each.purpose: each.prompt for each in errands}.items():
         html(
-            '<details class="prompt"><summary>A sample prompt</summary><pre>{}</pre></details>',
-            prompt,
+            '<details class="prompt"><summary>A prompt {}</summary><pre>{}</pre></details>',
+            *(purpose.partition(",")[0], prompt),
         )
     small_print([_ABOUT_WHOLE_TEXTS])
 

@@ -177,8 +177,9 @@ def web_section() -> None:
     section(f"What the {'writer' if result.written else 'web'} and the filter did")
     if result.tested:
         show_verdict(verdict_of(comparison))
+    noun = "model-written text" if 0 < result.written == result.fetched else "snippet"
     for column, name in zip(st.columns(len(result.arms)), result.compared_arms, strict=False):
-        taken = counted(result.arms[name].snippets, "snippet")
+        taken = counted(result.arms[name].snippets, noun)
         figure, detail = percent(result.accuracy(name)).capitalize(), f"accuracy, with {taken}"
         if (micro_f1 := result.micro_f1(name)) is not None:
             figure, detail = percent(micro_f1), f"micro F1, with {taken}"

@@ -131,6 +131,8 @@ def reason(snippet: TakenSnippet) -> str:
 def taken_section(job: Job) -> None:
     st.caption("Confidence is the score by which the learner ranks snippets. Higher is surer.")
     folder = project.jobs.folder(job)
+    if written := folder.result().written:
+        small_print([f"{written:,} of the {folder.result().fetched:,} snippets are model-written."])
     with st.container(horizontal=True):
         arm = choose_arm("Classifier", ["filter", "no_filter"], "taken-arm")
         events = iterations_of(folder.events())

@@ -176,3 +176,28 @@ def test_on_a_shared_server_the_operator_chooses_and_each_member_has_a_quota(
     assert len(json.dumps(chat.data)) < 4 * 4000
     sharing.share(project, EDITOR, "editor")
     assert run_of(run_all_steps(projects_of(EDITOR).get(project.id))).result().teaching.labelled
+
+
+@pytest.mark.parametrize(
+    "mode",
+    [
+        {},
+        {"compact": True},
+        {"everything_else": "tools"},
+        {"target_first": True},
+        {"names": False},
+        {"recipe": "paper"},
+        {"kind": "authorship"},
+    ],
+    ids=str,
+)
+def test_a_writer_and_a_teacher_work_beside_each_other_mode(chat, tiny_encoders, mode):
+    project = project_with(sources=["chat"], teacher="chat")
+    project.update_settings(encoder="auto", **mode)
+    run = run_of(run_all_steps(project))
+    result = run.result()
+    assert result.exam and run.model(result.kept).card.arm == result.kept
+    assert bool(result.teaching) == (not {"recipe", "kind"} & set(mode))
+    assert result.accuracy(result.kept) > 0.4 and b"writes its snippets" in run_report(
+        project, past_runs(project)[0]
+    )

@@ -58,6 +58,7 @@ def readers_files(tmp_path):
         "new": test,
         "sample": test[::3],
         "texts": test[["text"]],
+        "mixed": pd.concat([examples, test[::2][["text"]]]),
         "tickets": test[["text"]],
         "vendors": pd.DataFrame({"text": ["Levee", "Aftershock"], "label": ["flood", "quake"]}),
         "senses": pd.DataFrame(
@@ -79,6 +80,8 @@ def readers_files(tmp_path):
 def test_the_commands_run(name, readers_files, request, monkeypatch):
     if "webst compare" in RUNNABLE[name]:  # the others go on with words alone, which is quicker
         request.getfixturevalue("encoders")
+    if " chat" in RUNNABLE[name]:
+        request.getfixturevalue("chat")
     # The name then stands for the bundled collection, so that no test waits for a rate limit.
     monkeypatch.setenv("WEBST_SOURCES", json.dumps({"wikipedia": str(EXAMPLE.collection)}))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -54,12 +54,11 @@ def left_out_chances(
         try:
             kept, held = draws.fold(reviewed, folds, number, settings[SEED], corpus.task)
             fewer = replace(
-                data.without_snippets(),
+                data.examples_alone(),
                 examples=corpus.changed(
                     documents=kept, descriptions=every_class, unlabelled=(), answered=()
                 ),
                 given_examples=data.example_texts.rows([rows[document] for document in kept]),
-                given_own_texts=Batch([]),
             )
             model = recipe.trainer_for(fewer, settings).fit({})
         except InputError:  # what is left is too little to learn from
@@ -70,10 +69,8 @@ def left_out_chances(
 
 
 def _by_leaving_one_out(data: TrainingData, settings: Settings) -> dict[Document, Floats]:
-    corpus = data.examples.changed(unlabelled=())
-    labelled = replace(data.without_snippets(), examples=corpus, given_own_texts=Batch([]))
     try:
-        return recipe_for(settings).trainer_for(labelled, settings).left_out_chances()
+        return recipe_for(settings).trainer_for(data.examples_alone(), settings).left_out_chances()
     except InputError:  # the examples alone are too little to learn from
         return {}
 

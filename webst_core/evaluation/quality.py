@@ -46,6 +46,8 @@ def quality_of(comparison: Comparison) -> Quality | None:
 
     examples = round(fmean(result.examples for result in results))
     given = f"from {counted(examples, 'labelled example')}" if examples else "with no labels"
+    if any(result.teaching and result.teaching.labelled for result in results):
+        given += " and a teacher" if examples else " but a teacher's"
     tested = counted(comparison.tested, "test document")
     answers = about_answers(comparison.answered([setup], SAVED))
     if not comparison.multi_label and (found := _uneven_classes(results, low > guessing)):

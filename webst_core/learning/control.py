@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from webst_core.corpus.corpus import Document
 from webst_core.learning.trainer import Judgement, Stop, Taken, Trainer
 from webst_core.model.model import Model
-from webst_core.text.arrays import Integers
+from webst_core.text.arrays import Floats, Integers
 
 
 class BelievingTrainer(Trainer):
@@ -22,3 +23,6 @@ class BelievingTrainer(Trainer):
 
     def select(self, ranked: list[Integers], taken: Taken, iteration: int) -> Taken | Stop:
         return dict(enumerate(self.data.web_labels.tolist()))
+
+    def left_out_chances(self) -> dict[Document, Floats]:
+        return self._learner.left_out_chances()

@@ -69,8 +69,16 @@ class TrainingData:
     def own_texts(self) -> Batch:
         return self.given_own_texts.read_by(self.reader)
 
-    def without_snippets(self) -> TrainingData:
-        return replace(self, snippets=(), snippet_texts=Batch([]), web_labels=np.zeros(0, np.intp))
+    def examples_alone(self) -> TrainingData:
+        return replace(
+            self,
+            examples=self.examples.changed(unlabelled=()),
+            given_own_texts=Batch([]),
+            taught=Taught(),
+            snippets=(),
+            snippet_texts=Batch([]),
+            web_labels=np.zeros(0, np.intp),
+        )
 
     def one_row_a_label(self) -> TrainingData:
         examples = self.examples

@@ -243,12 +243,13 @@ def filter_section(results: Sequence[Result]) -> Section:
         listings.append(
             Listing("strays", "Snippets that were taken only with no filter", shown, data)
         )
+    is_written = all(result.written == result.fetched for result in results)
     shares = dict(zip(classes["label"][:_CHARTED_ROWS], classes["share"], strict=False))
     return Section(
         "What the filter refused",
         "A snippet is refused when the classifier puts it in another class than the one it was "
         "searched for. A high share means that the searches strayed, or that the classifier cannot "
-        "recognise the class yet.",
+        "recognise the class yet." + " These snippets are model-written." * is_written,
         [charts.bars(shares, "Share of each class's snippets refused", ".0%", top=1)],
         listings=listings,
     )

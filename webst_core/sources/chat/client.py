@@ -68,6 +68,7 @@ class Prompt(NamedTuple):
 def errand_for(endpoint: Endpoint, purpose: str, sample: Prompt, tokens: int) -> Errand:
     prompt = f"{sample.instructions}\n\n{json.dumps(sample.data, ensure_ascii=False, indent=1)}"
     destination = f"{endpoint.model} at {endpoint.host}"
+    tokens = math.ceil(tokens / 100) * 100
     cap = _CAP_TIMES * tokens + 2 * AT_ONCE * _THINKING_TOKENS
     return Errand(endpoint.identity, destination, purpose, prompt, tokens, cap)
 
