@@ -51,7 +51,10 @@ def show_explanation(project: Project, run: JobFolder, arm: Arm, text: Text) -> 
     with words:
         bar_list("Words that drove it", [(w, share, "") for w, share in explanation.words.items()])
     nearest = [("Example", each.label, each.text) for each in explanation.examples]
-    nearest += [("Snippet", str(fate.predicted), each.text) for each, fate in explanation.snippets]
+    for each, fate in explanation.snippets:
+        nearest.append(
+            ("Model-written" if each.written else "Snippet", str(fate.predicted), each.text)
+        )
     if nearest:
         text_table(["Most like", "Class", "Text"], nearest)
     if not recipe_for(run.request().settings).has_calibrated_confidence:
