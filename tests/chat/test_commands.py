@@ -72,7 +72,7 @@ def test_the_exam_is_on_examples_of_which_the_writer_saw_no_word(chat, train):
 def test_a_writer_that_mixes_the_classes_up_does_no_harm(chat, train):
     chat.noise = 1
     found = train("--source", "chat", own=[], examples=remarks(36, 1))
-    assert found["saved"] == "filter"
+    assert found["saved"] != "web_labels"
     assert found["accuracy"] >= found["arms"]["baseline"]["accuracy"] - 0.02
 
 

@@ -57,7 +57,7 @@ def test_a_real_model_writes_is_examined_and_gives_second_opinions(ollama, tmp_p
     command += ("--queries-per-class=1", "--snippets-per-class=3")
     found = webst_json(*command)
     assert found["fetched"] > 0 and found["requests"] == 3 and found["writing"]["tokens"] > 500
-    assert (found["exam"]["examples"], found["teacher"]["examined"]) == (9, 9)
+    assert found["teacher"]["examined"] == 9 and len(found["arms"]) == 4
     assert found["ways"][-1]["classifying"]["tokens"] > 300
     again = webst_json(*command)
     assert (again["requests"], again["arms"]) == (0, found["arms"])

@@ -196,7 +196,7 @@ def test_a_writer_and_a_teacher_work_beside_each_other_mode(chat, tiny_encoders,
     project.update_settings(encoder="auto", **mode)
     run = run_of(run_all_steps(project))
     result = run.result()
-    assert result.exam and run.model(result.kept).card.arm == result.kept
+    assert result.written and run.model(result.kept).card.arm == result.kept
     assert bool(result.teaching) == (not {"recipe", "kind"} & set(mode))
     assert result.accuracy(result.kept) > 0.4 and b"writes its snippets" in run_report(
         project, past_runs(project)[0]

@@ -65,8 +65,8 @@ class ArmExam(Record):
     """On the examples that a writer never saw, by cross-validation."""
 
     examples: int
-    right: dict[Arm, int]
-    kept: Arm  # the one whose probabilities came closest
+    brier_scores: dict[Arm, float]
+    kept: Arm
 
 
 class Result(Record):

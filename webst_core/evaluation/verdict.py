@@ -71,7 +71,13 @@ def _about_the_exam(run: Result | None) -> str:
     if not (run and run.written):
         return ""
     if run.exam is None:
-        return "Too few examples were kept from the writer for an exam, so the filter's is saved."
+        unexamined = "Too few examples were kept from the writer for an exam."
+        return unexamined if run.arm(SAVED).snippets else ""
+    if run.kept == "baseline":
+        return (
+            f"The baseline is saved, since the written texts did not improve it on "
+            f"{run.exam.examples:,} examples that the writer never saw."
+        )
     return (
         f"“{ARM_NAMES[run.kept]}” is saved, since its probabilities came closest on "
         f"{run.exam.examples:,} examples that the writer never saw."

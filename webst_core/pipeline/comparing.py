@@ -100,7 +100,7 @@ def compare_prepared(
                 runs[arm].end_with(train_informed(prepared, settings, recipe, arm))
 
     split, pool = prepared.split, prepared.pool
-    exam = examine_arms(prepared, settings, recipe)
+    exam = examine_arms(prepared, settings, recipe, trainer)
     kept = runs.get(exam.kept if exam else KEPT, runs[arms[0]])
     untaught = _untaught(prepared, settings, recipe)  # first, since it may add a set of labels
     result = Result(

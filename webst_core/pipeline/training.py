@@ -32,7 +32,7 @@ def train_model(split: Split, pool: Pool, settings: Settings, emit: Emit = ignor
         used, trainer, last, hits = train_informed(prepared, settings, recipe, kept)
     else:
         used, trainer = prepared, recipe.trainer_for(prepared.data, settings)
-        if exam := examine_arms(prepared, settings, recipe):
+        if exam := examine_arms(prepared, settings, recipe, trainer):
             kept = exam.kept
         last = last_step(kept, trainer, first_step(trainer))
         hits = len(last.taken)
