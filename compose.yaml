@@ -20,6 +20,25 @@ services:
     volumes:
       - certificates:/data
 
+  # One downloaded model over HTTP: `docker compose up api`. See docs/serving.md.
+  api:
+    profiles: [api]
+    build: .
+    init: true
+    restart: unless-stopped
+    command: webst api /model.webst --host 0.0.0.0
+    environment:
+      WEBST_API_TOKEN: ${WEBST_API_TOKEN:-}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/health')"]
+    ports: ["127.0.0.1:8000:8000"]
+    volumes:
+      - ./model.webst:/model.webst:ro
+      - encoders:/data
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+
 volumes:
+  encoders:
   data:
   certificates:

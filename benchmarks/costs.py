@@ -20,7 +20,7 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
 
 
-def _peak_megabytes(pid: int) -> float:
+def peak_megabytes(pid: int) -> float:
     """From Linux, since `getrusage` would count the memory of the process that forked it."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return max(
@@ -32,7 +32,7 @@ def command_cost(command: Sequence[Any]) -> Cost:
     started, peak = time.perf_counter(), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            peak = max(peak, _peak_megabytes(process.pid))
+            peak = max(peak, peak_megabytes(process.pid))
             time.sleep(0.01)
     if process.returncode:
         raise SystemExit(f"This failed: {' '.join(map(str, command))}")
@@ -49,4 +49,4 @@ def _measure(prepare: Callable[..., Work], arguments: Sequence[Any]) -> tuple[Co
     work = prepare(*arguments)
     started = time.perf_counter()
     result = work()
-    return Cost(time.perf_counter() - started, _peak_megabytes(os.getpid())), result
+    return Cost(time.perf_counter() - started, peak_megabytes(os.getpid())), result

@@ -10,18 +10,22 @@ import os
 import random
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import cycle, islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import batched, cycle, islice
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import requests
 
 from benchmarks import speed_work as work
-from benchmarks.costs import Cost, command_cost, work_cost
+from benchmarks.costs import Cost, command_cost, peak_megabytes, work_cost
 from benchmarks.printing import Row, print_table
+from benchmarks.servers import free_port, serving
 from benchmarks.tasks import Task
 from webst_core import load_model
 from webst_core.corpus.corpus import Corpus, Document
@@ -163,6 +167,29 @@ def large_file(data: Path, folder: Path) -> Iterator[Row]:
             yield _faster(f"{title}, against sentence-transformers", cost, peer, remark)
 
 
+def api(data: Path, folder: Path) -> Iterator[Row]:
+    """Eight clients send 32 texts at a time. The server's start is counted, as the command's is."""
+    task, port = Task(data, "stackoverflow"), free_port()
+    command_cost(_training(task, folder))
+    documents = _large_file(data, task, 6000)
+    file, out = _saved(folder / "rows.csv", documents), folder / "out.csv"
+    peer = command_cost([*WEBST, "predict", folder / "model", file, "--out", out])
+
+    def send(texts: tuple[str, ...]) -> None:
+        url = f"http://127.0.0.1:{port}/classify"
+        requests.post(url, json={"texts": texts}, timeout=600).raise_for_status()
+
+    command, costs = [*WEBST, "api", folder / "model", "--port", str(port)], []
+    started = time.perf_counter()
+    with serving(command, port, folder / "log") as server, ThreadPoolExecutor(8) as clients:
+        for ending in ("", " again", " once more"):  # so that no text is sent twice
+            list(clients.map(send, batched((d.text + ending for d in documents), 32, strict=False)))
+            costs.append(Cost(time.perf_counter() - started, peak_megabytes(server.pid)))
+    memory = ", ".join(f"{each.megabytes:,.0f}" for each in costs)
+    remark = f"; {memory} MB after 6,000, 12,000 and 18,000 texts"
+    yield _faster("`api` on 6,000 rows, stackoverflow, against `predict`", costs[0], peer, remark)
+
+
 def words(data: Path, folder: Path) -> Iterator[Row]:
     for name in ("ag_news", "reuters10"):
         task = Task(data, name)
@@ -239,6 +266,7 @@ LINES = {
         second_run,
         paper,
         large_file,
+        api,
         words,
         retrain,
         growth,

@@ -43,6 +43,7 @@ class Environment(BaseSettings):
     chat_model: str = ""
     chat_key: SecretStr = SecretStr("")
     chat_typed: SecretStr = SecretStr("")  # from the Sources page: an address, a space, and its key
+    api_token: SecretStr = SecretStr("")
     contact: str = ""
     dask_scheduler: str | None = None
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"

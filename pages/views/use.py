@@ -33,6 +33,7 @@ model.classify(["A text to classify"])"""
 LOOKING_UP = """from webst_core import load_model, look_up
 model = load_model("model.webst")
 model.classify(look_up(model, ["A name"], source="wikipedia"))"""
+CALLING = """curl http://127.0.0.1:8000/classify --json '{"texts": ["A text to classify"]}'"""
 
 project = require_project()
 
@@ -121,9 +122,12 @@ def model_section() -> None:
             name,
         )
     searches = run.model(arm).description.searches
-    st.code(LOOKING_UP if searches else LOADING)
     source = " --source wikipedia" if searches else ""
-    st.code(f"webst predict model.webst texts.csv{source} --out classified.csv", language="bash")
+    command, python, http = st.tabs(["Command line", "Python", "curl"])
+    command.code(f"webst predict model.webst texts.csv{source} --out classified.csv", "bash")
+    python.code(LOOKING_UP if searches else LOADING)
+    http.code(f"webst api model.webst{source}", "bash")
+    http.code(CALLING, "bash")
     card = st.expander("Model card", on_change="rerun", key="card")
     if card.open:
         model = run.model(arm).with_threshold(project.state.threshold)

@@ -18,7 +18,7 @@ from webst_core.cli.inputs import (
     sources_of,
 )
 from webst_core.cli.output import print_json, print_lines, print_table, progress_bars
-from webst_core.cli.serving import serve
+from webst_core.cli.serving import api, serve
 from webst_core.cli.settings import with_settings
 from webst_core.cli.train import train
 from webst_core.cli.using import card, predict
@@ -147,6 +147,7 @@ app.command()(compare)
 app.command()(predict)
 app.command()(evaluate)
 app.command()(card)
+app.command()(api)
 app.add_typer(sources.app, name="sources")
 
 

@@ -1,13 +1,18 @@
-"""Starting the dashboard."""
+"""Starting the dashboard, or serving one model."""
 
 import os
+import socket
 import subprocess
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Option
 
-from webst_core.cli.output import print_lines
+from webst_core.cli import options
+from webst_core.cli.inputs import NO_LOOK_UP, sources_of
+from webst_core.cli.output import print_lines, print_progress, progress_bars
+from webst_core.errors import InputError
 
 
 def serve(
@@ -51,3 +56,45 @@ def serve(
     if os.name == "nt":  # where exec would return to the prompt at once
         sys.exit(subprocess.call(command))
     os.execv(sys.executable, command)
+
+
+def api(
+    model: options.SavedModel,
+    port: Annotated[int, Option(min=1, max=65535)] = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. Any but loopback needs WEBST_API_TOKEN.")
+    ] = "127.0.0.1",
+    threshold: options.Threshold = None,
+    encoder: options.MovedEncoder = None,
+    source: options.LookUpSource = None,
+) -> None:
+    """Serve a model over HTTP: POST /classify takes {"texts": […]}."""
+    import uvicorn
+
+    from webst_core.environment import environment
+    from webst_core.hosting.api import api_for, check_address
+    from webst_core.model.file import load_model
+    from webst_core.pipeline.classifying import Searching, classify
+
+    token = environment().api_token.get_secret_value().strip()
+    check_address(host, token)
+    loaded = load_model(model, encoder)
+    if threshold is not None:
+        loaded = loaded.with_threshold(threshold)
+    sources = sources_of(source, loaded.description.language)
+    if bool(sources) != loaded.description.searches:
+        print_progress(NO_LOOK_UP if not sources else "This model looks nothing up.")
+    with progress_bars() as emit:  # so that it is ready once it answers its health check
+        list(classify(loaded, ["A first text"], emit))
+    searching = Searching(sources) if sources and loaded.description.searches else None
+    try:
+        listener = socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0])
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    print_progress(f"Serving {model.name} at http://{host}:{port}. Ctrl-C stops it.")
+    config = uvicorn.Config(
+        api_for(loaded, token, searching), access_log=False, log_level="warning"
+    )
+    # uvicorn finishes the requests under way, and then raises the signal again.
+    with suppress(KeyboardInterrupt, SystemExit):
+        uvicorn.Server(config).run([listener])

@@ -68,6 +68,11 @@ def _array_bytes(array: Floats) -> bytes:
     return buffer.getvalue()
 
 
+def card_document(model: Model) -> dict[str, Any]:
+    facts = model.description.model_dump(include={"classes", "language", "threshold", "abstains"})
+    return facts | {"encoder": model.encoder} | dict(model.card or {})
+
+
 def card_text(model: Model, holds_examples: bool = False) -> str:
     if model.card is None:
         return "This model was saved without a card.\n"
