@@ -130,6 +130,7 @@ def test_a_class_with_many_examples_takes_no_more_than_its_share(sizes, own):
         TUNING,
         none,
         np.arange(len(members)),
+        np.ones(len(members)),
     )
     answers = learner.baseline.logits(noisy_texts(test, chance)).argmax(axis=1)
     assert np.mean(answers == 0) < 0.35 and np.mean(answers == test.argmax(axis=1)) > 0.75
