@@ -112,6 +112,21 @@ def _refusals(last: int, top: int) -> Specification:
     return template(chart.properties(title="Snippets refused by the filter", height=250))
 
 
+def draw_found(found: Sequence[int]) -> None:
+    """`found` is the count after each text that was read, from none on."""
+    frame = pd.DataFrame({"Read": range(len(found)), "Found": found})
+    corners = frame["Found"].diff().ne(0) | (frame.index == len(found) - 1)
+    draw(_found(), frame[corners])
+
+
+@cache
+def _found() -> Specification:
+    whole = alt.Axis(format=",d", tickMinStep=1, tickCount=5)
+    chart = alt.Chart(pd.DataFrame()).mark_line(interpolate="step-after", color=NEUTRAL)
+    chart = chart.encode(alt.X("Read:Q", axis=whole), alt.Y("Found:Q", title=None, axis=whole))
+    return template(chart.properties(title="Found, against read", height=200))
+
+
 def draw_class_dots(figures: pd.DataFrame, field: str) -> None:
     draw(
         _class_dots(field, figures["arm"].nunique()),

@@ -33,6 +33,7 @@ _DOING = {
     "classify": "classifying",
     "group": "grouping",
     "ask": "the language model",
+    "encode": "encoding",
 }
 _SHOWN_ON = {"fetch": SNIPPETS, "train": TRAIN}
 

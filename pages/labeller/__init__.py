@@ -51,6 +51,7 @@ class Place:
     """The rows stay as they were found, so that one does not vanish as it is labelled."""
 
     checking: bool = False
+    sortable: bool = True
     visit: str = field(default_factory=lambda: secrets.token_hex(8))
     found_by: object = None
     rows: list[int] = field(default_factory=list)
@@ -67,6 +68,11 @@ class Place:
         self.at = rows.index(here[0]) if stay and here and here[0] in rows else 0
         self.rows, self.found_by, self.lists = rows, found_by, self.lists + 1
         self.explained = None
+
+    def rerank(self, rows: list[int], lag: int) -> None:
+        """Those up to `lag` past the cursor stay, since the browser may be showing one already."""
+        kept = dict.fromkeys(self.rows[: self.at + 1 + lag])
+        self.rows = [*kept, *(row for row in rows if row not in kept)]
 
     @property
     def key(self) -> str:
@@ -96,7 +102,7 @@ def labeller(project: Project, place: Place, explains: bool = False) -> None:
         "checked": place.checked,
         "explains": explains,
         "is_explained": bool(place.explained),
-        "order": place.order,
+        "order": place.order if place.sortable else None,
         "descending": place.descending,
     }
     _mount(key=place.key, data=data, on_sent_change=save)

@@ -364,6 +364,7 @@ class Labeller {
     if (listing.state !== state) {
       listing.state = state;
       const heads = Object.entries(COLUMNS).map(([name, title]) => {
+        if (order === null) return element("th", {}, title);
         const sort = () => this.take({ order: name, descending: name === order && !descending });
         const ariaSort = name === order ? (descending ? "descending" : "ascending") : null;
         return element(

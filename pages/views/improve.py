@@ -6,10 +6,11 @@ from pages import inputs, jobs
 from pages.buttons import button
 from pages.class_editor import class_editor
 from pages.files import choose_file
+from pages.finding import finding_controls, finding_section
 from pages.labeller import save_labels
 from pages.navigation import CORPUS, SNIPPETS, USE, empty_state, link, require_project
 from pages.runs import run_title
-from pages.widgets import heading, notice, section, small_print, text_table
+from pages.widgets import heading, notice, section, showing_problems, small_print, text_table
 from pages.workbench import download_buttons, workbench_section
 from webst_core.advice.advice import Advice
 from webst_core.arms import SAVED
@@ -126,7 +127,11 @@ with st.container():
         retraining_section(working)
     else:
         model_section(used, finished)
-workbench_section(project)
+if finder := finding_controls(project):
+    with showing_problems():
+        finding_section(project, finder)
+else:
+    workbench_section(project)
 taking_section(used, finished)
 has_classes = len(project.classes.names()) > 1
 editor = st.expander(

@@ -56,7 +56,7 @@ def suggest_groups(corpus: Corpus, encoder: str, count: int, emit: Emit) -> list
     for number, _ in Counter(numbers.tolist()).most_common():
         rows = np.flatnonzero(numbers == number)
         typical = rows[np.argsort((2 * nearest - second)[rows], kind="stable")]
-        words = _telling_words(batch, (numbers == number).astype(float), corpus.language)
+        words = telling_words(batch, (numbers == number).astype(float), corpus.language)
         groups.append(Group(len(rows) / len(texts), words, [texts[at] for at in typical]))
     return groups
 
@@ -79,7 +79,7 @@ def _places(batch: Batch, corpus: Corpus, choice: str, emit: Emit) -> Floats:
     return unit_vectors(PCA(dimensions, random_state=0).fit_transform(features))
 
 
-def _telling_words(batch: Batch, members: Floats, language: str) -> list[str]:
+def telling_words(batch: Batch, members: Floats, language: str) -> list[str]:
     """Those that many of the group's texts hold, and few of the others. One for each stem."""
     counts = batch.terms(language)
     words = [word for word in counts.columns if len(word) > 1 and word not in stop_words(language)]

@@ -15,6 +15,7 @@ from webst_core.cli.output import (
     print_table,
     progress_bars,
 )
+from webst_core.cli.pipes import PIPED_OUT, with_pipes
 from webst_core.errors import InputError
 from webst_core.records import replacing
 from webst_core.wording import counted, quoted
@@ -27,10 +28,16 @@ if TYPE_CHECKING:
 _LISTED_CLASSES = 30
 
 
+@with_pipes
 def predict(
     model: options.SavedModel,
-    file: Annotated[Path, Argument(help="Texts: a table, or a folder or zip of files.")],
-    out: Annotated[Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file to write.")],
+    file: Annotated[
+        Path, Argument(help="Texts: a table, a folder or zip of files, or - for CSV from a pipe.")
+    ],
+    out: Annotated[
+        Path, Option(help="A .csv, .xlsx, .tsv or .jsonl file, or - for CSV to a pipe.")
+    ],
+    scores: Annotated[bool, Option("--scores", help="Add each class's probability.")] = False,
     checked: Annotated[
         Path | None,
         Option(
@@ -57,6 +64,7 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Classify a file, adding `predicted`, `confidence` and, if unsure, the `reason`."""
+    from webst_core.advice.new_topics import NEW_TOPIC, Watch, about
     from webst_core.evaluation.shares import corrected_shares
     from webst_core.model.file import load_model
     from webst_core.pipeline.classifying import (
@@ -74,6 +82,10 @@ def predict(
     from webst_core.tables.writing import check_format, write_table
 
     check_format(out.name)
+    if scores and quick:
+        raise InputError(
+            "--quick works out no probabilities for most rows. Leave it or --scores out."
+        )
     loaded = load_model(model, encoder)
     second = _second_opinion(loaded, ask, ask_share)
     sources = sources_of(source, loaded.description.language)
@@ -91,6 +103,7 @@ def predict(
     searching = Searching(sources) if sources else None
     quickly = quick_classifier(loaded) if quick else None
     sample: list[Checked] = []
+    watch = Watch(loaded)
     notes = list(stream.notes)
     with progress_bars() as emit, replacing(out) as written:
         if checked:  # first, so that a fault in it shows before the long wait
@@ -98,11 +111,13 @@ def predict(
             sample, unknown = checked_rows(loaded, documents, emit, searching)
             notes += unknown
         classified = classify_stream(
-            loaded, stream, text_column or (), emit, searching, quickly, second
+            loaded, stream, text_column or (), emit, searching, quickly, second, watch, scores
         )
         if classified.wait:
             print_progress(classified.wait)
         rows = write_table(classified.stream, out.name, written)
+    topics = watch.new_topics()
+    notes += [f"{NEW_TOPIC} {about(each)}" for each in topics]
     if second and checked:  # the sample must be answered as the file was
         answers = zip(documents, sample, strict=True)
         sample = [c._replace(prediction=second.revised(d.text, c.prediction)) for d, c in answers]
@@ -128,14 +143,16 @@ def predict(
             "out": str(out),
         }
         summary |= {"counts": counts, "text_columns": columns, "notes": notes}
+        summary["new_topics"] = [each._asdict() for each in topics]
         if quickly:
             summary["quick"] = quickly.report
         if second:
             summary["asked"] = {"texts": len(second.given), **dict(second.usage)}
         print_json(summary | _corrected_as_json(corrected))
         return
+    where = "" if out.name == PIPED_OUT else f" to {out}"
     used = [f"{stream.name}: texts from {quoted(columns)}."] if columns else []
-    print_lines(*used, *notes, f"Wrote {rows:,} rows to {out}, {doubts.total():,} of them unsure.")
+    print_lines(*used, *notes, f"Wrote {rows:,} rows{where}, {doubts.total():,} of them unsure.")
     print_lines(*(f"  {count:,}: {doubt.sentence}" for doubt, count in doubts.most_common()))
     if tally.rows:
         _print_shares(counts, tally.rows, corrected)
@@ -182,13 +199,10 @@ def _with_interval(found: Estimate) -> str:
 
 def card(model: options.SavedModel, as_json: options.Json = False) -> None:
     """Show a model's card: how it was made, and how well it did."""
-    from webst_core.model.file import load_model, stored_card
+    from webst_core.model.file import card_document, load_model, stored_card
 
     loaded = load_model(model)
     if as_json:
-        facts = loaded.description.model_dump(
-            include={"classes", "language", "threshold", "abstains"}
-        )
-        print_json(facts | {"encoder": loaded.encoder} | dict(loaded.card or {}))
+        print_json(card_document(loaded))
     else:
         print_lines(*stored_card(model).splitlines())

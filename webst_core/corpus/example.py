@@ -9,6 +9,7 @@ TITLES = {
     "news": "Disaster news (example)",
     "suppliers": "Suppliers (example)",
     "support": "Support messages (example)",
+    "safety": "Safety complaints (example)",
     "en": "Disasters (example)",
     "es": "Desastres (ejemplo)",
 }

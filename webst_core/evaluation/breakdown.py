@@ -11,7 +11,7 @@ from webst_core.tables.guessing.profiles import Profile
 from webst_core.tables.table import Table
 
 _MOST_VALUES, _SHOWN_VALUES, _MOST_PERIODS = 200, 12, 40
-_BLANK, _OTHERS = "(blank)", "(all others)"
+BLANK, _OTHERS = "(blank)", "(all others)"
 
 
 class Breakdown(NamedTuple):
@@ -32,15 +32,25 @@ def splitting_columns(table: Table, besides: Sequence[str]) -> list[str]:
     ]
 
 
-def break_down(column: str, cells: Sequence[str], answers: Sequence[Sequence[str]]) -> Breakdown:
+def date_column(table: Table, besides: Sequence[str]) -> str | None:
+    others = (name for name in table.columns if name not in besides)
+    return next((name for name in others if Profile(table.column(name)).shape == "date"), None)
+
+
+def break_down(
+    column: str,
+    cells: Sequence[str],
+    answers: Sequence[Sequence[str]],
+    most_periods: int = _MOST_PERIODS,
+) -> Breakdown:
     cells = [cell.strip() for cell in cells]
-    periods = _periods(cells) if Profile(cells).shape == "date" else None
+    periods = _periods(cells, most_periods) if Profile(cells).shape == "date" else None
     if periods:
         values, order = periods, sorted(set(periods))
     else:
         order = [value for value, _ in Counter(cells).most_common(_SHOWN_VALUES)]
-        values = [(cell or _BLANK) if cell in order else _OTHERS for cell in cells]
-        order = [*(value or _BLANK for value in order), _OTHERS]
+        values = [(cell or BLANK) if cell in order else _OTHERS for cell in cells]
+        order = [*(value or BLANK for value in order), _OTHERS]
     sizes = Counter(values)
     counts = Counter(
         (value, each) for value, row in zip(values, answers, strict=True) for each in row
@@ -53,7 +63,7 @@ def break_down(column: str, cells: Sequence[str], answers: Sequence[Sequence[str
     )
 
 
-def _periods(cells: list[str]) -> list[str] | None:
+def _periods(cells: list[str], most: int) -> list[str] | None:
     """Days, weeks, months or years: the shortest of which there are not too many."""
     with warnings.catch_warnings(action="ignore"):  # about the order of day and month
         readings = [
@@ -65,7 +75,7 @@ def _periods(cells: list[str]) -> list[str] | None:
         return None
     for unit in ("D", "W", "M", "Y"):
         periods = dates.dt.to_period(unit)
-        if periods.nunique() <= _MOST_PERIODS:
+        if periods.nunique() <= most:
             break
     form = {"M": "%Y-%m", "Y": "%Y"}.get(unit, "%Y-%m-%d")
-    return list(periods.dt.start_time.dt.strftime(form).fillna(_BLANK))
+    return list(periods.dt.start_time.dt.strftime(form).fillna(BLANK))

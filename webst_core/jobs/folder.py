@@ -82,6 +82,12 @@ class Asking(Record):
     rows: tuple[int, ...] = ()
 
 
+class Encoding(Record):
+    file: int
+    language: str
+    encoder: str
+
+
 class Grouping(Record):
     corpus: Corpus
     encoder: str
@@ -106,6 +112,7 @@ FILES: dict[type[Record], str] = {
     Classification: "classification.json",
     Asking: "asking.json",
     Peer: "peer.json",
+    Encoding: "encoding.json",
     Grouping: "grouping.json",
     Groups: "groups.json",
 }
@@ -138,6 +145,7 @@ def needed_files(job: Job) -> list[str]:
         "classify": Classification,
         "group": Grouping,
         "ask": Asking,
+        "encode": Encoding,
     }
     names = [FILES[inputs.get(job.kind, Request)]]
     if job.pool:

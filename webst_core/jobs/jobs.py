@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from webst_core.errors import BusyError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Asking, Classification, Grouping, JobFolder, Request
+from webst_core.jobs.folder import Asking, Classification, Encoding, Grouping, JobFolder, Request
 from webst_core.lab.experiment import Experiment
 from webst_core.records import fingerprint
 from webst_core.sources.pool import Pool
@@ -78,6 +78,10 @@ class Jobs:
 
     def start_asking(self, asking: Asking) -> None:
         self._submit(self._new("ask", fingerprint(asking)), lambda folder: folder.save(asking))
+
+    def start_encoding(self, encoding: Encoding) -> None:
+        job = self._new("encode", fingerprint(encoding))
+        self._submit(job, lambda folder: folder.save(encoding))
 
     def start_grouping(self, grouping: Grouping) -> None:
         job = self._new("group", fingerprint(grouping))

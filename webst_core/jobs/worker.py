@@ -15,12 +15,14 @@ from threadpoolctl import threadpool_limits
 
 from webst_core.advice.advice import advise
 from webst_core.advice.groups import TYPICAL, suggest_groups
+from webst_core.advice.new_topics import Watch
 from webst_core.caching import SCOPE_VARIABLE
 from webst_core.cores import cores
 from webst_core.environment import environment
 from webst_core.errors import InputError, StruckError, WebstError
 from webst_core.jobs import queue
 from webst_core.jobs.asking import ask
+from webst_core.jobs.finding import encode
 from webst_core.jobs.folder import Classification, Grouping, Groups, JobFolder, Rival
 from webst_core.jobs.jobs import Jobs
 from webst_core.jobs.recording import record_run
@@ -142,7 +144,9 @@ def _classify(jobs: Jobs, job: Job) -> None:
         file, found = files.find(project, wanted.file), rows.first_of(project, wanted.file)
     texts, searching = [row.text for row in found], searching_for(run, wanted.arm)
     quick = quick_classifier(model) if wanted.quick else None
-    said = list(classify(model, texts, folder.add_event, len(texts), searching, quick))
+    watch = Watch(model)
+    said = list(classify(model, texts, folder.add_event, len(texts), searching, quick, [watch]))
+    topics = watch.new_topics()
     predictor = Predictor(run.job, wanted.arm, model.description.task, run.request().class_ids)
     with writing(project):
         now = files.find(project, wanted.file)
@@ -150,7 +154,8 @@ def _classify(jobs: Jobs, job: Job) -> None:
             raise InputError("The file was removed or read anew while it was being classified.")
         answers = zip(found, said, strict=True)
         predictions.save(project, predictor, ((row.id, "answer", each) for row, each in answers))
-        files.save(project, now.changed(quick=quick.report if quick else None))
+        report = quick.report if quick else None
+        files.save(project, now.changed(quick=report, topics=topics, topics_by=run.job))
 
 
 def _group(jobs: Jobs, job: Job) -> None:
@@ -171,6 +176,7 @@ _WORK: dict[Kind, Callable[[Jobs, Job], str | None]] = {
     "classify": _classify,
     "group": _group,
     "ask": _ask,
+    "encode": lambda jobs, job: encode(jobs.folder(job)),
 }
 
 

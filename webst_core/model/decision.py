@@ -77,6 +77,10 @@ class AnswerForm(NamedTuple):
     def classes_in(self, answer: str | None) -> list[str]:
         return [] if answer is None else self.task.classes_in(answer)
 
+    def counted_as(self, prediction: Prediction) -> list[str]:
+        answer = self.answer(prediction)
+        return self.classes_in(answer) if answer else [unsure_among(self.classes)]
+
     def cells(self, prediction: Prediction) -> tuple[str | float | None, ...]:
         doubt = prediction.doubt(self.threshold)
         label = unsure_among(self.classes) if doubt else self.task.cell(prediction.label)

@@ -36,6 +36,10 @@ _GUESSED_FROM_ROWS = 200
 _CHUNK_CHARACTERS = 5_000_000
 
 
+# It is shown each batch once that is classified, with all that has been worked out for it.
+Observer = Callable[[Batch], None]
+
+
 class Searching(NamedTuple):
     """Where a model may look its texts up."""
 
@@ -84,6 +88,7 @@ def classify(
     total: int = 0,
     searching: Searching | None = None,
     quick: QuickClassifier | None = None,
+    observers: Sequence[Observer] = (),
 ) -> Iterator[Prediction]:
     if embedding := model.scorer(EmbeddingScorer):
         embedding.open(emit)  # so that a download shows its progress
@@ -95,7 +100,11 @@ def classify(
         emit(Working(message="Classifying", done=done, total=max(total, done + len(chunk))))
         report = partial(_report_within, emit, done, max(total, done + len(chunk)))
         read = looked_up(model, Batch(chunk).texts, searching, report) if searching else chunk
-        yield from quick.classify(read) if quick else model.predictions(Batch(read))
+        batch = Batch(read)
+        predictions = quick.classify(read) if quick else model.predictions(batch)
+        for observe in observers:
+            observe(batch)
+        yield from predictions
         done += len(chunk)
 
 
@@ -148,11 +157,19 @@ def with_target_column(model: Model, name: str) -> Model:
 
 def with_predictions(stream: Stream, predictions: Iterable[Prediction], form: AnswerForm) -> Stream:
     """Every row and column, followed by the prediction and its confidence."""
+    cells = map(form.cells, predictions)
     added = [unique_name(name, stream.columns) for name in form.columns]
-    rows: Iterator[list[Any]] = (
-        [*row, *form.cells(each)] for each, row in zip(predictions, stream.rows, strict=True)
-    )
+    rows = ([*row, *each] for each, row in zip(cells, stream.rows, strict=True))
     return stream._replace(columns=stream.columns + added, rows=rows, added=len(added))
+
+
+def _with_scores(stream: Stream, classes: Sequence[str], chances: deque[list[float]]) -> Stream:
+    """Each row's are waiting by the time that it has been classified."""
+    added = [unique_name(f"score_{label}", stream.columns) for label in classes]
+    rows = ([*row, *chances.popleft()] for row in stream.rows)
+    return stream._replace(
+        columns=stream.columns + added, rows=rows, added=stream.added + len(added)
+    )
 
 
 class Classifying(NamedTuple):
@@ -174,6 +191,8 @@ def classify_stream(
     searching: Searching | None = None,
     quick: QuickClassifier | None = None,
     second: SecondOpinion | None = None,
+    watch: Observer | None = None,
+    with_scores: bool = False,
 ) -> Classifying:
     """Only a few thousand rows are in memory at a time, unless the least sure must be found."""
     if second:
@@ -183,6 +202,13 @@ def classify_stream(
     form = model.answer_form._replace(shows_answerer=second is not None)
     doubts, tally, has_text = Counter[Doubt](), Tally(), deque[bool]()
     waiting = deque[list[Any]]()  # rows whose texts have been read, but not yet classified
+
+    chances = deque[list[float]]()
+
+    def note_chances(batch: Batch) -> None:
+        chances.extend(model.probabilities(batch).round(4).tolist())
+
+    observers = [*filter(None, [watch]), *[note_chances] * with_scores]
 
     def texts() -> Iterator[str]:
         for table in stream.chunks(_CHUNK_WITH_ENCODER):
@@ -197,7 +223,9 @@ def classify_stream(
 
     def predictions() -> Iterator[Prediction]:
         read = list(texts()) if second else texts()
-        said: Iterable[Prediction] = classify(model, read, emit, stream.length, searching, quick)
+        said: Iterable[Prediction] = classify(
+            model, read, emit, stream.length, searching, quick, observers
+        )
         if second:
             said = second.revise(list(read), said, emit)
         for each in said:
@@ -208,6 +236,8 @@ def classify_stream(
             yield each
 
     classified = with_predictions(stream._replace(rows=rows()), predictions(), form)
+    if with_scores:
+        classified = _with_scores(classified, form.classes, chances)
     wait = classifying_wait(model, top.texts(columns) if columns else [], stream.length)
     return Classifying(classified, columns, doubts, tally, wait)
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from webst_core.arms import Arm
 from webst_core.jobs.folder import Classification, JobFolder
 from webst_core.jobs.searching import searching_for
+from webst_core.model.decision import AnswerForm, Prediction
+from webst_core.model.task import task_of
 from webst_core.pipeline.classifying import why_not_quick
 from webst_core.pipeline.waiting import Times, classifying_times
 from webst_core.projects.project import Project
@@ -13,8 +15,10 @@ from webst_core.projects.remembering import Version, memoised
 from webst_core.queries.names import check_count
 from webst_core.queries.plan import Plan
 from webst_core.sources.gate import outgoing_of
-from webst_core.store.data import database, predictions, rows
+from webst_core.store.data import classes, database, predictions, rows
+from webst_core.store.data.classes import Naming
 from webst_core.store.data.files import File
+from webst_core.store.data.rows import Row
 from webst_core.store.job import Job
 
 _TIMED_ROWS = 500
@@ -41,6 +45,27 @@ def version_of(project: Project, file: File) -> Version:
 @memoised
 def _makers(folder: Path, version: Version, file_id: int) -> list[tuple[str, str, int]]:
     return predictions.makers(folder, file_id)
+
+
+def predicted_rows(
+    folder: Path, version: Version, file_id: int, threshold: float
+) -> tuple[AnswerForm, list[tuple[Row, Prediction]]]:
+    """Rows without a text have no part in it."""
+    naming = Naming(classes.all_classes(folder), task_of(bool(version.data.multi_label)))
+    every_row = rows.predicted_in(folder, naming, file_id)
+    found = [(row, said) for row, said, *_ in every_row if said and row.text]
+    labels = {said.label for _, said in found if said.label}
+    names = {
+        *map(naming.name, naming.in_use),
+        *(c for e in labels for c in naming.task.classes_in(e)),
+    }
+    return AnswerForm(sorted(names), threshold, task=naming.task), found
+
+
+def makers_of(project: Project, file: File) -> set[tuple[str, str]]:
+    """The run and the arm behind each of its predictions. Both are empty for a text with none."""
+    makers = _makers(project.folder, version_of(project, file), file.id)
+    return {(run, arm) for run, arm, _ in makers}
 
 
 def classifying_progress(project: Project, file: File, run: JobFolder, arm: Arm) -> Progress:

@@ -8,22 +8,20 @@ from typing import NamedTuple
 
 from webst_core.evaluation.breakdown import Breakdown, break_down, splitting_columns
 from webst_core.evaluation.shares import Checked, Tally, corrected_shares
-from webst_core.model.decision import AnswerForm, Prediction
-from webst_core.model.task import task_of, unsure_among
-from webst_core.projects.classified import version_of
+from webst_core.model.decision import AnswerForm
+from webst_core.projects.classified import predicted_rows, version_of
+from webst_core.projects.following import new_topics_in, trend_in
 from webst_core.projects.labelled import FEWEST_CHECKS
 from webst_core.projects.project import Project
 from webst_core.projects.remembering import Version, heavy, remembered_table
 from webst_core.projects.workbench import CHECKED, Workbench
-from webst_core.reporting.contents import Contents
-from webst_core.store.data import classes, files, rows
-from webst_core.store.data.classes import Naming
+from webst_core.reporting.contents import QUOTED_CHARACTERS, Contents
+from webst_core.store.data import files, rows
 from webst_core.store.data.files import File
-from webst_core.store.data.rows import Row
 from webst_core.wording import shortened
 
 ADVISED_CHECKS = 40
-_MOST_CHECKS, _TYPICAL, _QUOTED_CHARACTERS = 500, 3, 240
+_MOST_CHECKS, _TYPICAL = 500, 3
 
 
 class _Survey(NamedTuple):
@@ -38,7 +36,7 @@ class FileContents:
     """Of a file whose every text has a prediction."""
 
     def __init__(self, project: Project, file: File) -> None:
-        self._file, threshold = file, project.state.threshold
+        self._project, self._file, threshold = project, file, project.state.threshold
         self._given = (project.folder, version_of(project, file), file.id, threshold)
         self._survey = survey = _survey(*self._given)
         self.form = AnswerForm(survey.classes, threshold, task=project.naming.task)
@@ -67,35 +65,27 @@ class FileContents:
             corrected = corrected_shares(survey.tally, checked, self.form)
         breakdown = _breakdown(*self._given, split_by) if split_by in self.columns else None
         return Contents(
-            self._file.name, self.form, survey.tally, survey.typical, corrected, breakdown
+            self._file.name,
+            self.form,
+            survey.tally,
+            survey.typical,
+            corrected,
+            breakdown,
+            trend_in(self._project, self._file),
+            new_topics_in(self._project, self._file),
         )
-
-
-def _predicted(
-    folder: Path, version: Version, file_id: int, threshold: float
-) -> tuple[AnswerForm, list[tuple[Row, Prediction]]]:
-    """Rows without a text have no part in it."""
-    naming = Naming(classes.all_classes(folder), task_of(bool(version.data.multi_label)))
-    every_row = rows.predicted_in(folder, naming, file_id)
-    found = [(row, said) for row, said, *_ in every_row if said and row.text]
-    labels = {said.label for _, said in found if said.label}
-    names = {
-        *map(naming.name, naming.in_use),
-        *(c for e in labels for c in naming.task.classes_in(e)),
-    }
-    return AnswerForm(sorted(names), threshold, task=naming.task), found
 
 
 @heavy
 def _survey(folder: Path, version: Version, file_id: int, threshold: float) -> _Survey:
-    form, found = _predicted(folder, version, file_id, threshold)
+    form, found = predicted_rows(folder, version, file_id, threshold)
     candidates: dict[str, dict[str, float]] = defaultdict(dict)
     for row, prediction in found:
         for label in form.classes_in(form.answer(prediction)):
             candidates[label][row.text] = prediction.confidence
     typical = {
         label: [
-            shortened(t, _QUOTED_CHARACTERS)
+            shortened(t, QUOTED_CHARACTERS)
             for t in heapq.nlargest(_TYPICAL, sure, sure.__getitem__)
         ]
         for label, sure in candidates.items()
@@ -115,11 +105,9 @@ def _survey(folder: Path, version: Version, file_id: int, threshold: float) -> _
 def _breakdown(
     folder: Path, version: Version, file_id: int, threshold: float, column: str
 ) -> Breakdown:
-    form, found = _predicted(folder, version, file_id, threshold)
+    form, found = predicted_rows(folder, version, file_id, threshold)
     file = files.find(folder, file_id)
     assert file and file.table
-    cells, answers = remembered_table(folder, file.table).column(column), []
-    for _, prediction in found:
-        answer = form.answer(prediction)
-        answers.append(form.classes_in(answer) if answer else [unsure_among(form.classes)])
+    cells = remembered_table(folder, file.table).column(column)
+    answers = [form.counted_as(prediction) for _, prediction in found]
     return break_down(column, [cells[row.position] for row, _ in found], answers)

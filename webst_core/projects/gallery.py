@@ -54,4 +54,16 @@ GALLERY = {
             "use": "Split the shares by date. Then check ten random rows, to get intervals.",
         },
     ),
+    "safety": Demo(
+        "Find the few that matter",
+        "A dozen complaints about safety lie among 200 other messages. Read the likeliest first.",
+        "To find nearly all the wanted abstracts of a public review, it read 76.7% as many as "
+        "ASReview in one half of them, and 103.7% as many in the whole.",
+        Settings(),
+        {
+            "corpus": "Two complaints about safety are labelled. Press Run all steps.",
+            "compare": "So few labels make a poor test. Go to Improve, to find the others.",
+            "improve": "Under “Find the texts of one class”, choose safety. Label what comes up.",
+        },
+    ),
 }

@@ -130,8 +130,9 @@ class Projects:
             state = state.changed(settings=GALLERY[name].settings)
         with self._preparing() as folder:
             described = read_descriptions(example.classes) if example.classes.exists() else {}
-            columns = Columns(label="") if described else Columns()
-            self._add(folder, "examples", read_table(example.examples), columns)
+            table = read_table(example.examples)
+            is_unlabelled = described and "label" not in table.columns
+            self._add(folder, "examples", table, Columns(label="") if is_unlabelled else Columns())
             if example.test.exists():
                 self._add(folder, "test", read_table(example.test), Columns())
             importing.declare(folder, described)

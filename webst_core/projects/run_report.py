@@ -30,7 +30,9 @@ def run_report(
     )
     return report_html(
         run.comparison(),
-        f"{project.state.name}: {run.name}",
+        (project.state.report_title or project.state.name)
+        if contents
+        else f"{project.state.name}: {run.name}",
         contents=contents,
         test=run.folder.request().split.test if quotes_tests else (),
         peer=peer_of(project, run.job.id),

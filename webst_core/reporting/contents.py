@@ -6,17 +6,21 @@ from typing import Any, NamedTuple
 import altair as alt
 import pandas as pd
 
+from webst_core.advice.groups import Group
+from webst_core.advice.new_topics import about
 from webst_core.evaluation.breakdown import Breakdown
 from webst_core.evaluation.shares import Corrected, Estimate, Tally
+from webst_core.evaluation.trend import Trend
 from webst_core.model.decision import AnswerForm
 from webst_core.model.task import unsure_among
 from webst_core.reporting.looks import COLOURS, GREY, LABEL_WIDTH, NEUTRAL, tips
 from webst_core.reporting.sections import Listing, Section
-from webst_core.wording import counted
+from webst_core.wording import counted, shortened
 
 _NO_CLASS = "(none of these)"
 _CHARTED_CLASSES, _SPLIT_CLASSES, _ROW_HEIGHT = 25, 9, 26
 _OTHER_CLASSES = "(other classes)"
+QUOTED_CHARACTERS = 240
 
 
 class Contents(NamedTuple):
@@ -26,6 +30,8 @@ class Contents(NamedTuple):
     typical: dict[str, list[str]]
     corrected: Corrected | None
     breakdown: Breakdown | None
+    trend: Trend | None
+    topics: list[Group]
 
     @property
     def headline(self) -> tuple[str, str]:
@@ -70,6 +76,9 @@ def shares_frame(contents: Contents) -> pd.DataFrame:
 
 def contents_sections(contents: Contents) -> Iterator[Section]:
     yield shares_section(contents)
+    if contents.trend:
+        yield trend_section(contents.trend)
+    yield from map(topic_section, contents.topics)
     if contents.breakdown:
         yield breakdown_section(contents.breakdown, contents.form.task.several)
     yield typical_section(contents)
@@ -132,6 +141,55 @@ def _share_bars(frame: pd.DataFrame) -> Any:
         x=alt.value("width"), text=alt.Text("figure:N")
     )
     return chart.properties(height=alt.Step(_ROW_HEIGHT))
+
+
+def trend_section(trend: Trend) -> Section:
+    data = pd.DataFrame(
+        [
+            (period, label, trend.counts.get((period, label), 0), size)
+            for label in sorted({label for _, label in trend.counts})
+            for period, size in trend.sizes.items()
+        ],
+        columns=["period", "class", "texts", "of"],
+    )
+    data["share"] = data["texts"] / data["of"]
+    changed = {(each.period, each.label) for each in trend.changes}
+    data["clear_change"] = [
+        pair in changed for pair in zip(data["period"], data["class"], strict=True)
+    ]
+    largest = data.groupby("class")["texts"].sum().sort_values(ascending=False).index
+    charted = list(dict.fromkeys([*(each.label for each in trend.changes), *largest]))
+    legend = alt.Legend(orient="bottom", columns=3, labelLimit=220, symbolType="stroke")
+    base = alt.Chart(data[data["class"].isin(charted[:_SPLIT_CLASSES])]).encode(
+        alt.X(
+            "period:O",
+            title=None,
+            sort=list(trend.sizes),
+            axis=alt.Axis(labelAngle=0, labelOverlap=True),
+        ),
+        alt.Y("share:Q", title=None, axis=alt.Axis(format="%", tickCount=5)),
+        alt.Color("class:N", title=None, sort=charted, legend=legend),
+        tooltip=tips("period:N", "class:N", "texts:Q", alt.Tooltip("share:Q", format=".1%")),
+    )
+    dots = base.mark_circle(size=140, opacity=1).transform_filter(alt.datum.clear_change)
+    shown = data.assign(
+        share=data["share"].map("{:.1%}".format),
+        clear_change=data["clear_change"].map({True: "yes", False: ""}),
+    ).set_axis(["Period", "Class", "Texts", "Of", "Share", "Clear change"], axis=1)
+    order = "by date" if trend.by_date else "of each file, in the order in which they were added"
+    marks = " A dot marks each such change." if trend.changes else ""
+    return Section(
+        "Over time",
+        f"{trend.sentence}{marks} These are raw counts {order}.",
+        [(base.mark_line() + dots).properties(height=340)],
+        listings=[Listing("trend", "The figures", shown, data)],
+    )
+
+
+def topic_section(topic: Group) -> Section:
+    data = pd.DataFrame({"Text": [shortened(text, QUOTED_CHARACTERS) for text in topic.texts]})
+    listing = Listing("new-topic", "Typical texts", data, data)
+    return Section("Something new", about(topic), listings=[listing])
 
 
 def breakdown_section(breakdown: Breakdown, multi_label: bool) -> Section:

@@ -7,7 +7,7 @@ import psutil
 
 from webst_core.records import Id, Record
 
-Kind = Literal["fetch", "train", "experiment", "classify", "group", "ask"]
+Kind = Literal["fetch", "train", "experiment", "classify", "group", "ask", "encode"]
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 
 

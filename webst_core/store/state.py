@@ -21,6 +21,14 @@ class Data(Record):
     multi_label: bool | None = False  # a new project has `None`, which asks for it to be detected
 
 
+class Finding(Record):
+    """The class that is being looked for on the workbench."""
+
+    class_id: int
+    file: int
+    sample_from: int | None = None  # the label log's last entry when a random sample began
+
+
 class ProjectState(Record):
     name: str
     data: Data = Data()
@@ -32,6 +40,8 @@ class ProjectState(Record):
     excluded: tuple[str, ...] = ()
     threshold: float = Field(0, ge=0, le=1)
     draft: Design | None = None  # of the next experiment
+    finding: Finding | None = None
+    report_title: str = ""
     names: dict[str, str] = {}  # of runs and experiments  # noqa: RUF012
     deleted_runs: int = 0
     example: str | None = None  # the name of the bundled example that it began as

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
+from webst_core.advice.groups import Group
 from webst_core.model.quick_report import QuickReport
 from webst_core.records import Id, Record
 from webst_core.store.data.database import reading, writing
@@ -26,6 +27,8 @@ class File(Record):
     notes: tuple[str, ...] = ()
     matches: dict[str, int] = {}  # each name in its label column, to a class  # noqa: RUF012
     quick: QuickReport | None = None  # if it was last classified the quick way
+    topics: tuple[Group, ...] = ()  # that fitted no class when it was last classified
+    topics_by: str = ""  # the run whose model found those
 
 
 def all_files(folder: Path) -> list[File]:

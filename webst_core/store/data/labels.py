@@ -80,6 +80,21 @@ def by_hand(folder: Path, rows: Iterable[int]) -> dict[int, Label]:
         return {row: Label(*label) if label[0] else _NEVER_LABELLED for row, *label in found}
 
 
+def last_entry(folder: Path) -> int:
+    with reading(folder) as database:
+        return int(database.execute("SELECT IFNULL(MAX(id), 0) FROM labels").fetchone()[0])
+
+
+def when_read(folder: Path, file_id: int) -> dict[int, int]:
+    """Each row's first entry in the log that gave it a label, but for a teacher's."""
+    query = """
+        SELECT row, MIN(labels.id) FROM labels JOIN rows ON rows.id = row
+        WHERE file = ? AND classes NOTNULL AND source != 'teacher' GROUP BY row
+    """
+    with reading(folder) as database:
+        return dict(database.execute(query, (file_id,)).fetchall())
+
+
 def note_edit(folder: Path, by: str, kind: Kind, changes: Sequence[Change] = ()) -> int:
     query = "INSERT INTO edits (by, kind, classes) VALUES (?, ?, ?)"
     with writing(folder) as database:
