@@ -16,7 +16,7 @@ from webst_core.projects.finding import Finder, Progress, files_to_search, start
 from webst_core.projects.project import Project
 from webst_core.wording import counted
 
-_MODES = {False: "Likeliest first", True: "A random sample, to see when to stop"}
+_MODES = {False: "Likeliest first", True: "A random sample"}
 
 
 def finding_controls(project: Project) -> Finder | None:

@@ -29,14 +29,15 @@ def trend_in(project: Project, file: File) -> Trend | None:
 
 
 def new_topics_in(project: Project, file: File) -> list[Group]:
-    """But for those whose texts have been labelled since."""
+    """But for those whose texts have been labelled or removed since."""
     if {run for run, _ in makers_of(project, file)} != {file.topics_by}:
         return []
-    return [
-        topic
-        for topic in file.topics
-        if not any(row.classes for row in rows.holding(project.folder, topic.texts))
-    ]
+    topics = []
+    for topic in file.topics:
+        held = rows.holding(project.folder, topic.texts)
+        if {row.text for row in held} == set(topic.texts) and not any(row.classes for row in held):
+            topics.append(topic)
+    return topics
 
 
 @heavy

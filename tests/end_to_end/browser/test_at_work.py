@@ -22,7 +22,7 @@ def test_the_gallery_shows_finding(dashboard, encoders):
     dashboard.sees("3 found in 7 read")
     page.reload()
     dashboard.sees("3 found in 7 read")
-    page.get_by_text("A random sample, to see when to stop").click()
+    page.get_by_text("A random sample", exact=True).click()
     dashboard.sees("Going by 0 random texts")
     page.get_by_role("button", name="other").first.click()
     dashboard.sees("Going by 1 random text")
