@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
-from webst_core.text.arrays import Floats
+from webst_core.text.arrays import Booleans, Floats
 
 LEVEL = 0.05
 TOO_WIDE = 0.3  # an interval past which a single figure would mislead
@@ -71,6 +71,11 @@ def mcnemar(fixed: int, broken: int, total: int, comparisons: int = 1) -> Differ
     high = min(1, max(centre + reach, -exact_bound(broken, fixed)))
     p = min(1.0, 2 * comparisons * bdtr(min(fixed, broken), changed, 0.5)) if changed else 1.0
     return Difference((fixed - broken) / total, low, high, p, "McNemar's exact test")
+
+
+def lead_of(right: Booleans, other: Booleans) -> Difference:
+    """From which of the same texts each of two classifiers got right."""
+    return mcnemar(int((right & ~other).sum()), int((other & ~right).sum()), len(right))
 
 
 def over_draws(draws: Sequence[Paired], overlap: float | None, comparisons: int = 1) -> Difference:

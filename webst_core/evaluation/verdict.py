@@ -11,7 +11,12 @@ from webst_core.evaluation.comparison import Comparison, Effect
 from webst_core.evaluation.quality import about_answers, label_by_label, too_few_tests
 from webst_core.evaluation.result import Result
 from webst_core.evaluation.setup import axes
-from webst_core.evaluation.significance import TOO_WIDE, Difference, accuracy_interval, mcnemar
+from webst_core.evaluation.significance import (
+    TOO_WIDE,
+    Difference,
+    accuracy_interval,
+    lead_of,
+)
 from webst_core.evaluation.worth import worth_of_snippets
 from webst_core.records import Record
 from webst_core.sources.chat.endpoint import is_chat
@@ -95,7 +100,7 @@ def teacher_verdict(run: Result) -> Verdict | None:
         )
         return Verdict(kind="unclear", headline=said).adding(run.teaching.phrase)
     before, after = np.equal(run.untaught.predictions, run.truth), run.right("baseline")
-    change = mcnemar(int((after & ~before).sum()), int((before & ~after).sum()), run.tested)
+    change = lead_of(after, before)
     verdict = Verdict(kind="unclear", headline="Can't tell yet whether the teacher helped.")
     if change.is_clear:
         kind = "helped" if change.change > 0 else "hurt"

@@ -6,7 +6,7 @@ import numpy as np
 
 from webst_core.arms import SAVED
 from webst_core.evaluation.result import Result
-from webst_core.evaluation.significance import mcnemar
+from webst_core.evaluation.significance import lead_of
 from webst_core.events import duration
 from webst_core.records import Record
 from webst_core.sources.chat.usage import Usage
@@ -64,7 +64,7 @@ def ways_of(result: Result, peer: Peer) -> list[Way]:
 
 def peer_sentence(result: Result, peer: Peer) -> str:
     ours, theirs = result.right(SAVED)[list(peer.rows)], np.array(peer.right)
-    lead = mcnemar(int((theirs & ~ours).sum()), int((ours & ~theirs).sum()), len(theirs))
+    lead = lead_of(theirs, ours)
     where = f"On the same {counted(len(theirs), 'test text')}"
     if not lead.is_clear:
         return f"{where}, luck could explain any gap between {peer.name} and Webst."

@@ -10,7 +10,7 @@ from webst_core.corpus.splits import spelled_like
 from webst_core.evaluation.answer_key import AnswerKey
 from webst_core.evaluation.label_scores import Marks
 from webst_core.evaluation.shares import Checked
-from webst_core.evaluation.significance import Difference, accuracy_interval, mcnemar
+from webst_core.evaluation.significance import Difference, accuracy_interval, lead_of
 from webst_core.events import Emit, ignore
 from webst_core.label_sets import joined
 from webst_core.model.card import ClassScore
@@ -49,8 +49,7 @@ class Evaluation(NamedTuple):
 
     def lead_over(self, other: Evaluation) -> Difference:
         """Both must have scored the same texts."""
-        fixed, broken = self.right & ~other.right, other.right & ~self.right
-        return mcnemar(int(fixed.sum()), int(broken.sum()), len(self.right))
+        return lead_of(self.right, other.right)
 
 
 def evaluate_model(
