@@ -137,7 +137,7 @@ def test_a_new_word_or_destination_or_a_copy_of_the_project_asks_again(project, 
 
 def test_a_worker_asks_the_gate_itself(project, wikipedia):
     experiments = Experiments(project)
-    project.jobs.start_experiment(experiments.build(experiments.draft()))
+    project.jobs.start("experiment", experiments.build(experiments.draft()))
     assert "not been approved" in settled(project).jobs.all()[0].error
     assert wikipedia.queries == []
 

@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 from webst_core.errors import BusyError
 from webst_core.jobs import queue
-from webst_core.jobs.folder import Asking, Classification, Encoding, Grouping, JobFolder, Request
-from webst_core.lab.experiment import Experiment
-from webst_core.records import fingerprint
+from webst_core.jobs.folder import JobFolder, Request
+from webst_core.records import Record, fingerprint
 from webst_core.sources.pool import Pool
 from webst_core.store import job_rows
 from webst_core.store.access import Access
@@ -68,24 +67,9 @@ class Jobs:
         job = job.changed(pool=pool_key(pool), collections=collections, chosen=chosen)
         self._submit(job, lambda folder: folder.save(request, pool))
 
-    def start_experiment(self, experiment: Experiment) -> None:
-        job = self._new("experiment", fingerprint(experiment))
-        self._submit(job, lambda folder: folder.save(experiment))
-
-    def start_classifying(self, classification: Classification) -> None:
-        job = self._new("classify", fingerprint(classification))
-        self._submit(job, lambda folder: folder.save(classification))
-
-    def start_asking(self, asking: Asking) -> None:
-        self._submit(self._new("ask", fingerprint(asking)), lambda folder: folder.save(asking))
-
-    def start_encoding(self, encoding: Encoding) -> None:
-        job = self._new("encode", fingerprint(encoding))
-        self._submit(job, lambda folder: folder.save(encoding))
-
-    def start_grouping(self, grouping: Grouping) -> None:
-        job = self._new("group", fingerprint(grouping))
-        self._submit(job, lambda folder: folder.save(grouping))
+    def start(self, kind: Kind, wanted: Record) -> None:
+        """For a job whose whole input is one record."""
+        self._submit(self._new(kind, fingerprint(wanted)), lambda folder: folder.save(wanted))
 
     def follow_with_training(self, fetch: Job, problem: str | None) -> Job | None:
         """In the same process, and in one transaction, so that no page sees a gap between them."""

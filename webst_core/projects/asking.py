@@ -34,7 +34,7 @@ def start_peer(project: Project, run: JobFolder) -> None:
 
 def _start(project: Project, wanted: Asking) -> None:
     earlier = latest_asking(project, wanted.run, wanted.file)
-    project.jobs.start_asking(wanted)
+    project.jobs.start("ask", wanted)
     if earlier:
         project.jobs.delete(earlier)
 

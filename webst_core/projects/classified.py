@@ -118,7 +118,7 @@ def start_classifying(
         check_count(names)
         project.approvals.require(outgoing_of(Plan(classes={}, names=names), searching.sources))
     earlier = latest_job(project, file)
-    project.jobs.start_classifying(Classification(run=run.job, arm=arm, file=file.id, quick=quick))
+    project.jobs.start("classify", Classification(run=run.job, arm=arm, file=file.id, quick=quick))
     if earlier:
         project.jobs.delete(earlier)
 

@@ -119,7 +119,7 @@ class Experiments:
 
     def _start(self, experiment: Experiment) -> None:
         self._project.approvals.require(experiment.outgoing(self._missing(experiment)))
-        self._project.jobs.start_experiment(experiment)
+        self._project.jobs.start("experiment", experiment)
 
     def all(self) -> list[Started]:
         """The most recently started first."""

@@ -48,11 +48,15 @@ def start_finding(project: Project, class_id: int, file: File) -> None:
             f"A class can be found among {MOST_ROWS:,} rows, and {file.name} has {file.rows:,}. "
             "`webst predict --scores` ranks any number."
         )
-    language, encoder = project.texts.corpus().language, project.settings[ENCODER]
-    project.jobs.start_encoding(Encoding(file=file.id, language=language, encoder=encoder))
+    project.jobs.start("encode", _encoding_of(project, file))
     project.update(finding=Finding(class_id=class_id, file=file.id))
     for earlier in [job for job in project.jobs.all() if job.kind == "encode"][1:]:
         project.jobs.delete(earlier)
+
+
+def _encoding_of(project: Project, file: File) -> Encoding:
+    language = project.texts.corpus().language
+    return Encoding(file=file.id, language=language, encoder=project.settings[ENCODER])
 
 
 class Finder:
@@ -80,15 +84,15 @@ class Finder:
     def ranked(self) -> list[int]:
         """The unread rows, the likeliest first."""
         project = self._project
-        language, encoder = project.texts.corpus().language, project.settings[ENCODER]
-        encoding = Encoding(file=self.file.id, language=language, encoder=encoder)
+        encoding = _encoding_of(project, self.file)
         version = project.version.changed(size=max(project.version.size, self.file.size))
         testing = tuple(map(tuple, project.texts.testing()))
         return _ranked(project.folder, version, encoding, self.class_id, *testing)
 
     def progress(self) -> Progress:
         naming, began = self._project.naming, self._wanted.sample_from
-        when, pile = labels.when_read(self._project.folder, self.file.id), self._rows()
+        when = labels.when_read(self._project.folder, self.file.id)
+        pile = pile_rows(self._project.folder, self.file.id)
         is_wanted = {
             row.id: any(each.id == self.class_id for each in naming.classes_in(row.classes))
             for row in pile
@@ -108,9 +112,6 @@ class Finder:
         wanted = sum(is_wanted[key] for key in order[:drawn])
         sample = Sample(len(order), sum(finds) - since, drawn, wanted, since, unread)
         return Progress(finds, unread, sample, [key for key in order if key not in is_wanted])
-
-    def _rows(self) -> list[Row]:
-        return pile_rows(self._project.folder, self.file.id)
 
     def start_sample(self) -> None:
         """Of the rows that are unread now. Any earlier sample is forgotten, but not its labels."""

@@ -14,7 +14,7 @@ def start_grouping(project: Project, count: int) -> None:
     sample = Corpus(documents=(), unlabelled=texts_to_group(whole), language=whole.language)
     check_count(count, len(sample.unlabelled))
     encoder = project.state.settings[ENCODER]
-    project.jobs.start_grouping(Grouping(corpus=sample, encoder=encoder, count=count))
+    project.jobs.start("group", Grouping(corpus=sample, encoder=encoder, count=count))
     if earlier:
         project.jobs.delete(earlier)
 
