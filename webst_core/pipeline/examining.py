@@ -26,9 +26,9 @@ def examine_arms(
     prepared: PreparedSplit, settings: Settings, recipe: Recipe, trainer: Trainer
 ) -> ArmExam | None:
     """`None` if nothing was written, the guard trusts none of it, or too little was kept back."""
-    shown, trust = set(map(text_key, prepared.pool.shown)), trainer.class_trust()
     if not any(each.written for each in prepared.data.snippets):
         return None
+    shown, trust = set(map(text_key, prepared.pool.shown)), trainer.class_trust()
     unseen = {d for d in prepared.split.examples.documents if text_key(d.text) not in shown}
     if len(unseen) < _FEWEST or (trust and not any(each.weight for each in trust.values())):
         return None
