@@ -88,10 +88,14 @@ def keep_up(project: Project, step: Step) -> None:
     if running and _SHOWN_ON.get(running.kind) != step:
         down = outages_of(project, running)
         fragment(project, partial(_watch, project, running, down), _POLL_SECONDS)
-        for outage in down:
-            notice("warning", outage.problem, "Webst is trying again.")
+        show_outages(down)
         if down and running.kind == "fetch":
             link(SNIPPETS, project, "See what else you can do", "arrow_forward")
+
+
+def show_outages(down: list[SourceStatus]) -> None:
+    for outage in down:
+        notice("warning", outage.problem, "Webst is trying again.")
 
 
 def outages_of(project: Project, job: Job) -> list[SourceStatus]:

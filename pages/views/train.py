@@ -195,8 +195,7 @@ if training is None:
 jobs.warn_if_outdated(project, training, "Train again to bring these results up to date.")
 down = jobs.outages_of(project, training)
 with st.container():
-    for outage in down:
-        notice("warning", outage.problem, "Webst is trying again.")
+    jobs.show_outages(down)
 jobs.follow(project, training, partial(charts_section, training), down)
 if training.status == "done":
     result = project.jobs.folder(training).result()

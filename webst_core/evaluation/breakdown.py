@@ -10,7 +10,7 @@ import pandas as pd
 from webst_core.tables.guessing.profiles import Profile
 from webst_core.tables.table import Table
 
-_MOST_VALUES, _SHOWN_VALUES, _MOST_PERIODS = 200, 12, 40
+_MOST_VALUES, _SHOWN_VALUES, MOST_PERIODS = 200, 12, 40
 BLANK, _OTHERS = "(blank)", "(all others)"
 
 
@@ -41,7 +41,7 @@ def break_down(
     column: str,
     cells: Sequence[str],
     answers: Sequence[Sequence[str]],
-    most_periods: int = _MOST_PERIODS,
+    most_periods: int = MOST_PERIODS,
 ) -> Breakdown:
     cells = [cell.strip() for cell in cells]
     periods = _periods(cells, most_periods) if Profile(cells).shape == "date" else None

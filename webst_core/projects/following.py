@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from webst_core.advice.groups import Group
-from webst_core.evaluation.breakdown import Breakdown, break_down, date_column
+from webst_core.evaluation.breakdown import MOST_PERIODS, Breakdown, break_down, date_column
 from webst_core.evaluation.trend import Trend, trend_of
 from webst_core.projects.classified import makers_of, predicted_rows, version_of
 from webst_core.projects.project import Project
@@ -12,7 +12,7 @@ from webst_core.projects.remembering import Version, heavy, remembered_table
 from webst_core.store.data import files, rows
 from webst_core.store.data.files import File
 
-_ROWS_A_PERIOD, _MOST_PERIODS = 30, 40
+_ROWS_A_PERIOD = 30
 
 type _Answers = list[tuple[str, str, tuple[str, ...]]]  # each row's date, text and classes
 
@@ -76,7 +76,7 @@ def _by_date(answers: dict[str, _Answers]) -> Breakdown:
         joined |= Counter(of_one_file)
     dates = [date for date, _, _ in joined.elements()]
     classes = [each for _, _, each in joined.elements()]
-    return break_down("", dates, classes, min(_MOST_PERIODS, len(dates) // _ROWS_A_PERIOD))
+    return break_down("", dates, classes, min(MOST_PERIODS, len(dates) // _ROWS_A_PERIOD))
 
 
 def _by_file(answers: dict[str, _Answers]) -> Breakdown:

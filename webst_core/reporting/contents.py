@@ -58,6 +58,10 @@ def _range(estimate: Estimate) -> str:
     return f"{estimate.low:.0%} to {estimate.high:.0%}"
 
 
+def _ranges(frame: pd.DataFrame) -> list[str]:
+    return [_range(Estimate(*row)) for row in frame[["share", "low", "high"]].to_numpy()]
+
+
 def shares_frame(contents: Contents) -> pd.DataFrame:
     """The largest class first. `share` is corrected if it has a `low` and a `high`."""
     tally, corrected, classes = contents.tally, contents.corrected, contents.form.classes
@@ -94,9 +98,7 @@ def shares_section(contents: Contents) -> Section:
     )
     if contents.corrected:
         shown["Corrected share"] = frame["share"].map("{:.1%}".format)
-        shown["95% interval"] = [
-            _range(Estimate(*row)) for row in frame[["share", "low", "high"]].to_numpy()
-        ]
+        shown["95% interval"] = _ranges(frame)
         title = "Each class's share, corrected"
         explanation = (
             "The checked rows show which way the classifier errs, and the bars allow for it. Each "
@@ -115,8 +117,7 @@ def _share_bars(frame: pd.DataFrame) -> Any:
     ends = frame[["raw_share", "high"] if is_corrected else ["share"]].max(axis=1)
     figures = frame["share"].map("{:.0%}".format)
     if is_corrected:
-        ranges = [_range(Estimate(*row)) for row in frame[["share", "low", "high"]].to_numpy()]
-        figures = figures + [f" ({each})" for each in ranges]
+        figures = figures + [f" ({each})" for each in _ranges(frame)]
     base = alt.Chart(frame.assign(figure=figures)).encode(
         alt.Y(
             "class:N", title=None, sort=list(frame["class"]), axis=alt.Axis(labelLimit=LABEL_WIDTH)
